@@ -1,0 +1,1 @@
+export { IncompleteError, InputError } from '../contract/errors.js';

@@ -1,0 +1,135 @@
+import { join } from 'node:path';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { digestOf, sha256 } from './digest.js';
+import { InputError } from './errors.js';
+import { formatJson, formatJsonLines, parseJson, parseJsonLines, readBytes } from './json-files.js';
+import { formatMetricsCsv, type MetricTable, parseMetricsCsv } from './metrics.js';
+import { type Task, taskSchema } from './task.js';
+import {
+  type Change,
+  changeSchema,
+  type LogLine,
+  logLineSchema,
+  type Span,
+  spanSchema,
+  type Topology,
+  topologySchema,
+} from './telemetry.js';
+
+/** All that an agent sees of one case. */
+export interface Evidence {
+  task: Task;
+  topology: Topology;
+  metrics: MetricTable;
+  logs: LogLine[];
+  spans: Span[];
+  changes: Change[];
+}
+
+/** Each evidence file's name in an agent's folder, and its name in a testbed. */
+export const STORED_NAMES = {
+  'task.json': 'task.json',
+  'topology.json': 'topology.json',
+  'metrics.csv': 'metrics.csv.gz',
+  'logs.jsonl': 'logs.jsonl.gz',
+  'traces.jsonl': 'traces.jsonl.gz',
+  'changes.jsonl': 'changes.jsonl',
+} as const;
+export type EvidenceFile = keyof typeof STORED_NAMES;
+export const EVIDENCE_FILES = Object.keys(STORED_NAMES) as EvidenceFile[];
+
+/** The most that one evidence file may hold once unzipped. It is under V8's longest string. */
+export const MAX_EVIDENCE_BYTES = 500 * 1024 * 1024;
+
+/** A case as it is stored: bytes by stored name, and the digest of what they hold. */
+export interface PackedCase {
+  files: Record<string, Uint8Array>;
+  sha256: string;
+}
+
+/** A case's digest, from the SHA-256 of each file before compression, since zlib's bytes can differ. */
+export function caseDigest(digestOfFile: (file: EvidenceFile) => string): string {
+  return digestOf(Object.fromEntries(EVIDENCE_FILES.map((file) => [file, digestOfFile(file)])));
+}
+
+export function packCase(evidence: Evidence): PackedCase {
+  const texts: Record<EvidenceFile, string> = {
+    'task.json': formatJson(evidence.task),
+    'topology.json': formatJson(evidence.topology),
+    'metrics.csv': formatMetricsCsv(evidence.metrics),
+    'logs.jsonl': formatJsonLines(evidence.logs),
+    'traces.jsonl': formatJsonLines(evidence.spans),
+    'changes.jsonl': formatJsonLines(evidence.changes),
+  };
+  const files: PackedCase['files'] = {};
+  const digest = caseDigest((file) => {
+    const bytes = Buffer.from(texts[file]);
+    files[STORED_NAMES[file]] = STORED_NAMES[file] === file ? bytes : gzipSync(bytes, { level: 4 });
+    return sha256(bytes);
+  });
+  return { files, sha256: digest };
+}
+
+export function readGzip(path: string): Buffer {
+  const bytes = readBytes(path);
+  try {
+    return gunzipSync(bytes, { maxOutputLength: MAX_EVIDENCE_BYTES });
+  } catch (error) {
+    throw new InputError(
+      `${path}: not gzip, or over ${MAX_EVIDENCE_BYTES} bytes once unzipped (${(error as Error).message})`,
+    );
+  }
+}
+
+/** One file of a stored case, unzipped. */
+export function readStoredFile(caseDir: string, file: EvidenceFile): Buffer {
+  const path = join(caseDir, STORED_NAMES[file]);
+  return STORED_NAMES[file] === file ? readBytes(path) : readGzip(path);
+}
+
+/** Evidence whose files are each read and checked when first used. `where` is the folder that errors name. */
+export function lazyEvidence(read: (file: EvidenceFile) => Uint8Array, where: string): Evidence {
+  const once = <T>(file: EvidenceFile, parse: (text: string, path: string) => T) => {
+    let value: T | undefined;
+    return () => {
+      value ??= parse(new TextDecoder().decode(read(file)), join(where, file));
+      return value;
+    };
+  };
+  const task = once('task.json', (text, path) => parseJson(text, taskSchema, path));
+  const topology = once('topology.json', (text, path) => parseJson(text, topologySchema, path));
+  const metrics = once('metrics.csv', parseMetricsCsv);
+  const logs = once('logs.jsonl', (text, path) => parseJsonLines(text, logLineSchema, path));
+  const spans = once('traces.jsonl', (text, path) => parseJsonLines(text, spanSchema, path));
+  const changes = once('changes.jsonl', (text, path) => parseJsonLines(text, changeSchema, path));
+  return {
+    get task() {
+      return task();
+    },
+    get topology() {
+      return topology();
+    },
+    get metrics() {
+      return metrics();
+    },
+    get logs() {
+      return logs();
+    },
+    get spans() {
+      return spans();
+    },
+    get changes() {
+      return changes();
+    },
+  };
+}
+
+/** The evidence of a case in a testbed. */
+export function readStoredEvidence(caseDir: string): Evidence {
+  return lazyEvidence((file) => readStoredFile(caseDir, file), caseDir);
+}
+
+/** The evidence in an agent's folder, where the files are unzipped. */
+export function readEvidenceFolder(dir: string): Evidence {
+  return lazyEvidence((file) => readBytes(join(dir, file)), dir);
+}

@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { z } from 'zod';
+import { answerSchema } from './answer.js';
+import { protocolSchema } from './benchmark.js';
+import { InputError } from './errors.js';
+import { caseId, formatVersion, isoTime } from './format.js';
+import { parseJsonLines, readJson, readText } from './json-files.js';
+import { partitionSchema } from './label.js';
+
+export const statusSchema = z.enum(['answered', 'invalid', 'absent', 'timeout', 'limit', 'crashed', 'infrastructure']);
+export type Status = z.infer<typeof statusSchema>;
+
+export const agentRecordSchema = z.object({
+  name: z.string(),
+  kind: z.enum(['built-in', 'module', 'command', 'model', 'answers']),
+  version: z.string().nullable(),
+  sha256: z.string().nullable().describe("A digest of the agent's files."),
+  model: z.string().nullable(),
+  scaffold: z.string().nullable(),
+  prompt_sha256: z.string().nullable(),
+  settings: z.record(z.string(), z.unknown()).describe('Whatever else can change its answers. Never a secret.'),
+  uses_catalog: z
+    .boolean()
+    .nullable()
+    .describe('Whether it declares use of the catalog or generator; null if it does not say.'),
+});
+export type AgentRecord = z.infer<typeof agentRecordSchema>;
+
+export const runSchema = z.object({
+  format_version: formatVersion,
+  id: z.string().describe('Tells this run from another of the same agent.'),
+  started_at: isoTime,
+  agent: agentRecordSchema,
+  testbed: z.object({ path: z.string(), name: z.string(), fingerprint: z.string() }),
+  partition: z.union([partitionSchema, z.literal('all')]),
+  case_ids: z.array(caseId).describe('The cases planned. Each has protocol.repeats attempts.'),
+  partial: z.boolean().describe('Whether only some cases of the partition were chosen.'),
+  protocol: protocolSchema,
+  isolation: z
+    .enum(['bubblewrap', 'docker', 'harness', 'none'])
+    .describe('"harness" where only Faultbed\'s own code touched the files; "none" marks the run as unisolated.'),
+  order_seed: z.string(),
+  versions: z.record(z.string(), z.string()),
+});
+export type RunRecord = z.infer<typeof runSchema>;
+
+export const resultSchema = answerSchema.extend({
+  case_id: caseId,
+  repeat: z.number().int().min(0).describe('Counted from 0.'),
+  status: statusSchema,
+  cause_id: z.string().nullable().describe('An allowed cause; null unless the status is answered.'),
+  latency_ms: z.number().nullable().describe("The agent's own time, without waits for infrastructure."),
+  error: z.string().optional().describe('Why the attempt was not answered.'),
+});
+export type Result = z.infer<typeof resultSchema>;
+
+export interface StoredRun {
+  dir: string;
+  record: RunRecord;
+  /** One for each finished attempt. */
+  results: Result[];
+}
+
+export function readRun(path: string): StoredRun {
+  if (!existsSync(join(path, 'run.json'))) throw new InputError(`${path}: not a run (it has no run.json).`);
+  const record = readJson(join(path, 'run.json'), runSchema);
+  const file = join(path, 'results.jsonl');
+  const results = parseJsonLines(existsSync(file) ? readText(file) : '', resultSchema, file);
+  return { dir: resolve(path), record, results };
+}

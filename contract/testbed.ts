@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { type Benchmark, benchmarkSchema } from './benchmark.js';
+import { type CaseRecord, caseRecordSchema, type Rejection, rejectionSchema } from './case-record.js';
+import { digestOf } from './digest.js';
+import { InputError } from './errors.js';
+import { type Evidence, readGzip, readStoredEvidence } from './evidence.js';
+import { readJson, readJsonLines } from './json-files.js';
+import { type IndexRow, indexRowSchema, type Label, labelSchema } from './label.js';
+import { type MetricTable, parseMetricsCsv } from './metrics.js';
+
+export const RECORD_FILE = 'record.json';
+export const CONTROL_FILE = 'control-metrics.csv.gz';
+
+/** The half of a testbed that can be given away. It has no way to reach the hidden half. */
+export class PublicTestbed {
+  readonly publicDir: string;
+  readonly benchmark: Benchmark;
+  readonly index: IndexRow[];
+
+  /** `path` is a testbed, or its `public/` folder under any name. */
+  constructor(path: string) {
+    this.publicDir = resolve(existsSync(join(path, 'benchmark.json')) ? path : join(path, 'public'));
+    if (!existsSync(join(this.publicDir, 'index.jsonl'))) {
+      throw new InputError(
+        existsSync(join(path, 'hidden'))
+          ? `${path}: this testbed is unfinished. Run the command that began it again, and it will resume.`
+          : `${path}: not a testbed (it has no public/index.jsonl). Make one with "faultbed generate --out ${path}".`,
+      );
+    }
+    this.benchmark = readJson(join(this.publicDir, 'benchmark.json'), benchmarkSchema);
+    this.index = readJsonLines(join(this.publicDir, 'index.jsonl'), indexRowSchema);
+  }
+
+  /** Covers the contract and, through their digests, the cases. */
+  get fingerprint(): string {
+    return digestOf({ benchmark: this.benchmark, cases: this.index });
+  }
+
+  caseDir(caseId: string): string {
+    return join(this.publicDir, 'cases', caseId);
+  }
+
+  evidence(caseId: string): Evidence {
+    return readStoredEvidence(this.caseDir(caseId));
+  }
+
+  /** The labels that anyone may see: those of the validation and train partitions. */
+  validationLabels(): Label[] {
+    return readJsonLines(join(this.publicDir, 'validation-labels.jsonl'), labelSchema);
+  }
+}
+
+/** The half of a testbed that its maintainer keeps. */
+export class HiddenTestbed {
+  readonly hiddenDir: string;
+
+  constructor(testbed: PublicTestbed) {
+    this.hiddenDir = join(testbed.publicDir, '..', 'hidden');
+  }
+
+  get present(): boolean {
+    return existsSync(join(this.hiddenDir, 'labels.jsonl'));
+  }
+
+  labels(): Label[] {
+    return readJsonLines(join(this.hiddenDir, 'labels.jsonl'), labelSchema);
+  }
+
+  rejections(): Rejection[] {
+    return readJsonLines(join(this.hiddenDir, 'rejected.jsonl'), rejectionSchema);
+  }
+
+  /** Only a simulated case has a record. */
+  record(caseId: string): CaseRecord | undefined {
+    const path = join(this.hiddenDir, 'cases', caseId, RECORD_FILE);
+    return existsSync(path) ? readJson(path, caseRecordSchema) : undefined;
+  }
+
+  /** Only a virtual case has a control. */
+  controlMetrics(caseId: string): MetricTable | undefined {
+    const path = join(this.hiddenDir, 'cases', caseId, CONTROL_FILE);
+    return existsSync(path) ? parseMetricsCsv(readGzip(path).toString(), path) : undefined;
+  }
+}
