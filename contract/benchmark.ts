@@ -46,6 +46,18 @@ export const aboutSchema = z.object({
   licence: z.string().min(1).describe('The licence of its cases.'),
 });
 
+/** Where collected cases come from. It is public, so it says nothing that tells one case's label. */
+export const sourceSchema = z.object({
+  name: z.string().describe("The source's name."),
+  credit: z.string().describe('Who recorded and labelled its incidents, and where they are published.'),
+  licence: z.string().describe("The licence of the source's cases."),
+  cases: z.number().int().describe('The number of cases imported from it.'),
+  labels: z.string().describe('How its labels were established. Faultbed ran none of its checks on them.'),
+  reported_at_is_onset: z.boolean().describe('Whether reported_at is the true onset, which makes cases easier.'),
+  notes: z.array(z.string()).describe('What the source lacks, and what the import changed.'),
+});
+export type Source = z.infer<typeof sourceSchema>;
+
 export const METRIC = {
   name: 'exact_match',
   version: 1,
@@ -90,6 +102,7 @@ export const benchmarkSchema = aboutSchema.extend({
     .describe('How attempts become a score.'),
   categories: z.record(z.string(), z.number().positive()).describe("Each category's relative weight in the score."),
   limits: protocolSchema.describe('The protocol that every agent runs under.'),
+  sources: z.array(sourceSchema).optional().describe('The sources of collected cases.'),
 });
 export type Benchmark = z.infer<typeof benchmarkSchema>;
 

@@ -36,5 +36,10 @@ export const labelSchema = z.object({
     .nullable()
     .describe("The chance that one draw in the category picks this case's family; null where cases were not drawn."),
   weight: z.number().positive().describe("The case's design weight within its category."),
+  accepted: z.array(z.string()).optional().describe('Other cause ids that review accepts. Each scores as right.'),
+  unresolved: z
+    .boolean()
+    .optional()
+    .describe('True while reviewers disagree. The case is left out of scores, which say so.'),
 });
 export type Label = z.infer<typeof labelSchema>;
