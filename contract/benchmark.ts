@@ -81,6 +81,8 @@ export const benchmarkSchema = aboutSchema.extend({
     .object({
       version: z.number().int().describe("The wording's version."),
       task: z.string().describe('What every agent is asked.'),
+      tools_scaffold: z.string().describe('What the built-in tool-using model agent is also told.'),
+      digest_scaffold: z.string().describe('What the built-in one-call model agent is also told.'),
     })
     .describe('The wording that agents are given.'),
   metric: z

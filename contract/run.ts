@@ -62,10 +62,21 @@ export interface StoredRun {
   results: Result[];
 }
 
+/** A run that is going on, or was killed, may end in part of a line. */
+function withoutTornLine(text: string): string {
+  const lastLineAt = text.lastIndexOf('\n') + 1;
+  try {
+    JSON.parse(text.slice(lastLineAt));
+    return text;
+  } catch {
+    return text.slice(0, lastLineAt);
+  }
+}
+
 export function readRun(path: string): StoredRun {
   if (!existsSync(join(path, 'run.json'))) throw new InputError(`${path}: not a run (it has no run.json).`);
   const record = readJson(join(path, 'run.json'), runSchema);
   const file = join(path, 'results.jsonl');
-  const results = parseJsonLines(existsSync(file) ? readText(file) : '', resultSchema, file);
+  const results = parseJsonLines(withoutTornLine(existsSync(file) ? readText(file) : ''), resultSchema, file);
   return { dir: resolve(path), record, results };
 }
