@@ -37,6 +37,14 @@ export const protocolSchema = z.strictObject({
 });
 export type Protocol = z.infer<typeof protocolSchema>;
 
+export const stewardshipSchema = z.strictObject({
+  owner: z.string().trim().min(1).optional().describe('Who answers for its releases.'),
+  review_date: z.iso.date('must be a date such as 2030-01-31').optional().describe('When it is next reviewed.'),
+  submission_limit: z.number().int().positive().optional().describe('Scored test runs allowed to one agent.'),
+  retirement: z.string().trim().min(1).optional().describe('When a release is to be retired.'),
+});
+export type Stewardship = z.infer<typeof stewardshipSchema>;
+
 /** What a testbed is for, in its maintainer's words. A spec gives these, and the contract repeats them. */
 export const aboutSchema = z.object({
   name: z.string().min(1).describe("The testbed's name."),
@@ -44,6 +52,9 @@ export const aboutSchema = z.object({
   population: z.string().min(1).describe('The incidents that its cases stand for.'),
   exclusions: z.array(z.string()).default([]).describe('What it leaves out.'),
   licence: z.string().min(1).describe('The licence of its cases.'),
+  stewardship: stewardshipSchema
+    .optional()
+    .describe('Who keeps it, and by what rules. The benchmark card repeats this.'),
 });
 
 /** Where collected cases come from. It is public, so it says nothing that tells one case's label. */

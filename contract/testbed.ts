@@ -8,6 +8,7 @@ import { type Evidence, readGzip, readStoredEvidence } from './evidence.js';
 import { readJson, readJsonLines } from './json-files.js';
 import { type IndexRow, indexRowSchema, type Label, labelSchema } from './label.js';
 import { type MetricTable, parseMetricsCsv } from './metrics.js';
+import { isPack, UNPACKED_PARTITION } from './pack.js';
 
 export const RECORD_FILE = 'record.json';
 export const CONTROL_FILE = 'control-metrics.csv.gz';
@@ -16,7 +17,10 @@ export const CONTROL_FILE = 'control-metrics.csv.gz';
 export class PublicTestbed {
   readonly publicDir: string;
   readonly benchmark: Benchmark;
+  /** The cases that are here: in a pack, all but the holdout. */
   readonly index: IndexRow[];
+  /** Every case of the release, packed or not. */
+  readonly wholeIndex: IndexRow[];
 
   /** `path` is a testbed, or its `public/` folder under any name. */
   constructor(path: string) {
@@ -29,12 +33,14 @@ export class PublicTestbed {
       );
     }
     this.benchmark = readJson(join(this.publicDir, 'benchmark.json'), benchmarkSchema);
-    this.index = readJsonLines(join(this.publicDir, 'index.jsonl'), indexRowSchema);
+    this.wholeIndex = readJsonLines(join(this.publicDir, 'index.jsonl'), indexRowSchema);
+    const packed = isPack(this.publicDir);
+    this.index = this.wholeIndex.filter(({ partition }) => !packed || partition !== UNPACKED_PARTITION);
   }
 
   /** Covers the contract and, through their digests, the cases. */
   get fingerprint(): string {
-    return digestOf({ benchmark: this.benchmark, cases: this.index });
+    return digestOf({ benchmark: this.benchmark, cases: this.wholeIndex });
   }
 
   caseDir(caseId: string): string {
