@@ -1,0 +1,143 @@
+import type { Dimension, Slice } from '../../harness/scoring/breakdowns.js';
+import type { Calibration } from '../../harness/scoring/calibration.js';
+import type { ExplanationScores } from '../../harness/scoring/explanation-scores.js';
+import type { Score } from '../../harness/scoring/score.js';
+import type { Estimate } from '../../harness/statistics/interval.js';
+import { percent, table } from '../terminal.js';
+import { cells, count, dollars, duration, figure } from './figures.js';
+
+const MAX_ROWS = 40;
+const MAX_CONFUSION_COLUMNS = 12;
+
+/** A row for an estimate, or none where there was nothing to measure. */
+function row(
+  name: string,
+  estimate: Estimate | undefined,
+  format?: (value: number) => string,
+  remark = '',
+): string[][] {
+  return !estimate || estimate.estimate === null ? [] : [[name, ...cells(estimate, format), remark]];
+}
+
+export function secondaryText(score: Score): string {
+  const { repeats, calibration, cost, latency } = score;
+  const byRepeat = repeats?.accuracy_by_repeat.map((accuracy) => figure(accuracy)).slice(0, 10);
+  return table([
+    ...row('Fault cases alone', score.fault_accuracy),
+    ...row('Right component', score.component_accuracy),
+    ...row('Top-3', score.top_3),
+    ...row('Avg@5', score.avg_5),
+    ...row('Component top-3', score.component_top_3),
+    ...row('Component Avg@5', score.component_avg_5),
+    ...row('False alarms', score.false_alarm_rate),
+    ...row('Missed incidents', score.missed_incident_rate),
+    ...(repeats?.pass.slice(1) ?? []).flatMap(({ k, pass_at_k, pass_all_k }) => [
+      ...row(`pass@${k}`, pass_at_k),
+      ...row(`pass^${k}`, pass_all_k),
+    ]),
+    ...(repeats
+      ? [
+          [
+            'SD between repeats',
+            figure(repeats.standard_deviation),
+            '',
+            `${byRepeat?.join(', ')}; ${count(repeats.unstable_cases, 'unstable case')}`,
+          ],
+        ]
+      : []),
+    ...row(
+      'Brier score',
+      calibration?.brier,
+      (brier) => brier.toFixed(3),
+      `from ${count(calibration?.attempts ?? 0, 'answer')}`,
+    ),
+    ...row(
+      'Cost per case',
+      cost.per_case_usd,
+      dollars,
+      `${figure(cost.total_usd, dollars)} over ${count(cost.attempts, 'attempt')}`,
+    ),
+    ...row('Cost per correct answer', cost.per_correct_usd, dollars),
+    ...row(
+      'Mean latency',
+      latency.mean_ms,
+      duration,
+      `median ${figure(latency.p50_ms, duration)}, p95 ${figure(latency.p95_ms, duration)}`,
+    ),
+  ]);
+}
+
+export function explanationsText({ citations, judge }: ExplanationScores): string {
+  const mark = judge?.calibrated ? '' : 'UNCALIBRATED ';
+  return table([
+    ...row(
+      'Citations that exist',
+      citations?.exist,
+      percent,
+      `${count(citations?.citations ?? 0, 'citation')} in ${count(citations?.attempts ?? 0, 'answer')}`,
+    ),
+    ...row('Citations the fault changed', citations?.changed_by_fault),
+    ...(judge
+      ? [
+          [
+            'Judged explanations',
+            ...cells(judge.overall),
+            `${mark}judge ${judge.model}: ${judge.judged} graded, ${judge.unscored} unscored`,
+          ],
+        ]
+      : []),
+    ...Object.entries(judge?.criteria ?? {}).flatMap(([criterion, share]) =>
+      row(`  ${criterion}`, share, percent, mark),
+    ),
+  ]);
+}
+
+export function breakdownText(dimension: Dimension, slices: Slice[]): string {
+  const shown = slices.length > MAX_ROWS ? slices.toSorted((a, b) => b.cases - a.cases).slice(0, MAX_ROWS / 4) : slices;
+  const rows = shown.map(({ name, cases, accuracy, floors }) => [
+    name,
+    cases,
+    ...cells(accuracy),
+    figure(floors.chance),
+    figure(floors.do_nothing),
+  ]);
+  const rest = shown.length < slices.length ? `\n…and ${slices.length - shown.length} smaller ones, in --json.` : '';
+  return table([[`By ${dimension}`, 'Cases', 'Accuracy', 'Interval', 'Chance', 'Do nothing'], ...rows]) + rest;
+}
+
+export function confusionText({ category, fault }: Score['confusion']): string {
+  const truths = [...new Set(category.map(({ truth }) => truth))].sort();
+  const answers = [...new Set([...truths, ...category.map(({ answered }) => answered)])];
+  const attemptsAt = (truth: string, answered: string) =>
+    category.find((cell) => cell.truth === truth && cell.answered === answered)?.attempts ?? '.';
+  const grid = [
+    ['True \\ answered', ...answers],
+    ...truths.map((truth) => [truth, ...answers.map((answered) => attemptsAt(truth, answered))]),
+  ];
+  const mistakes = fault
+    .map(({ truth, answered, attempts, right }) => ({ truth, answered, wrong: attempts - right }))
+    .filter(({ wrong }) => wrong > 0)
+    .sort((a, b) => b.wrong - a.wrong)
+    .slice(0, 10)
+    .map(({ truth, answered, wrong }) => [
+      truth,
+      truth === answered ? `${answered}, on another component` : answered,
+      wrong,
+    ]);
+  return [
+    ...(answers.length <= MAX_CONFUSION_COLUMNS ? [table(grid)] : []),
+    ...(mistakes.length > 0 ? [table([['Most often mistaken', 'For', 'Attempts'], ...mistakes])] : []),
+  ].join('\n\n');
+}
+
+export function reliabilityText({ reliability }: Calibration): string {
+  return table([
+    ['Confidence', 'Answers', 'Mean stated', 'Right'],
+    ...reliability.map((bin) => [
+      `${percent(bin.from, 0)} to ${percent(bin.to, 0)}`,
+      bin.attempts,
+      percent(bin.confidence),
+      percent(bin.accuracy),
+    ]),
+  ]);
+}

@@ -1,0 +1,46 @@
+import type { Protocol } from '../../contract/benchmark.js';
+import { digestOf } from '../../contract/digest.js';
+import type { RunRecord } from '../../contract/run.js';
+
+/** A field of `run.json` on which two runs differ. */
+export interface Difference {
+  field: string;
+  a: unknown;
+  b: unknown;
+}
+
+function differing(fields: [field: string, a: unknown, b: unknown][]): Difference[] {
+  return fields
+    .map(([field, a = null, b = null]) => ({ field, a, b }))
+    .filter(({ a, b }) => digestOf(a) !== digestOf(b));
+}
+
+/** What makes two runs incomparable: another release, partition or protocol. Empty if nothing does. */
+export function mismatches(a: RunRecord, b: RunRecord): Difference[] {
+  const limits = Object.keys(a.protocol) as (keyof Protocol)[];
+  return differing([
+    ['testbed.fingerprint', a.testbed.fingerprint, b.testbed.fingerprint],
+    ['partition', a.partition, b.partition],
+    ...limits.map((limit): [string, unknown, unknown] => [`protocol.${limit}`, a.protocol[limit], b.protocol[limit]]),
+  ]);
+}
+
+/** What differs between the two systems under test. */
+export function agentDifferences(a: RunRecord, b: RunRecord): Difference[] {
+  const entries = (prefix: string, one: Record<string, unknown>, other: Record<string, unknown>) =>
+    Object.keys({ ...one, ...other }).map((key): [string, unknown, unknown] => [prefix + key, one[key], other[key]]);
+  const { settings: settingsA, ...agentA } = a.agent;
+  const { settings: settingsB, ...agentB } = b.agent;
+  return differing([
+    ...entries('agent.', agentA, agentB),
+    ...entries('agent.settings.', settingsA, settingsB),
+    ['isolation', a.isolation, b.isolation],
+    ...entries('versions.', a.versions, b.versions),
+  ]);
+}
+
+export function describeDifference({ field, a, b }: Difference): string {
+  const shown = (value: unknown) =>
+    JSON.stringify(typeof value === 'string' && /^[0-9a-f]{64}$/.test(value) ? value.slice(0, 12) : value);
+  return `${field} (${shown(a)} against ${shown(b)})`;
+}

@@ -1,0 +1,112 @@
+import type { AgentRecord, RunRecord, Status } from '../../contract/run.js';
+import { bootstrapEstimate } from '../statistics/bootstrap.js';
+import type { Estimate } from '../statistics/interval.js';
+import { groupBy } from '../statistics/summaries.js';
+import { breakDown, type Dimension, type Floors, type Slice, sliceOf } from './breakdowns.js';
+import { type Calibration, calibrationOf } from './calibration.js';
+import { type ConfusionCell, type ConfusionLevel, confusionTable } from './confusion.js';
+import { type DiagnosisMetrics, diagnosisMetrics } from './diagnosis.js';
+import type { ExplanationScores } from './explanation-scores.js';
+import { countStatuses, type Gaps, gapsOf, incompleteness } from './gaps.js';
+import type { MarkedRun } from './marks.js';
+import { casesOfOrigin, exactMatch, type Origin, sampleOf } from './measure.js';
+import { type Method, methodOf } from './method.js';
+import { type RepeatMetrics, repeatMetrics } from './repeats.js';
+import { type Cost, costOf, type Latency, latencyOf } from './spending.js';
+
+/** What one run scored, on the cases of one origin. It holds no mark for a single case. */
+export interface Score extends DiagnosisMetrics {
+  format_version: 1;
+  /** The primary metric: exact match. */
+  accuracy: Estimate;
+  /** The same estimate with the bootstrap's interval, as a cross-check. */
+  accuracy_bootstrap: Estimate;
+  floors: Floors;
+  method: Method;
+  run: { id: string; path: string; isolation: RunRecord['isolation']; partial: boolean; repeats: number };
+  agent: AgentRecord;
+  testbed: { name: string; fingerprint: string };
+  partition: RunRecord['partition'];
+  origin: Origin;
+  cases: number;
+  families: number;
+  statuses: Record<Status, number>;
+  gaps: Gaps;
+  /** False if the run is unfinished, or has more gaps than the testbed tolerates. */
+  complete: boolean;
+  /** Why the run has no place on a leaderboard; null if it has one. */
+  unranked: string | null;
+  /** Cases left out because their cause is in dispute. */
+  unresolved_cases: string[];
+  /** Categories of the contract that have no scored case here. The others share their weight. */
+  missing_categories: string[];
+  repeats: RepeatMetrics | null;
+  calibration: Calibration | null;
+  cost: Cost;
+  latency: Latency;
+  /** `origin` lists every origin in the run; the others break down the one scored here. */
+  breakdowns: Record<Dimension, Slice[]>;
+  confusion: Record<ConfusionLevel, ConfusionCell[]>;
+  explanations: ExplanationScores;
+}
+
+export function scoreRun(
+  marked: MarkedRun,
+  wantedOrigin?: Origin,
+  explanations: ExplanationScores = { citations: null, judge: null },
+): Score {
+  const { benchmark, fingerprint } = marked.testbed;
+  const { record, dir } = marked.run;
+  const { origin, cases } = casesOfOrigin(marked, wantedOrigin);
+  const sample = sampleOf(cases, exactMatch, benchmark);
+  const whole = sliceOf(origin, cases, benchmark);
+  const gaps = gapsOf(cases, benchmark);
+  const incomplete = incompleteness(gaps);
+  const ofOtherOrigin = new Set(marked.cases.flatMap(({ label }) => (label.origin === origin ? [] : [label.category])));
+  const scored = (category: string) => sample.some((stratum) => stratum.category === category);
+  const by = (dimension: Dimension) => breakDown(cases, dimension, benchmark);
+  const origins = [...groupBy(marked.cases, ({ label }) => label.origin)].sort(([a], [b]) => (a < b ? 1 : -1));
+  return {
+    format_version: 1,
+    accuracy: whole.accuracy,
+    accuracy_bootstrap: bootstrapEstimate(sample, benchmark.methodology),
+    floors: whole.floors,
+    method: methodOf(sample, origin, benchmark),
+    run: {
+      id: record.id,
+      path: dir,
+      isolation: record.isolation,
+      partial: record.partial,
+      repeats: record.protocol.repeats,
+    },
+    agent: record.agent,
+    testbed: { name: benchmark.name, fingerprint },
+    partition: record.partition,
+    origin,
+    cases: whole.cases,
+    families: whole.families,
+    statuses: countStatuses(cases),
+    gaps,
+    complete: incomplete === null,
+    unranked: incomplete ?? (record.partial ? 'it covers only some cases of its partition' : null),
+    unresolved_cases: marked.unresolved.map(({ case_id }) => case_id),
+    missing_categories: Object.keys(benchmark.categories).filter(
+      (category) => !scored(category) && !ofOtherOrigin.has(category),
+    ),
+    ...diagnosisMetrics(cases, benchmark),
+    repeats: repeatMetrics(cases, record.protocol.repeats, benchmark),
+    calibration: calibrationOf(cases, benchmark),
+    cost: costOf(cases, benchmark),
+    latency: latencyOf(cases, benchmark),
+    breakdowns: {
+      category: by('category'),
+      fault: by('fault'),
+      system: by('system'),
+      difficulty: by('difficulty'),
+      origin: origins.map(([name, members]) => sliceOf(name, members, benchmark)),
+      runtime: by('runtime'),
+    },
+    confusion: { category: confusionTable(cases, 'category'), fault: confusionTable(cases, 'fault') },
+    explanations,
+  };
+}

@@ -1,0 +1,74 @@
+import type { Usage } from '../../contract/answer.js';
+import type { Benchmark } from '../../contract/benchmark.js';
+import { bootstrapEstimate, percentileEstimate, resampledMeans } from '../statistics/bootstrap.js';
+import { type Estimate, NO_ESTIMATE } from '../statistics/interval.js';
+import { sampleMean } from '../statistics/sample.js';
+import { quantile, sum } from '../statistics/summaries.js';
+import type { MarkedAttempt, MarkedCase } from './marks.js';
+import { perAttempt, sampleOf } from './measure.js';
+
+export interface Cost {
+  /** The attempts that report a cost. The others are left out, not taken as free. */
+  attempts: number;
+  total_usd: number | null;
+  /** For one attempt at a case, weighted as the accuracy is. */
+  per_case_usd: Estimate;
+  /** The cost per case over the accuracy. */
+  per_correct_usd: Estimate;
+  input_tokens: number | null;
+  output_tokens: number | null;
+  tool_calls: number | null;
+}
+
+export interface Latency {
+  mean_ms: Estimate;
+  p50_ms: number | null;
+  p95_ms: number | null;
+  max_ms: number | null;
+}
+
+const costOfAttempt = ({ result }: MarkedAttempt) => result.usage?.cost_usd;
+
+export function costOf(cases: readonly MarkedCase[], benchmark: Benchmark): Cost {
+  const { methodology } = benchmark;
+  const reported = (field: keyof Usage) =>
+    cases.flatMap(({ attempts }) => attempts.flatMap(({ result }) => result.usage?.[field] ?? []));
+  const total = (field: keyof Usage) => (reported(field).length > 0 ? sum(reported(field)) : null);
+  const spent = sampleOf(cases, perAttempt(costOfAttempt), benchmark);
+  const earned = sampleOf(
+    cases,
+    perAttempt((attempt) => (costOfAttempt(attempt) === undefined ? null : attempt.right)),
+    benchmark,
+  );
+  let perCorrect = NO_ESTIMATE;
+  if (sampleMean(earned) > 0) {
+    const accuracies = resampledMeans(earned, methodology);
+    const ratios = resampledMeans(spent, methodology).map((cost, i) => cost && cost / (accuracies[i] ?? 0));
+    perCorrect = percentileEstimate(spent, sampleMean(spent) / sampleMean(earned), ratios, methodology.confidence);
+  }
+  return {
+    attempts: reported('cost_usd').length,
+    total_usd: total('cost_usd'),
+    per_case_usd: bootstrapEstimate(spent, methodology),
+    per_correct_usd: perCorrect,
+    input_tokens: total('input_tokens'),
+    output_tokens: total('output_tokens'),
+    tool_calls: total('tool_calls'),
+  };
+}
+
+export function latencyOf(cases: readonly MarkedCase[], benchmark: Benchmark): Latency {
+  const times = cases.flatMap(({ attempts }) => attempts.flatMap(({ result }) => result.latency_ms ?? []));
+  const at = (share: number) => (times.length > 0 ? quantile(times, share) : null);
+  const sample = sampleOf(
+    cases,
+    perAttempt(({ result }) => result.latency_ms),
+    benchmark,
+  );
+  return {
+    mean_ms: bootstrapEstimate(sample, benchmark.methodology),
+    p50_ms: at(0.5),
+    p95_ms: at(0.95),
+    max_ms: at(1),
+  };
+}
