@@ -9,11 +9,21 @@ export type Job<Shared, Input, Output> = (
   signal: AbortSignal,
 ) => Output | Promise<Output>;
 
+/** Jobs of one kind, and what they have in common. */
+export interface Work {
+  /** A path under `dist/`, whose default export is a `Job`. */
+  module: string;
+  /** What every job needs. It is sent to each thread or worker once. */
+  shared: unknown;
+  /** Runs the jobs on the main thread, where they see the abort and can clean up: for work that mostly waits. */
+  inProcess?: boolean | undefined;
+  signal: AbortSignal;
+}
+
 /** Somewhere that jobs run. */
 export interface Executor<Input, Output> {
-  /** How many jobs should be handed over at once. */
-  readonly capacity: number;
-  run(input: Input): Promise<Output>;
+  /** Keeps the output, where it can, until `handle` has dealt with it. */
+  run(input: Input, handle: (output: Output) => Promise<void>): Promise<void>;
   close(): Promise<void>;
 }
 

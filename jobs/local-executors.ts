@@ -1,14 +1,9 @@
 import { pathToFileURL } from 'node:url';
 import { packagePath } from '../contract/package.js';
-import { type Executor, loadJob, type Outcome, outputOf } from './job.js';
+import { type Executor, loadJob, type Outcome, outputOf, type Work } from './job.js';
 
-export interface LocalWork {
-  module: string;
-  shared: unknown;
+export interface LocalWork extends Work {
   workers: number;
-  /** Runs the jobs on this thread, where they see the abort and can clean up: for work that mostly waits. */
-  inProcess?: boolean | undefined;
-  signal: AbortSignal;
 }
 
 export function localExecutor<Input, Output>(work: LocalWork): Promise<Executor<Input, Output>> {
@@ -18,12 +13,11 @@ export function localExecutor<Input, Output>(work: LocalWork): Promise<Executor<
 async function mainThread<Input, Output>(work: LocalWork): Promise<Executor<Input, Output>> {
   const job = await loadJob<unknown, Input, Output>(work.module);
   return {
-    capacity: work.workers,
-    async run(input) {
+    async run(input, handle) {
       // Jobs that never wait would otherwise keep Ctrl-C from being noticed.
       await new Promise(setImmediate);
       work.signal.throwIfAborted();
-      return job(input, work.shared, work.signal);
+      await handle(await job(input, work.shared, work.signal));
     },
     close: async () => {},
   };
@@ -43,9 +37,7 @@ async function threadPool<Input, Output>(work: LocalWork): Promise<Executor<Inpu
   // A thread that dies between jobs is reported by the next job, and must not crash the coordinator.
   pool.on('error', () => {});
   return {
-    // One job waits behind each running one, so that no thread idles while a result is being written.
-    capacity: work.workers * 2,
-    run: async (input) => outputOf(await pool.run(input, { signal: work.signal })),
+    run: async (input, handle) => handle(outputOf(await pool.run(input, { signal: work.signal }))),
     close: () => pool.destroy(),
   };
 }

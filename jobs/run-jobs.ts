@@ -1,19 +1,19 @@
 import { setMaxListeners } from 'node:events';
 import { availableParallelism } from 'node:os';
+import PQueue from 'p-queue';
 import type { Supervision } from '../contract/progress.js';
-import type { Executor } from './job.js';
+import type { Executor, Work } from './job.js';
 import { localExecutor } from './local-executors.js';
 
-export interface Jobs<Shared, Input, Output> extends Supervision {
-  /** A path under `dist/`, whose default export is a `Job`. */
-  module: string;
-  /** What every job needs. It is sent to each thread or worker once. */
+export interface Jobs<Shared, Input, Output> extends Supervision, Omit<Work, 'signal'> {
   shared: Shared;
   /** Read only as fast as results are handled. */
   inputs: Iterable<Input>;
+  /** How many jobs run at once: by default one a core or, with `redis`, as many as the workers can take. */
   workers?: number | undefined;
   redis?: string | undefined;
-  inProcess?: boolean | undefined;
+  /** Where results are written. With `redis`, a command resumed there collects what was finished in its absence. */
+  out?: string | undefined;
   /** Called once for each input, on this thread, one call at a time, in the order that jobs finish. */
   onResult(input: Input, output: Output): void | Promise<void>;
 }
@@ -22,34 +22,39 @@ export interface Jobs<Shared, Input, Output> extends Supervision {
 export async function runJobs<Shared, Input, Output>(jobs: Jobs<Shared, Input, Output>): Promise<void> {
   jobs.signal?.throwIfAborted();
   const inputs = jobs.inputs[Symbol.iterator]();
-  let next: IteratorResult<Input> | undefined = inputs.next();
-  if (next.done) return;
+  let first: IteratorResult<Input> | undefined = inputs.next();
+  let exhausted = first.done === true;
+  if (exhausted) return;
 
   const stop = new AbortController();
   const { signal } = stop;
   setMaxListeners(0, signal);
   const passOnAbort = () => stop.abort(jobs.signal?.reason);
   jobs.signal?.addEventListener('abort', passOnAbort);
+  const inFlight = new PQueue({ concurrency: 1 });
   let handled: Promise<void> = Promise.resolve();
 
-  async function lane(executor: Executor<Input, Output>): Promise<void> {
-    while (!signal.aborted) {
-      const { done, value: input } = next ?? inputs.next();
-      next = undefined;
-      if (done) return;
-      const output = await executor.run(input);
+  async function runNext(executor: Executor<Input, Output>): Promise<void> {
+    if (signal.aborted) return;
+    const { done, value: input } = first ?? inputs.next();
+    first = undefined;
+    exhausted = done === true;
+    if (exhausted) return;
+    await executor.run(input, (output) => {
       // What a job returns after an abort may only describe the abort, so it is not a result.
-      if (signal.aborted) return;
+      signal.throwIfAborted();
       handled = handled.then(() => jobs.onResult(input, output));
-      await handled;
-    }
+      return handled;
+    });
   }
 
   try {
-    const executor = await executorFor(jobs, signal);
-    await Promise.all(
-      Array.from({ length: executor.capacity }, () => lane(executor).catch((error) => stop.abort(error))),
-    );
+    const executor = await executorFor(jobs, signal, inFlight);
+    while (!exhausted && !signal.aborted) {
+      inFlight.add(() => runNext(executor).catch((error) => stop.abort(error)));
+      await inFlight.onEmpty();
+    }
+    await inFlight.onIdle();
     await executor.close();
     signal.throwIfAborted();
   } finally {
@@ -58,9 +63,19 @@ export async function runJobs<Shared, Input, Output>(jobs: Jobs<Shared, Input, O
   }
 }
 
-function executorFor<Shared, Input, Output>(
-  { module, shared, inProcess, workers = availableParallelism() }: Jobs<Shared, Input, Output>,
+/** Where it can, one job waits behind each running one, so that no core idles while a result is being written. */
+async function executorFor<Shared, Input, Output>(
+  jobs: Jobs<Shared, Input, Output>,
   signal: AbortSignal,
+  inFlight: PQueue,
 ): Promise<Executor<Input, Output>> {
-  return localExecutor({ module, shared, inProcess, workers, signal });
+  if (jobs.redis !== undefined) {
+    const { Coordinator } = await import('./redis/coordinator.js');
+    return Coordinator.open(jobs.redis, { ...jobs, signal }, (slots) => {
+      inFlight.concurrency = Math.max(1, Math.min(slots * 2, jobs.workers ?? Number.POSITIVE_INFINITY));
+    });
+  }
+  const workers = jobs.workers ?? availableParallelism();
+  inFlight.concurrency = jobs.inProcess ? workers : workers * 2;
+  return localExecutor({ ...jobs, workers, signal });
 }
