@@ -32,6 +32,7 @@ export const runSchema = z.object({
   id: z.string().describe('Tells this run from another of the same agent.'),
   started_at: isoTime,
   agent: agentRecordSchema,
+  agent_files: z.record(z.string(), z.string()).optional().describe("The SHA-256 of each of a program's files."),
   testbed: z.object({ path: z.string(), name: z.string(), fingerprint: z.string() }),
   partition: z.union([partitionSchema, z.literal('all')]),
   case_ids: z.array(caseId).describe('The cases planned. Each has protocol.repeats attempts.'),

@@ -1,0 +1,23 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { RunSummary } from '../../api/run.js';
+import type { Status } from '../../contract/run.js';
+import { table } from '../terminal.js';
+
+export function runText(run: RunSummary): string {
+  const marks = [`${run.partition} partition`, run.partial && 'partial', run.isolation === 'none' && 'unisolated'];
+  const example = (status: string) => {
+    const error = stripVTControlCharacters(run.first_errors[status as Status] ?? '').replace(/\s+/g, ' ');
+    return error.length > 240 ? `${error.slice(0, 80)} … ${error.slice(-150)}` : error;
+  };
+  const cost = run.cost_usd === null ? 'cost unknown' : `$${run.cost_usd.toFixed(4)}`;
+  const lines = [
+    `${run.agent}: ${run.finished} of ${run.planned} attempts (${marks.filter(Boolean).join(', ')})`,
+    table(Object.entries(run.statuses).map(([status, count]) => [`  ${status}`, count, example(status)])),
+    (run.tokens > 0 || run.cost_usd !== null) && `${run.tokens.toLocaleString('en')} tokens, ${cost}`,
+    run.executed === 0 && run.finished === run.planned && 'The run was already finished: nothing was executed.',
+    run.finished < run.planned && 'The budget is spent. To go on, run the same command with a larger one.',
+    run.statuses.infrastructure && 'To try the infrastructure gaps again, add --retry-gaps to the same command.',
+    `Next: faultbed score ${run.out}`,
+  ];
+  return lines.filter(Boolean).join('\n');
+}

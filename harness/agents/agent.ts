@@ -1,0 +1,39 @@
+import type { Usage } from '../../contract/answer.js';
+import type { Attempt } from '../../contract/attempt.js';
+import type { Protocol } from '../../contract/benchmark.js';
+import type { Evidence, EvidenceFile } from '../../contract/evidence.js';
+import type { Status } from '../../contract/run.js';
+
+/** What an attempt leaves behind. It is filled in as the work goes, so that a failure loses none of it. */
+export interface Trail extends Omit<Attempt, 'format_version' | 'result' | 'started_at'> {
+  usage: Usage;
+}
+
+/** All that an agent is given for one attempt. */
+export interface Briefing {
+  repeat: number;
+  files: Record<EvidenceFile, Uint8Array>;
+  evidence: Evidence;
+  protocol: Protocol;
+  trail: Trail;
+  /** Aborts when time is up or the run is stopped. The agent must then end its work, and reject. */
+  signal: AbortSignal;
+  /** Retries `work` after an infrastructure failure, and gives the agent back the time that it lost. */
+  patiently<T>(work: () => Promise<T>): Promise<T>;
+}
+
+/** Resolves to the text that holds its answer. An `InputError` from it stops the whole run. */
+export type Agent = (briefing: Briefing) => Promise<string>;
+
+/** Ends one attempt without an answer. */
+export class AttemptFailure extends Error {
+  override name = 'AttemptFailure';
+
+  constructor(
+    readonly status: Exclude<Status, 'answered'>,
+    message: string,
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,79 @@
+import type { Protocol } from '../../contract/benchmark.js';
+import { InputError } from '../../contract/errors.js';
+import type { Supervision } from '../../contract/progress.js';
+import type { AgentRecord, RunRecord } from '../../contract/run.js';
+import type { PublicTestbed } from '../../contract/testbed.js';
+import type { ProgramChoice } from '../programs/choose-program.js';
+import { type AgentSpec, builtIn } from './agent-spec.js';
+import type { Diagnose } from './function-agent.js';
+
+/** Exactly one of `agent`, `command`, `model`, `answers` and `diagnose`. */
+export interface AgentChoice extends ProgramChoice, Supervision {
+  /** A built-in agent's name, or a module's path. */
+  agent?: string | undefined;
+  /** For Faultbed's own probes: a function that runs in this process. */
+  diagnose?: Diagnose | undefined;
+  /** What leaderboards call the agent. */
+  name?: string | undefined;
+  agentVersion?: string | undefined;
+  /** Whether the agent was built or trained with Faultbed's catalog or generator. */
+  usesCatalog?: boolean | undefined;
+}
+
+export interface RunContext {
+  testbed: PublicTestbed;
+  protocol: Protocol;
+  caseIds: string[];
+  /** Folders that a program must not see. */
+  hidden: string[];
+}
+
+export interface ChosenAgent extends Pick<RunRecord, 'agent_files' | 'isolation'> {
+  spec: AgentSpec;
+  agent: Pick<AgentRecord, 'name' | 'kind'> & Partial<AgentRecord>;
+}
+
+const WAYS_IN = ['agent', 'command', 'diagnose'] as const;
+const UNDECLARED = {
+  version: null,
+  sha256: null,
+  model: null,
+  scaffold: null,
+  prompt_sha256: null,
+  uses_catalog: null,
+};
+
+export async function chooseAgent(
+  choice: AgentChoice,
+  context: RunContext,
+): Promise<ChosenAgent & { agent: AgentRecord }> {
+  const given = WAYS_IN.filter((way) => choice[way] !== undefined);
+  if (given.length !== 1) {
+    const found = given.map((way) => `--${way}`).join(' and ') || 'none';
+    throw new InputError(`Give exactly one of --agent, --command, --model and --answers (found ${found}).`);
+  }
+  const chosen = await chooseOne(choice, context);
+  const agent: AgentRecord = { ...UNDECLARED, settings: {}, ...chosen.agent };
+  agent.name = choice.name ?? agent.name;
+  agent.version = choice.agentVersion ?? agent.version;
+  agent.uses_catalog = choice.usesCatalog ?? agent.uses_catalog;
+  return { ...chosen, agent };
+}
+
+async function chooseOne(choice: AgentChoice, context: RunContext): Promise<ChosenAgent> {
+  const { agent: name, diagnose } = choice;
+  if (diagnose) {
+    return {
+      spec: { kind: 'function', diagnose },
+      agent: { name: 'function', kind: 'built-in' },
+      isolation: 'harness',
+    };
+  }
+  if (name === undefined) return (await import('../programs/choose-program.js')).chooseProgram(choice, context);
+  const { version, usesCatalog, study } = builtIn(name);
+  return {
+    spec: { kind: 'built-in', name, priors: study?.(context.testbed) ?? {} },
+    agent: { name, kind: 'built-in', version, uses_catalog: usesCatalog, settings: { built_in: name } },
+    isolation: 'harness',
+  };
+}

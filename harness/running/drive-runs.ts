@@ -1,0 +1,87 @@
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import type { Attempt } from '../../contract/attempt.js';
+import { STORED_NAMES } from '../../contract/evidence.js';
+import { readBytes } from '../../contract/json-files.js';
+import type { Supervision } from '../../contract/progress.js';
+import { runJobs } from '../../jobs/run-jobs.js';
+import type { AttemptInput, Setup } from './attempt-job.js';
+import { CrashGuard } from './crash-guard.js';
+import type { OpenRun } from './open-run.js';
+import type { PlannedAttempt } from './run-folder.js';
+
+export interface Step extends PlannedAttempt {
+  run: OpenRun;
+}
+
+export interface Driving extends Supervision {
+  workers?: number | undefined;
+  redis?: string | undefined;
+  /** No attempt begins once a run has spent this much, earlier sittings included. */
+  budgetUsd?: number | undefined;
+  budgetTokens?: number | undefined;
+  /** Goes on even if the first three attempts crash. */
+  keepGoing?: boolean | undefined;
+}
+
+const MODEL_WORKERS = 4;
+/** Below this, starting threads costs more than they save. */
+const FEWEST_FOR_THREADS = 24;
+
+/** Begins the steps in the order given, and saves each attempt as it ends. The steps may be of several runs. */
+export async function driveRuns(steps: readonly Step[], driving: Driving): Promise<void> {
+  const { signal, onProgress, onNotice, budgetUsd = Infinity, budgetTokens = Infinity } = driving;
+  const runs = [...new Set(steps.map(({ run }) => run))];
+  const guards = runs.map(
+    (run) =>
+      new CrashGuard(
+        run.folder,
+        steps.filter((step) => step.run === run),
+        !driving.keepGoing,
+      ),
+  );
+  const digests = runs.map(({ testbed }) => new Map(testbed.index.map((row) => [row.case_id, row.sha256])));
+  const kinds = runs.map(({ setup }) => setup.agent.kind);
+  const workers = driving.workers ?? (kinds.includes('model') ? MODEL_WORKERS : availableParallelism());
+  const already = runs.reduce((sum, { folder }) => sum + folder.tally.size, 0);
+  const what = runs.map(({ folder }) => folder.record.agent.name).join(' and ');
+  let done = already;
+
+  function* inputs(): Generator<AttemptInput> {
+    for (const { run, caseId, repeat } of steps) {
+      const { costUsd, tokens } = run.folder.tally;
+      if ((costUsd ?? 0) >= budgetUsd || tokens >= budgetTokens) return;
+      const setup = runs.indexOf(run);
+      const stored = Object.values(STORED_NAMES).map((name) => [
+        name,
+        readBytes(join(run.testbed.caseDir(caseId), name)),
+      ]);
+      yield { setup, caseId, repeat, files: Object.fromEntries(stored), sha256: digests[setup]?.get(caseId) ?? '' };
+    }
+  }
+
+  function onResult({ setup }: AttemptInput, attempt: Attempt): void {
+    const { case_id, status, error } = attempt.result;
+    const firstGap = status === 'infrastructure' && !runs[setup]?.folder.tally.statuses.infrastructure;
+    guards[setup]?.save(attempt);
+    if (firstGap) onNotice?.(`Case ${case_id} is left as a gap after ${attempt.retries.length} retries: ${error}`);
+    if (attempt.kept_folder) onNotice?.(`Kept the folder of case ${case_id}: ${attempt.kept_folder}`);
+    onProgress?.({ done: ++done, total: already + steps.length, what });
+  }
+
+  try {
+    await runJobs<Setup[], AttemptInput, Attempt>({
+      module: 'harness/running/attempt-job.js',
+      shared: runs.map(({ setup }) => setup),
+      inputs: inputs(),
+      workers,
+      redis: kinds.includes('function') ? undefined : driving.redis,
+      inProcess: workers === 1 || steps.length < FEWEST_FOR_THREADS || kinds.some((kind) => kind !== 'built-in'),
+      onResult,
+      signal,
+      onNotice,
+    });
+  } finally {
+    for (const guard of guards) guard.release();
+  }
+}

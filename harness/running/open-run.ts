@@ -1,0 +1,72 @@
+import { randomUUID } from 'node:crypto';
+import { basename, dirname, resolve } from 'node:path';
+import { type Protocol, protocolSchema } from '../../contract/benchmark.js';
+import { InputError } from '../../contract/errors.js';
+import { FORMAT_VERSION } from '../../contract/format.js';
+import { refuseAltered } from '../../contract/integrity.js';
+import { PACKAGE_VERSION } from '../../contract/package.js';
+import type { RunRecord } from '../../contract/run.js';
+import { PublicTestbed } from '../../contract/testbed.js';
+import { type AgentChoice, chooseAgent } from '../agents/choose-agent.js';
+import type { Setup } from './attempt-job.js';
+import { type CaseChoice, chooseCases, shuffled } from './choose-cases.js';
+import { type PlannedAttempt, plannedAttempts, RunFolder } from './run-folder.js';
+
+export interface RunSettings extends AgentChoice, CaseChoice {
+  testbed: string;
+  out: string;
+  /** Overrides of the testbed's limits. Runs can be compared only under the same protocol. */
+  protocol?: Partial<Protocol> | undefined;
+  /** Orders the attempts, and picks the cases of a `limit`. */
+  seed?: string | undefined;
+  /** Tries again the attempts that an earlier sitting left as infrastructure gaps. */
+  retryGaps?: boolean | undefined;
+}
+
+export interface OpenRun {
+  testbed: PublicTestbed;
+  /** Call its `close` when done. */
+  folder: RunFolder;
+  setup: Setup;
+  /** The attempts still to make, in the seed's order. */
+  pending: PlannedAttempt[];
+}
+
+/** Checks the settings, and only then makes or resumes the run's folder. `secrets` are more folders to hide. */
+export async function openRun(settings: RunSettings, secrets: string[] = []): Promise<OpenRun> {
+  const testbed = new PublicTestbed(settings.testbed);
+  refuseAltered(testbed, { hidden: false });
+  const { publicDir } = testbed;
+  const path = basename(publicDir) === 'public' ? dirname(publicDir) : publicDir;
+  const out = resolve(settings.out);
+  const order_seed = settings.seed ?? 'faultbed';
+  const cases = chooseCases(testbed, settings, order_seed);
+  const protocol = protocolOf(testbed, settings.protocol);
+  const hidden = [publicDir, resolve(publicDir, '..', 'hidden'), out, ...secrets, settings.failedIn ?? []].flat();
+  const { spec, ...described } = await chooseAgent(settings, { testbed, protocol, caseIds: cases.case_ids, hidden });
+  const record: RunRecord = {
+    format_version: FORMAT_VERSION,
+    id: randomUUID(),
+    started_at: new Date().toISOString(),
+    ...described,
+    testbed: { path, name: testbed.benchmark.name, fingerprint: testbed.fingerprint },
+    ...cases,
+    protocol,
+    order_seed,
+    versions: { faultbed: PACKAGE_VERSION, node: process.versions.node, prompt: `${testbed.benchmark.prompt.version}` },
+  };
+  const folder = new RunFolder(out, record, settings.retryGaps);
+  const left = plannedAttempts(record).filter((planned) => !folder.tally.has(planned));
+  const pending = shuffled(left, order_seed, ({ caseId, repeat }) => `${caseId}.${repeat}`);
+  return { testbed, folder, setup: { agent: spec, protocol }, pending };
+}
+
+function protocolOf({ benchmark }: PublicTestbed, overrides: Partial<Protocol> = {}): Protocol {
+  const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
+  const parsed = protocolSchema.safeParse({ ...benchmark.limits, ...Object.fromEntries(given) }, { reportInput: true });
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.map(
+    ({ path, message, input }) => `${path.join('.')}: ${message} (found ${JSON.stringify(input)})`,
+  );
+  throw new InputError(problems.join('\n'));
+}

@@ -1,0 +1,94 @@
+import { usageSchema } from '../../contract/answer.js';
+import type { Attempt } from '../../contract/attempt.js';
+import type { Protocol } from '../../contract/benchmark.js';
+import { InputError } from '../../contract/errors.js';
+import { type EvidenceFile, lazyEvidence } from '../../contract/evidence.js';
+import { FORMAT_VERSION } from '../../contract/format.js';
+import { PACKAGE_VERSION } from '../../contract/package.js';
+import type { Result } from '../../contract/run.js';
+import { type Agent, AttemptFailure, type Briefing, type Trail } from '../agents/agent.js';
+import { answerFields, readAnswer } from '../agents/read-answer.js';
+import { AttemptClock } from './attempt-clock.js';
+import { checkUsage, overLimit } from './limits.js';
+import { retryInfrastructure } from './retry.js';
+
+export interface Assignment {
+  caseId: string;
+  repeat: number;
+  sha256: string;
+  files: Record<EvidenceFile, Uint8Array>;
+  protocol: Protocol;
+}
+
+type Verdict = Omit<Result, 'case_id' | 'repeat' | 'latency_ms'>;
+
+/** Holds any agent to the protocol for one attempt. It rejects only if the whole run has to stop. */
+export async function runAttempt(agent: Agent, assignment: Assignment, runSignal: AbortSignal): Promise<Attempt> {
+  const { caseId, repeat, sha256, files, protocol } = assignment;
+  const started_at = new Date().toISOString();
+  const trail = emptyTrail(sha256);
+  const stop = new AbortController();
+  const { signal } = stop;
+  const passOnAbort = () => stop.abort(runSignal.reason);
+  runSignal.addEventListener('abort', passOnAbort);
+  const late = () => new AttemptFailure('timeout', `No answer within ${protocol.timeout_s} s.`);
+  const clock = new AttemptClock(protocol.timeout_s * 1000, () => stop.abort(late()));
+
+  function patiently<T>(work: () => Promise<T>): Promise<T> {
+    const { chargedMs } = clock;
+    const onWait = (error: string, waited_ms: number) => {
+      clock.stop();
+      trail.retries.push({ error, waited_ms });
+    };
+    const again = () => {
+      clock.restartAt(chargedMs);
+      return work();
+    };
+    return retryInfrastructure(again, { retries: protocol.infrastructure_retries, signal, onWait });
+  }
+
+  const evidence = lazyEvidence((file) => files[file], caseId);
+  const briefing = { repeat, files, evidence, protocol, trail, signal, patiently };
+  let verdict: Verdict;
+  try {
+    runSignal.throwIfAborted();
+    trail.output = await agent(briefing);
+    // An agent that never yields the thread keeps the timer from firing.
+    if (clock.chargedMs > protocol.timeout_s * 1000) throw late();
+    verdict = judgeOutput(briefing);
+  } catch (thrown) {
+    runSignal.throwIfAborted();
+    if (thrown instanceof InputError) throw thrown;
+    const error = signal.aborted ? signal.reason : thrown;
+    const status = error instanceof AttemptFailure ? error.status : 'crashed';
+    verdict = { status, cause_id: null, error: error instanceof Error ? error.message : String(error) };
+  } finally {
+    clock.stop();
+    runSignal.removeEventListener('abort', passOnAbort);
+  }
+
+  const { usage, ...rest } = trail;
+  const result: Result = { case_id: caseId, repeat, ...verdict, latency_ms: Math.round(clock.chargedMs * 10) / 10 };
+  if (Object.keys(usage).length > 0) result.usage = usage;
+  return { format_version: FORMAT_VERSION, result, started_at, ...rest };
+}
+
+function emptyTrail(evidence_sha256: string): Trail {
+  const versions = { faultbed: PACKAGE_VERSION, node: process.versions.node };
+  return { input: { evidence_sha256 }, output: '', transcript: [], retries: [], versions, usage: {} };
+}
+
+function judgeOutput({ trail, protocol, evidence }: Briefing): Verdict {
+  if (Buffer.byteLength(trail.output) > protocol.max_output_bytes) {
+    trail.output = trail.output.slice(0, protocol.max_output_bytes);
+    throw overLimit('bytes of output', protocol.max_output_bytes);
+  }
+  // What an invalid answer cost was still spent. What the harness measured stands over what the agent declares.
+  trail.usage = { ...usageSchema.safeParse(answerFields(trail.output).usage).data, ...trail.usage };
+  checkUsage(trail.usage, protocol);
+  const { answer, dropped } = readAnswer(trail.output, evidence.task.allowed_causes);
+  if (dropped.length > 0) {
+    trail.transcript.push({ type: 'note', text: `Left out of the answer as malformed: ${dropped.join(', ')}.` });
+  }
+  return { status: 'answered', ...answer };
+}

@@ -1,0 +1,39 @@
+import { isDeepStrictEqual } from 'node:util';
+import { InputError } from '../../contract/errors.js';
+import type { RunRecord } from '../../contract/run.js';
+
+/** Everything that must be alike for two sittings to make one run, by the name that an error gives it. */
+function settingsOf(run: RunRecord): Record<string, unknown> {
+  const { settings, sha256, ...agent } = run.agent;
+  const prefixed = (prefix: string, values: object) =>
+    Object.fromEntries(Object.entries(values).map(([name, value]) => [`${prefix}.${name}`, value]));
+  return {
+    ...prefixed('agent', { ...agent, ...settings }),
+    // Only the files that the run began with count: one added beside them since is no change to the agent.
+    ...(run.agent_files ? {} : { 'agent.sha256': sha256 }),
+    'testbed.fingerprint': run.testbed.fingerprint,
+    partition: run.partition,
+    cases: run.case_ids,
+    ...prefixed('protocol', run.protocol),
+    isolation: run.isolation,
+    order_seed: run.order_seed,
+    'versions.faultbed': run.versions.faultbed,
+  };
+}
+
+export function refuseOtherSettings(dir: string, begun: RunRecord, wanted: RunRecord): void {
+  const refuse = (why: string) => new InputError(`${dir} cannot be resumed: ${why}, or choose another --out.`);
+  const [was, now] = [settingsOf(begun), settingsOf(wanted)];
+  const differs = Object.keys({ ...was, ...now }).find((name) => !isDeepStrictEqual(was[name], now[name]));
+  if (differs) {
+    const show = (value: unknown) => JSON.stringify(value ?? null).slice(0, 120);
+    throw refuse(`${differs} was ${show(was[differs])} and is now ${show(now[differs])}. Use the same settings`);
+  }
+  const changed = Object.entries(begun.agent_files ?? {}).filter(
+    ([file, digest]) => wanted.agent_files?.[file] !== digest,
+  );
+  if (changed.length > 0) {
+    const names = changed.slice(0, 5).map(([file]) => file);
+    throw refuse(`the agent's files have changed (${names.join(', ')}). Restore them`);
+  }
+}
