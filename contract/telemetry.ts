@@ -61,7 +61,7 @@ export const spanSchema = z.object({
   kind: z
     .enum(['server', 'client', 'producer', 'consumer', 'internal'])
     .optional()
-    .describe('The side of the call. A client span covers one attempt, with the wait for a connection.'),
+    .describe('The side of the call. A client span covers one attempt, from when it has a connection.'),
   peer: z.string().optional().describe('The component called, on a client or producer span.'),
   start: isoTime.describe("When it began, by the instance's own clock."),
   duration_ms: z.number().describe('How long it took.'),
