@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { digestOf, sha256 } from './digest.js';
 import { InputError } from './errors.js';
-import { formatJson, formatJsonLines, parseJson, parseJsonLines, readBytes } from './json-files.js';
+import { formatJson, formatJsonLines, MAX_FILE_BYTES, parseJson, parseJsonLines, readBytes } from './json-files.js';
 import { formatMetricsCsv, type MetricTable, parseMetricsCsv } from './metrics.js';
 import { type Task, taskSchema } from './task.js';
 import {
@@ -38,8 +38,8 @@ export const STORED_NAMES = {
 export type EvidenceFile = keyof typeof STORED_NAMES;
 export const EVIDENCE_FILES = Object.keys(STORED_NAMES) as EvidenceFile[];
 
-/** The most that one evidence file may hold once unzipped. It is under V8's longest string. */
-export const MAX_EVIDENCE_BYTES = 500 * 1024 * 1024;
+/** The most that one evidence file may hold once unzipped. */
+export const MAX_EVIDENCE_BYTES = MAX_FILE_BYTES;
 
 /** A case as it is stored: bytes by stored name, and the digest of what they hold. */
 export interface PackedCase {

@@ -1,11 +1,16 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
 import type { z } from 'zod';
 import { InputError } from './errors.js';
 
+/** The most that is read into memory from one file. It is under V8's longest string. */
+export const MAX_FILE_BYTES = 500 * 1024 * 1024;
+
 /** A file's bytes, or an input error that names it. */
-export function readBytes(path: string): Buffer {
+export function readBytes(path: string, maxBytes = MAX_FILE_BYTES): Buffer {
   try {
+    const { size } = statSync(path);
+    if (size > maxBytes) throw new RangeError(`${size} bytes is over the limit of ${maxBytes}.`);
     return readFileSync(path);
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
@@ -14,8 +19,8 @@ export function readBytes(path: string): Buffer {
   }
 }
 
-export function readText(path: string): string {
-  return new TextDecoder().decode(readBytes(path));
+export function readText(path: string, maxBytes?: number): string {
+  return new TextDecoder().decode(readBytes(path, maxBytes));
 }
 
 /** Parses one JSON value. `where` is the file, or file and line, that an error names. */

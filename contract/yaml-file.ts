@@ -1,10 +1,8 @@
-import { statSync } from 'node:fs';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import type { z } from 'zod';
 import { InputError, unknownName } from './errors.js';
 import { readText } from './json-files.js';
-
-export const MAX_YAML_BYTES = 2 * 1024 * 1024;
+import { checkYamlShape, MAX_YAML_BYTES, TOO_DEEP } from './yaml-limits.js';
 
 export type KeyPath = readonly PropertyKey[];
 
@@ -15,15 +13,21 @@ export class YamlFile {
   private readonly lines = new LineCounter();
 
   constructor(readonly path: string) {
-    const bytes = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
-    if (bytes > MAX_YAML_BYTES) throw new InputError(`${path}: ${bytes} bytes is over the limit of ${MAX_YAML_BYTES}.`);
-    const text = readText(path);
+    const text = readText(path, MAX_YAML_BYTES);
     if (/[\0\uFFFD]/.test(text)) throw new InputError(`${path}: this is not UTF-8 text. Save it as UTF-8.`);
-    this.document = parseDocument(text, { lineCounter: this.lines, prettyErrors: false, merge: true });
+    this.document = parseDocument(text, {
+      lineCounter: this.lines,
+      prettyErrors: false,
+      merge: true,
+      uniqueKeys: false,
+    });
     const [broken] = this.document.errors;
-    if (broken) throw new InputError(`${path}:${this.lines.linePos(broken.pos[0]).line}: ${broken.message}`);
+    const errorAt = (offset: number, message: string) =>
+      new InputError(`${path}:${this.lines.linePos(offset).line}: ${message}`);
+    if (broken) throw errorAt(broken.pos[0], broken.code === 'RESOURCE_EXHAUSTION' ? TOO_DEEP : broken.message);
+    checkYamlShape(this.document.contents, (node, message) => errorAt(node.range?.[0] ?? 0, message));
     try {
-      this.raw = this.document.toJS({ maxAliasCount: 1000 });
+      this.raw = this.document.toJS({ maxAliasCount: -1 });
     } catch (error) {
       throw new InputError(`${path}:1: ${(error as Error).message}`);
     }
