@@ -42,6 +42,10 @@ export const runSchema = z.object({
     .enum(['bubblewrap', 'docker', 'harness', 'none'])
     .describe('"harness" where only Faultbed\'s own code touched the files; "none" marks the run as unisolated.'),
   order_seed: z.string(),
+  experiment: z
+    .object({ id: z.string(), arm: z.enum(['reference', 'changed']) })
+    .optional()
+    .describe("Present where the attempts were interleaved with those of the experiment's other arm."),
   versions: z.record(z.string(), z.string()),
 });
 export type RunRecord = z.infer<typeof runSchema>;

@@ -33,7 +33,11 @@ export interface OpenRun {
 }
 
 /** Checks the settings, and only then makes or resumes the run's folder. `secrets` are more folders to hide. */
-export async function openRun(settings: RunSettings, secrets: string[] = []): Promise<OpenRun> {
+export async function openRun(
+  settings: RunSettings,
+  secrets: string[] = [],
+  more: Pick<RunRecord, 'experiment'> = {},
+): Promise<OpenRun> {
   const testbed = new PublicTestbed(settings.testbed);
   refuseAltered(testbed, { hidden: false });
   const { publicDir } = testbed;
@@ -53,6 +57,7 @@ export async function openRun(settings: RunSettings, secrets: string[] = []): Pr
     ...cases,
     protocol,
     order_seed,
+    ...more,
     versions: { faultbed: PACKAGE_VERSION, node: process.versions.node, prompt: `${testbed.benchmark.prompt.version}` },
   };
   const folder = new RunFolder(out, record, settings.retryGaps);

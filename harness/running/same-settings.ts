@@ -17,6 +17,7 @@ function settingsOf(run: RunRecord): Record<string, unknown> {
     ...prefixed('protocol', run.protocol),
     isolation: run.isolation,
     order_seed: run.order_seed,
+    experiment: run.experiment,
     'versions.faultbed': run.versions.faultbed,
   };
 }

@@ -15,6 +15,7 @@ export const NO_ESTIMATE: Estimate = { estimate: null, low: null, high: null };
 const NEGLIGIBLE = 1e-20;
 /** No value between 0 and 1 varies more. */
 const LARGEST_SHARE_VARIANCE = 0.25;
+const UNSEEN_FAMILIES = 2;
 
 export function wilson(share: number, size: number, confidence: number): { low: number; high: number } {
   const z2 = normalQuantile((1 + confidence) / 2) ** 2;
@@ -33,20 +34,28 @@ export function effectiveSize(sample: Sample, confidence: number): number | null
   const tail = (1 + confidence) / 2;
   const doubt = (normalQuantile(tail) / tQuantile(tail, degrees)) ** 2;
   const p = sampleMean(sample);
-  if (variance < NEGLIGIBLE || p * (1 - p) === 0) return families * doubt;
-  return Math.min(largestSize(sample, p), ((p * (1 - p)) / variance) * doubt);
+  const trialVariance = p * (1 - p);
+  if (variance < NEGLIGIBLE || trialVariance === 0) return families * doubt;
+  const { cases, attempts, evenness, betweenCases } = sizesOf(sample, p);
+  // Repeats count only as far as they disagree, so repeating a deterministic agent narrows nothing.
+  const largest = Math.min(attempts, (cases * trialVariance) / betweenCases);
+  // Near 0 or 1, a few stray attempts or light cases make the variance look small, although a heavy family that always
+  // goes the other way may just not have been drawn. So the more that repeats disagree and weights differ, the more of
+  // such a family is assumed. With one attempt a case and equal weights, none is.
+  const unseen = (UNSEEN_FAMILIES * Math.max(0, 1 - (evenness * betweenCases) / trialVariance)) / families;
+  return Math.min(largest, ((trialVariance + unseen) / (variance + unseen / families)) * doubt);
 }
 
-/**
- * What the cases would be worth if they were independent: their number, where each has one attempt and an equal
- * weight. Repeats raise it only as far as they disagree, so repeating a deterministic agent narrows nothing.
- */
-function largestSize(sample: Sample, p: number): number {
+/** Kish's effective counts, which are the plain counts where weights are equal, and the variance of the cases' values. */
+function sizesOf(sample: Sample, p: number) {
   const shares = caseShares(sample);
   const cases = 1 / sum(shares.map(({ share }) => share ** 2));
-  const attempts = 1 / sum(shares.map(({ share, observation }) => share ** 2 / observation.attempts));
-  const betweenCases = sum(shares.map(({ share, observation }) => share * (observation.value - p) ** 2));
-  return Math.min(attempts, (cases * p * (1 - p)) / betweenCases);
+  return {
+    cases,
+    evenness: cases / shares.length,
+    attempts: 1 / sum(shares.map(({ share, observation }) => share ** 2 / observation.attempts)),
+    betweenCases: sum(shares.map(({ share, observation }) => share * (observation.value - p) ** 2)),
+  };
 }
 
 /** The mean of values between 0 and 1, with Wilson's interval on the effective sample size. */

@@ -82,9 +82,10 @@ export function spreadOf(sample: Sample, loneVariance: number): Spread {
   const parts = sample.map(({ share, mean, families }) => {
     const f = families.length;
     const concentration = sum(families.map((family) => family.share ** 2));
-    const scatter = sum(families.map((family) => (family.share * (family.mean - mean)) ** 2));
+    // The jackknife: how far the mean moves without each family. Plain residuals understate the heavy ones.
+    const scatter = sum(families.map((family) => ((family.share * (family.mean - mean)) / (1 - family.share)) ** 2));
     return {
-      variance: share ** 2 * (f > 1 ? (scatter * f) / (f - 1) : loneVariance),
+      variance: share ** 2 * (f > 1 ? (scatter * (f - 1)) / f : loneVariance),
       influence: share ** 2 * concentration,
       degrees: (f - 1) / (f * concentration),
     };

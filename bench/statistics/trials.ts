@@ -1,0 +1,76 @@
+import seedrandom from 'seedrandom';
+import { METHODOLOGY } from '../../contract/benchmark.js';
+import { marginVerdict } from '../../harness/comparison/verdict.js';
+import { shareEstimate } from '../../harness/statistics/interval.js';
+import { pairedTest } from '../../harness/statistics/paired.js';
+import { type Sample, stratify } from '../../harness/statistics/sample.js';
+import { categoryWeights, drawCases, type World } from './worlds.js';
+
+const { confidence } = METHODOLOGY;
+
+export interface Trials {
+  count: number;
+  seed: string;
+}
+
+function rate(
+  world: World,
+  { count, seed }: Trials,
+  outcome: Parameters<typeof drawCases>[2],
+  holds: (sample: Sample) => boolean,
+): number {
+  const random = seedrandom.alea(`${seed} ${JSON.stringify(world)}`);
+  const weights = categoryWeights(world);
+  let hits = 0;
+  for (let trial = 0; trial < count; trial++)
+    hits += Number(holds(stratify(drawCases(world, random, outcome), weights)));
+  return hits / count;
+}
+
+/** How often the primary interval holds the true accuracy. */
+export function coverage(world: World, trials: Trials): number {
+  return rate(
+    world,
+    trials,
+    (luck, chance) => Number(luck < chance),
+    (sample) => {
+      const { low, high } = shareEstimate(sample, confidence);
+      return low !== null && high !== null && low <= world.accuracy && world.accuracy <= high;
+    },
+  );
+}
+
+/**
+ * B minus A on one attempt. B wins a share `churn` of the attempts and loses as many, and loses `drop` more.
+ * Both scale with the family's chance, which averages to the world's accuracy, so the true difference is −drop.
+ */
+function change(world: World, churn: number, drop: number) {
+  return (luck: number, chance: number) => {
+    const scale = chance / world.accuracy;
+    return Number(luck >= 1 - churn * scale) - Number(luck < (churn + drop) * scale);
+  };
+}
+
+/** How often a comparison finds a difference between two equally good agents. */
+export function falseDifferences(world: World, churn: number, trials: Trials): number {
+  return rate(
+    world,
+    trials,
+    change(world, churn, 0),
+    (sample) => (pairedTest(sample, confidence).p_value ?? 1) < 1 - confidence,
+  );
+}
+
+/** How often the gate passes an agent that is worse by `drop`. */
+export function passes(
+  world: World,
+  { churn, drop, margin }: { churn: number; drop: number; margin: number },
+  trials: Trials,
+): number {
+  return rate(
+    world,
+    trials,
+    change(world, churn, drop),
+    (sample) => marginVerdict(pairedTest(sample, confidence).difference, margin) === 'PASS',
+  );
+}

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { formatVersion } from './format.js';
+
+const points = z
+  .number()
+  .min(0)
+  .max(100)
+  .refine((value) => value === 0 || value >= 0.5, 'this is in percentage points: for five points write 5, not 0.05');
+
+const criticalCategorySchema = z.strictObject({
+  category: z.string().describe("The category's name."),
+  max_drop_points: points.optional().describe('How far B may fall below A in it. The default is the margin.'),
+  min_accuracy: z.number().min(0).max(1).optional().describe('The least that B may score in it, from 0 to 1.'),
+});
+
+/** What a changed agent must meet. It belongs to the team that ships the agent, not to a release. */
+export const gateSchema = z.strictObject({
+  format_version: formatVersion.optional(),
+  margin_points: points.default(5).describe('How much worse than A, in percentage points, B may be and still pass.'),
+  max_cost_per_case_usd: z.number().nonnegative().optional().describe("A ceiling on B's mean cost for one attempt."),
+  max_latency_p95_ms: z.number().positive().optional().describe("A ceiling on the 95th percentile of B's latency."),
+  critical_categories: z
+    .array(
+      z.union([
+        z.string().transform((category): z.infer<typeof criticalCategorySchema> => ({ category })),
+        criticalCategorySchema,
+      ]),
+    )
+    .default([])
+    .describe('Categories that must hold up, whatever the mean.'),
+  critical_cases: z
+    .array(z.string('must be a case id; put quotes around one that looks like a number'))
+    .default([])
+    .describe('Cases that B must get right in every attempt.'),
+  case_by_case: z
+    .boolean()
+    .optional()
+    .describe('Block on any lost case, with no interval. The default is true only for a regression suite.'),
+});
+export type Gate = z.infer<typeof gateSchema>;
