@@ -37,6 +37,7 @@ export const taskSchema = z.object({
     .array(z.string())
     .optional()
     .describe('Signals that the source of a collected case did not record.'),
+  notes: z.array(z.string()).optional().describe('What else to know about the evidence of a collected case.'),
   answer_schema: z.record(z.string(), z.unknown()).describe('The JSON Schema of an answer.'),
   fields: z
     .record(z.string(), z.record(z.string(), z.string()))

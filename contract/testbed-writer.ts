@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Benchmark } from './benchmark.js';
 import type { Rejection } from './case-record.js';
@@ -19,10 +19,13 @@ export function storeCaseFiles(
   const staged = join(testbedDir, 'hidden', 'staging', `${half}-${caseId}`);
   rmSync(staged, { recursive: true, force: true });
   mkdirSync(staged, { recursive: true });
-  for (const [name, content] of Object.entries(files)) {
-    writeFileSync(join(staged, name), content);
-    utimesSync(join(staged, name), FILE_TIME, FILE_TIME);
-  }
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(staged, name), content);
+  placeCaseFolder(testbedDir, half, caseId, staged);
+}
+
+/** Moves a finished folder into place as one half of a case. */
+export function placeCaseFolder(testbedDir: string, half: 'public' | 'hidden', caseId: string, staged: string): void {
+  for (const name of readdirSync(staged)) utimesSync(join(staged, name), FILE_TIME, FILE_TIME);
   const final = join(testbedDir, half, 'cases', caseId);
   mkdirSync(dirname(final), { recursive: true });
   rmSync(final, { recursive: true, force: true });
