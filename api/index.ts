@@ -1,6 +1,8 @@
+export type { Answer } from '../contract/answer.js';
 export { IncompleteError, InputError } from '../contract/errors.js';
 export type { Comparison } from '../harness/comparison/compare.js';
 export type { Leaderboard } from '../harness/comparison/leaderboard.js';
+export { type AgentCase, type AgentDefinition, defineAgent } from '../harness/programs/define-agent.js';
 export type { Score } from '../harness/scoring/score.js';
 export { type CompareOptions, compare } from './compare.js';
 export { type ExperimentOptions, experiment } from './experiment.js';

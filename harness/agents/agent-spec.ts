@@ -1,5 +1,7 @@
 import { InputError, unknownName } from '../../contract/errors.js';
-import type { ProgramSpec } from '../programs/program-agent.js';
+import type { ModelSpec } from '../model/choose-model.js';
+import type { ProgramSpec } from '../programs/program.js';
+import { type Redact, redactor } from '../running/redact.js';
 import type { Agent } from './agent.js';
 import type { BuiltIn, Priors } from './built-in/built-in.js';
 import { BUILT_INS } from './built-in/index.js';
@@ -8,8 +10,8 @@ import { type Diagnose, functionAgent } from './function-agent.js';
 /** How to start an agent. But for a function, it is plain data that can go to another thread or machine. */
 export type AgentSpec =
   | { kind: 'built-in'; name: string; priors: Priors }
-  | { kind: 'function'; diagnose: Diagnose }
-  | { kind: 'model' }
+  | { kind: 'function'; diagnose: Diagnose; madeElsewhere?: boolean }
+  | ModelSpec
   | ProgramSpec;
 
 export function builtIn(name: string): BuiltIn {
@@ -18,6 +20,7 @@ export function builtIn(name: string): BuiltIn {
   return found;
 }
 
+/** The libraries behind models and programs are loaded only for them. */
 export async function startAgent(spec: AgentSpec): Promise<Agent> {
   switch (spec.kind) {
     case 'built-in':
@@ -27,13 +30,14 @@ export async function startAgent(spec: AgentSpec): Promise<Agent> {
     case 'function':
       return functionAgent(spec.diagnose);
     case 'model':
-      throw new InputError('--model is not available yet.');
+      return (await import('../model/model-agent.js')).modelAgent(spec);
     case 'program':
       return (await import('../programs/program-agent.js')).programAgent(spec);
   }
 }
 
-/** The environment variables whose values must reach no saved file. */
-export function secretNames(spec: AgentSpec): string[] {
-  return spec.kind === 'program' ? spec.env : [];
+/** Removes the keys that the agent was given, which must reach no saved file. */
+export function redactorFor(spec: AgentSpec): Redact {
+  if (spec.kind === 'program') return redactor(spec.env, spec.command);
+  return spec.kind === 'model' ? redactor([spec.endpoint.apiKeyEnv]) : (text) => text;
 }

@@ -1,16 +1,18 @@
 import type { Protocol } from '../../contract/benchmark.js';
 import { InputError } from '../../contract/errors.js';
-import type { Supervision } from '../../contract/progress.js';
 import type { AgentRecord, RunRecord } from '../../contract/run.js';
 import type { PublicTestbed } from '../../contract/testbed.js';
+import type { ModelAgentChoice } from '../model/choose-model.js';
 import type { ProgramChoice } from '../programs/choose-program.js';
 import { type AgentSpec, builtIn } from './agent-spec.js';
 import type { Diagnose } from './function-agent.js';
 
 /** Exactly one of `agent`, `command`, `model`, `answers` and `diagnose`. */
-export interface AgentChoice extends ProgramChoice, Supervision {
+export interface AgentChoice extends ProgramChoice, ModelAgentChoice {
   /** A built-in agent's name, or a module's path. */
   agent?: string | undefined;
+  /** A CSV or JSON Lines file of answers that were made elsewhere. */
+  answers?: string | undefined;
   /** For Faultbed's own probes: a function that runs in this process. */
   diagnose?: Diagnose | undefined;
   /** What leaderboards call the agent. */
@@ -33,7 +35,18 @@ export interface ChosenAgent extends Pick<RunRecord, 'agent_files' | 'isolation'
   agent: Pick<AgentRecord, 'name' | 'kind'> & Partial<AgentRecord>;
 }
 
-const WAYS_IN = ['agent', 'command', 'diagnose'] as const;
+const WAYS_IN = ['agent', 'command', 'model', 'answers', 'diagnose'] as const;
+const MODEL_SETTINGS = [
+  'provider',
+  'baseUrl',
+  'apiKeyEnv',
+  'scaffold',
+  'temperature',
+  'maxReplyTokens',
+  'inputPrice',
+  'outputPrice',
+  'cachedPrice',
+] as const;
 const UNDECLARED = {
   version: null,
   sha256: null,
@@ -52,6 +65,8 @@ export async function chooseAgent(
     const found = given.map((way) => `--${way}`).join(' and ') || 'none';
     throw new InputError(`Give exactly one of --agent, --command, --model and --answers (found ${found}).`);
   }
+  const stray = MODEL_SETTINGS.find((setting) => choice.model === undefined && choice[setting] !== undefined);
+  if (stray) throw new InputError(`--${stray.replace(/[A-Z]/g, '-$&').toLowerCase()} applies only to --model.`);
   const chosen = await chooseOne(choice, context);
   const agent: AgentRecord = { ...UNDECLARED, settings: {}, ...chosen.agent };
   agent.name = choice.name ?? agent.name;
@@ -61,7 +76,7 @@ export async function chooseAgent(
 }
 
 async function chooseOne(choice: AgentChoice, context: RunContext): Promise<ChosenAgent> {
-  const { agent: name, diagnose } = choice;
+  const { agent: name, model, answers, diagnose } = choice;
   if (diagnose) {
     return {
       spec: { kind: 'function', diagnose },
@@ -69,7 +84,11 @@ async function chooseOne(choice: AgentChoice, context: RunContext): Promise<Chos
       isolation: 'harness',
     };
   }
-  if (name === undefined) return (await import('../programs/choose-program.js')).chooseProgram(choice, context);
+  if (answers !== undefined) return (await import('./answers-file.js')).chooseAnswers(answers, context, choice);
+  if (model !== undefined) return (await import('../model/choose-model.js')).chooseModel(choice, context);
+  if (name === undefined || /[./\\]/.test(name)) {
+    return (await import('../programs/choose-program.js')).chooseProgram(choice, context, name);
+  }
   const { version, usesCatalog, study } = builtIn(name);
   return {
     spec: { kind: 'built-in', name, priors: study?.(context.testbed) ?? {} },

@@ -1,23 +1,57 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { execa } from 'execa';
-import { type Agent, AttemptFailure } from '../agents/agent.js';
+import { InputError } from '../../contract/errors.js';
+import { type Agent, AttemptFailure, type Briefing } from '../agents/agent.js';
+import { checkUsage } from '../running/limits.js';
+import { readToolLog } from '../tools/tool-log.js';
+import { stderrWithAdvice } from './advice.js';
+import { AttemptFolder, interleave, readEvents } from './attempt-folder.js';
+import { EXIT_TRY_AGAIN } from './define-agent.js';
+import { type Program, type ProgramSpec, prepareProgram } from './program.js';
 
-export interface ProgramSpec {
-  kind: 'program';
-  command: string;
-  env: string[];
+/** How a shell says that it could not run, or could not find, a program. */
+const NOT_STARTED = [126, 127];
+
+export async function programAgent(spec: ProgramSpec): Promise<Agent> {
+  const program = await prepareProgram(spec);
+  return (briefing) =>
+    briefing.patiently(async () => {
+      const folder = new AttemptFolder();
+      try {
+        return await runOnce(program, folder, briefing);
+      } finally {
+        if (spec.keep) briefing.trail.kept_folder = folder.path;
+        else folder.remove();
+      }
+    });
 }
 
-export function programAgent({ command }: ProgramSpec): Agent {
-  return ({ files, signal, patiently }) =>
-    patiently(async () => {
-      const cwd = mkdtempSync(join(tmpdir(), 'faultbed-'));
-      for (const [name, bytes] of Object.entries(files)) writeFileSync(join(cwd, name), bytes);
-      const ended = await execa(command, { shell: true, cwd, cancelSignal: signal, reject: false, stdin: 'ignore' });
-      rmSync(cwd, { recursive: true, force: true });
-      if (ended.failed) throw new AttemptFailure(ended.exitCode === 75 ? 'infrastructure' : 'crashed', ended.stderr);
-      return ended.stdout;
-    });
+async function runOnce(program: Program, folder: AttemptFolder, briefing: Briefing): Promise<string> {
+  const { trail, protocol, signal } = briefing;
+  const { command, spec } = program;
+  const env = { ...program.env, ...folder.fill(briefing, program.node) };
+  const ending = await program.sandbox({ command, folder: folder.path, cwd: folder.caseDir, env, protocol, signal });
+  const { stdout, stderr, exitCode } = ending;
+  const toolEvents = readEvents(folder.toolLog);
+  const { calls, submitted } = readToolLog(toolEvents);
+  trail.input.command = command;
+  Object.assign(trail, { output: stdout, stderr, exit_code: exitCode });
+  trail.transcript = interleave(readEvents(folder.transcript), toolEvents);
+  trail.usage = toolEvents.length > 0 ? { tool_calls: calls } : {};
+
+  signal.throwIfAborted();
+  if (ending.failure) throw ending.failure;
+  if (exitCode === EXIT_TRY_AGAIN)
+    throw new AttemptFailure('infrastructure', `Exit code ${exitCode}. ${stderr.slice(-300).trim()}`);
+  checkUsage(trail.usage, protocol);
+  if (exitCode === 0) {
+    trail.submitted = submitted;
+    return stdout;
+  }
+  const said = stderrWithAdvice(program, stderr || stdout);
+  if (NOT_STARTED.includes(exitCode ?? 0) && !spec.keepGoing) {
+    throw new InputError(`The agent's program is missing, or cannot be run (exit code ${exitCode}).\n${said}`);
+  }
+  throw new AttemptFailure(
+    'crashed',
+    `${exitCode === null ? 'Ended by a signal' : `Exit code ${exitCode}`}.\n${said}`.trim(),
+  );
 }

@@ -11,8 +11,9 @@ import {
   STORED_NAMES,
 } from '../../contract/evidence.js';
 import type { Job } from '../../jobs/job.js';
-import { type AgentSpec, secretNames, startAgent } from '../agents/agent-spec.js';
-import { redactAll, redactor } from './redact.js';
+import type { Agent } from '../agents/agent.js';
+import { type AgentSpec, redactorFor, startAgent } from '../agents/agent-spec.js';
+import { redactAttempt } from './redact.js';
 import { runAttempt } from './run-attempt.js';
 
 /** One for each run that is being driven. It holds no label and no key. */
@@ -46,12 +47,18 @@ function unpack({ caseId, files, sha256: listed }: AttemptInput): Record<Evidenc
   return unzipped;
 }
 
+/** Making a sandbox ready searches folders, so it is done once for a run. */
+const started = new WeakMap<AgentSpec, Promise<Agent>>();
+
 const attemptJob: Job<Setup[], AttemptInput, Attempt> = async (input, setups, signal) => {
-  const { agent, protocol } = setups[input.setup] as Setup;
-  const redact = redactor(secretNames(agent));
+  const { agent: spec, protocol } = setups[input.setup] as Setup;
+  const agent = started.get(spec) ?? startAgent(spec);
+  started.set(spec, agent);
+  const redact = redactorFor(spec);
   try {
-    const assignment = { ...input, files: unpack(input), protocol };
-    return redactAll(await runAttempt(await startAgent(agent), assignment, signal), redact);
+    const attempt = await runAttempt(await agent, { ...input, files: unpack(input), protocol }, signal);
+    if (spec.kind === 'function' && spec.madeElsewhere) attempt.result.latency_ms = null;
+    return redactAttempt(attempt, redact);
   } catch (error) {
     throw error instanceof InputError ? new InputError(redact(error.message)) : error;
   }

@@ -42,7 +42,10 @@ export async function driveRuns(steps: readonly Step[], driving: Driving): Promi
   );
   const digests = runs.map(({ testbed }) => new Map(testbed.index.map((row) => [row.case_id, row.sha256])));
   const kinds = runs.map(({ setup }) => setup.agent.kind);
-  const workers = driving.workers ?? (kinds.includes('model') ? MODEL_WORKERS : availableParallelism());
+  // A function cannot leave this process.
+  const redis = kinds.includes('function') ? undefined : driving.redis;
+  const localWorkers = kinds.includes('model') ? MODEL_WORKERS : availableParallelism();
+  const workers = driving.workers ?? (redis ? undefined : localWorkers);
   const already = runs.reduce((sum, { folder }) => sum + folder.tally.size, 0);
   const what = runs.map(({ folder }) => folder.record.agent.name).join(' and ');
   let done = already;
@@ -75,7 +78,8 @@ export async function driveRuns(steps: readonly Step[], driving: Driving): Promi
       shared: runs.map(({ setup }) => setup),
       inputs: inputs(),
       workers,
-      redis: kinds.includes('function') ? undefined : driving.redis,
+      redis,
+      out: runs[0]?.folder.dir,
       inProcess: workers === 1 || steps.length < FEWEST_FOR_THREADS || kinds.some((kind) => kind !== 'built-in'),
       onResult,
       signal,

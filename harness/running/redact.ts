@@ -1,25 +1,38 @@
-const SECRET_NAME = /KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL/i;
+import type { Attempt } from '../../contract/attempt.js';
+import { findSecrets } from '../../contract/secrets.js';
+
+export type Redact = (text: string) => string;
+
+const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD)$/i;
 /** Shorter values are flags and counts, and replacing them would ruin the text around them. */
 const SHORTEST_SECRET = 8;
 
-/** Returns a function that replaces the values of the named variables, and of any whose name suggests a secret. */
-export function redactor(names: readonly string[]): (text: string) => string {
-  const secrets = Object.entries(process.env)
-    .filter(([name, value = '']) => value.length >= SHORTEST_SECRET && (names.includes(name) || SECRET_NAME.test(name)))
-    .flatMap(([name, value = '']) => [value, JSON.stringify(value).slice(1, -1)].map((form) => ({ name, form })))
+/** Replaces the values of the named variables, of any whose name suggests a secret, and the keys typed in a command. */
+export function redactor(names: readonly string[], command = ''): Redact {
+  const variables = Object.entries(process.env).filter(([name]) => names.includes(name) || SECRET_NAME.test(name));
+  const typed = findSecrets(command).filter(({ kind }) => kind !== 'email');
+  const secrets = [
+    ...variables.map(([name, value = '']) => ({ name, value: value.trim() })),
+    ...typed.map(({ kind, value }) => ({ name: kind, value })),
+  ]
+    .filter(({ value }) => value.length >= SHORTEST_SECRET)
+    .flatMap(({ name, value }) =>
+      [...new Set([value, JSON.stringify(value).slice(1, -1)])].map((form) => ({ name, form })),
+    )
     .sort((a, b) => b.form.length - a.form.length);
   return (text) => secrets.reduce((rest, { name, form }) => rest.replaceAll(form, `[${name}]`), text);
 }
 
-/** Fields that the harness has checked or made, which must stay whole even if a variable holds the same text. */
-const CHECKED_FIELDS = ['case_id', 'cause_id', 'ranked', 'status', 'type', 'kind', 'role', 'time', 'started_at'];
-
-export function redactAll<T>(value: T, redact: (text: string) => string): T {
+function redactAll<T>(value: T, redact: Redact): T {
   if (typeof value === 'string') return redact(value) as T;
   if (Array.isArray(value)) return value.map((item) => redactAll(item, redact)) as T;
   if (value === null || typeof value !== 'object') return value;
-  const entries = Object.entries(value);
-  return Object.fromEntries(
-    entries.map(([key, item]) => [key, CHECKED_FIELDS.includes(key) ? item : redactAll(item, redact)]),
-  ) as T;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, redactAll(item, redact)])) as T;
+}
+
+export function redactAttempt(attempt: Attempt, redact: Redact): Attempt {
+  const clean = redactAll(attempt, redact);
+  // These have been checked, and must stay whole even if a variable holds the same text.
+  const { case_id, status, cause_id, ranked } = attempt.result;
+  return { ...clean, result: { ...clean.result, case_id, status, cause_id, ranked } };
 }

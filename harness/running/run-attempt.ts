@@ -67,7 +67,7 @@ export async function runAttempt(agent: Agent, assignment: Assignment, runSignal
     runSignal.removeEventListener('abort', passOnAbort);
   }
 
-  const { usage, ...rest } = trail;
+  const { usage, submitted, ...rest } = trail;
   const result: Result = { case_id: caseId, repeat, ...verdict, latency_ms: Math.round(clock.chargedMs * 10) / 10 };
   if (Object.keys(usage).length > 0) result.usage = usage;
   return { format_version: FORMAT_VERSION, result, started_at, ...rest };
@@ -86,7 +86,7 @@ function judgeOutput({ trail, protocol, evidence }: Briefing): Verdict {
   // What an invalid answer cost was still spent. What the harness measured stands over what the agent declares.
   trail.usage = { ...usageSchema.safeParse(answerFields(trail.output).usage).data, ...trail.usage };
   checkUsage(trail.usage, protocol);
-  const { answer, dropped } = readAnswer(trail.output, evidence.task.allowed_causes);
+  const { answer, dropped } = readAnswer(trail.submitted ?? trail.output, evidence.task.allowed_causes);
   if (dropped.length > 0) {
     trail.transcript.push({ type: 'note', text: `Left out of the answer as malformed: ${dropped.join(', ')}.` });
   }

@@ -1,0 +1,36 @@
+import { appendFileSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError, unknownName } from '../contract/errors.js';
+import { type Evidence, readEvidenceFolder, readStoredEvidence, STORED_NAMES } from '../contract/evidence.js';
+import { PublicTestbed } from '../contract/testbed.js';
+import { loggedTools } from '../harness/tools/logged-tools.js';
+import { serveTools } from '../harness/tools/mcp-server.js';
+
+export interface McpOptions {
+  /** A case's folder or, with `case`, a testbed. */
+  path: string;
+  case?: string | undefined;
+  /** A file to which each call is added, as a line of a transcript. */
+  log?: string | undefined;
+  maxToolCalls?: number | undefined;
+}
+
+function evidenceAt({ path, case: caseId }: McpOptions): Evidence {
+  if (existsSync(join(path, 'task.json'))) {
+    return existsSync(join(path, STORED_NAMES['metrics.csv'])) ? readStoredEvidence(path) : readEvidenceFolder(path);
+  }
+  if (caseId === undefined)
+    throw new InputError(`${path} is not a case's folder (it has no task.json). For a testbed, add --case ID.`);
+  const testbed = new PublicTestbed(path);
+  const known = testbed.index.map((row) => row.case_id);
+  if (!known.includes(caseId)) throw new InputError(`--case: ${unknownName('case', caseId, known)}`);
+  return testbed.evidence(caseId);
+}
+
+/** Serves one case's tools over standard input and output. */
+export function mcp(options: McpOptions): void {
+  const evidence = evidenceAt(options);
+  // A log that cannot be written should fail now, and not at the first call.
+  if (options.log) appendFileSync(options.log, '');
+  serveTools(loggedTools(evidence, options.maxToolCalls, options.log));
+}

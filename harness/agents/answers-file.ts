@@ -1,0 +1,78 @@
+import { parse } from 'node:path';
+import { z } from 'zod';
+import { digestOf } from '../../contract/digest.js';
+import { InputError, unknownName } from '../../contract/errors.js';
+import type { Supervision } from '../../contract/progress.js';
+import { readSheet, sheetNumber } from '../../contract/sheet.js';
+import type { ChosenAgent, RunContext } from './choose-agent.js';
+import type { Diagnose } from './function-agent.js';
+
+const unchecked = z.unknown().optional();
+
+/** The answer's own fields are passed on unchecked, to be read as any agent's would be. */
+const rowSchema = z.object({
+  case_id: z.union([z.string(), z.number()]).transform(String),
+  repeat: sheetNumber(z.number().int().min(0)).optional(),
+  cause_id: unchecked,
+  confidence: sheetNumber(z.unknown()).optional(),
+  ranked: z.preprocess((cell) => (typeof cell === 'string' ? cell.split(/[,;|]/) : cell), z.unknown()).optional(),
+  explanation: unchecked,
+  citations: unchecked,
+  usage: unchecked,
+});
+
+/** What an agent would have printed for each row, by `<case_id>.<repeat>`. */
+function readAnswers(path: string, { testbed, protocol }: RunContext): Map<string, string> {
+  const rows = readSheet(path, rowSchema);
+  if (rows.length > 0 && rows.every(({ value }) => value.cause_id === undefined)) {
+    throw new InputError(`${path}: no row has a cause_id. The file needs the columns case_id and cause_id.`);
+  }
+  const known = new Map(testbed.index.map(({ case_id }) => [case_id.toLowerCase(), case_id]));
+  const numbers = new Set(rows.map(({ value }) => value.repeat ?? 0));
+  // Repeats from 1 to K can only have been counted from 1.
+  const first = !numbers.has(0) && (numbers.has(protocol.repeats) || numbers.has(protocol.repeats + 1)) ? 1 : 0;
+  const lines = new Map<string, number>();
+  const outputs = new Map<string, string>();
+  for (const { line, where, value } of rows) {
+    const { case_id, repeat = 0, ...answer } = value;
+    const id = known.get(case_id.toLowerCase());
+    if (id === undefined) throw new InputError(`${where}: ${unknownCase(case_id, known.values())}`);
+    if (repeat - first >= protocol.repeats) {
+      const needed = Math.max(...numbers) + (numbers.has(0) ? 1 : 0);
+      throw new InputError(
+        `${where}: repeat ${repeat} is beyond this run's ${protocol.repeats}. Add --repeats ${needed}.`,
+      );
+    }
+    const key = `${id}.${repeat - first}`;
+    if (lines.has(key)) {
+      throw new InputError(
+        `${where}: case ${id} was already answered on line ${lines.get(key)}. Remove one, or number them in a repeat column.`,
+      );
+    }
+    lines.set(key, line);
+    if (answer.cause_id !== undefined) outputs.set(key, JSON.stringify(answer));
+  }
+  return outputs;
+}
+
+function unknownCase(id: string, known: Iterable<string>): string {
+  const mangled = /^\d([.,]\d+)?e\+\d+$/i.test(id);
+  return mangled
+    ? `a spreadsheet has turned a case id into the number ${id}. Import that column as text.`
+    : unknownName('case', id, known);
+}
+
+export function chooseAnswers(path: string, context: RunContext, { onNotice }: Supervision): ChosenAgent {
+  const outputs = readAnswers(path, context);
+  const chosen = new Set(context.caseIds);
+  const unused = [...outputs.keys()].filter((key) => !chosen.has(key.slice(0, key.lastIndexOf('.')))).length;
+  if (unused > 0)
+    onNotice?.(`${path}: ${unused} answers are to cases outside this run (see --partition), and are not used.`);
+  const diagnose: Diagnose = ({ task }, { repeat }) => outputs.get(`${task.case_id}.${repeat}`);
+  return {
+    spec: { kind: 'function', diagnose, madeElsewhere: true },
+    agent: { name: parse(path).name, kind: 'answers', sha256: digestOf(Object.fromEntries(outputs)) },
+    // Nothing is known of what the answers' maker could see.
+    isolation: 'none',
+  };
+}

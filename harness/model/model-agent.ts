@@ -1,0 +1,53 @@
+import { jsonSchema, type ToolResultPart, type ToolSet } from 'ai';
+import type { Agent, Briefing } from '../agents/agent.js';
+import { checkUsage } from '../running/limits.js';
+import { taskLines } from '../tools/case-tools.js';
+import { TOOL_LIST } from '../tools/tool-list.js';
+import { readToolLog } from '../tools/tool-log.js';
+import { Toolbox } from '../tools/toolbox.js';
+import type { ModelSpec } from './choose-model.js';
+import { Conversation } from './conversation.js';
+import { evidenceDigest } from './digest.js';
+
+/** They have no `execute` and no checks, so that every call reaches the toolbox as it would over MCP. */
+const TOOLS: ToolSet = Object.fromEntries(
+  TOOL_LIST.map(({ name, description, inputSchema }) => [name, { description, inputSchema: jsonSchema(inputSchema) }]),
+);
+
+export function modelAgent(spec: ModelSpec): Agent {
+  return (briefing) => (spec.scaffold === 'tools' ? useTools(spec, briefing) : readDigest(spec, briefing));
+}
+
+async function readDigest(spec: ModelSpec, briefing: Briefing): Promise<string> {
+  const { evidence } = briefing;
+  const opening = `${taskLines(evidence.task).join('\n')}\n\n${evidenceDigest(evidence)}`;
+  return (await new Conversation(spec, briefing, opening).nextReply()).text;
+}
+
+/** Every turn either ends the attempt or uses a tool call, so the limit on calls bounds the loop. */
+async function useTools(spec: ModelSpec, briefing: Briefing): Promise<string> {
+  const { evidence, protocol, trail } = briefing;
+  const opening = `Diagnose this case. You may make ${protocol.max_tool_calls} tool calls before you submit.`;
+  const conversation = new Conversation(spec, briefing, opening);
+  const toolbox = new Toolbox(evidence, protocol.max_tool_calls);
+  trail.usage.tool_calls = 0;
+  for (;;) {
+    const { text, toolCalls } = await conversation.nextReply(TOOLS);
+    if (toolCalls.length === 0) return text;
+    const content = toolCalls.map(({ toolCallId, toolName, input }): ToolResultPart => {
+      const event = toolbox.call(toolName, input);
+      trail.transcript.push(event);
+      trail.usage.tool_calls = toolbox.calls;
+      checkUsage(trail.usage, protocol);
+      return {
+        type: 'tool-result',
+        toolCallId,
+        toolName,
+        output: { type: event.is_error ? 'error-text' : 'text', value: event.output },
+      };
+    });
+    const { submitted } = readToolLog(trail.transcript);
+    if (submitted) return submitted;
+    conversation.messages.push({ role: 'tool', content });
+  }
+}

@@ -1,0 +1,54 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
+import { isShared, isWithin, realPath } from '../sandbox/paths.js';
+import { liesInPrivate } from '../sandbox/private-folders.js';
+import { basicVariables } from '../sandbox/sandbox.js';
+import { isFile } from '../sandbox/toolchains.js';
+import { quoted } from './command-line.js';
+import type { Program } from './program.js';
+
+const SHOWN_STDERR_CHARS = 2000;
+
+/** The end of a failed program's standard error, and what to add if it names something that was kept from it. */
+export function stderrWithAdvice({ spec, view, env }: Program, stderr: string): string {
+  const tail = stderr.slice(-SHOWN_STDERR_CHARS).trim();
+  const words = [
+    ...new Set([...(tail.match(/[\w./@+-]*\w/g) ?? []), ...(tail.match(/(?<=')[^'\n]{1,250}(?=')/g) ?? [])]),
+  ];
+  const unseen = (path: string) =>
+    view && !view.shown.some((dir) => isWithin(realPath(path), dir)) && !/^\/(dev|proc)\//.test(path);
+  const passed = { ...basicVariables(), ...env };
+
+  const variables = words.filter(
+    (word) => /^[A-Z][A-Z\d_]{2,}$/.test(word) && word in process.env && !(word in passed),
+  );
+  const paths = words.filter(
+    (word) =>
+      isAbsolute(word) &&
+      existsSync(word) &&
+      unseen(word) &&
+      !isShared(word) &&
+      !word.includes('faultbed-attempt-') &&
+      !liesInPrivate(realPath(word)),
+  );
+  const nearby = /no such file|ENOENT/i.test(tail)
+    ? words.filter((word) => !isAbsolute(word) && isFile(join(spec.base, word)))
+    : [];
+  const advice = [
+    ...variables.map((name) => `${name} is not passed to the agent. Add: --env ${name}`),
+    ...paths.map((path) => `The sandbox does not show ${path}. Add: --mount ${quoted(path)}`),
+    ...nearby.map(
+      (name) => `The agent starts in the case's folder. Open ${name} by its path under $FAULTBED_AGENT_DIR.`,
+    ),
+  ];
+  if (advice.length === 0 && /api.?key|authenticat|credential/i.test(tail) && spec.env.length === 0) {
+    advice.push('No key is passed to the agent unless it is named. Add: --env NAME');
+  }
+  if (advice.length === 0 && view && /not found|no such file|no module named|cannot find|ENOENT/i.test(tail)) {
+    const programs = spec.image ? "the image's programs" : 'the programs on the PATH (activate a virtualenv first)';
+    advice.push(
+      `The sandbox shows ${[programs, ...spec.shown].join(', ')}. For more, add --agent-dir DIR or --mount PATH.`,
+    );
+  }
+  return [tail, ...advice].join('\n');
+}

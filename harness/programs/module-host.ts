@@ -1,0 +1,54 @@
+// The program behind `--agent FILE`. It runs in the sandbox, and follows the protocol of any command agent.
+import { appendFileSync } from 'node:fs';
+import { register } from 'node:module';
+import { pathToFileURL } from 'node:url';
+import { type AgentCase, type AgentDefinition, EXIT_TRY_AGAIN } from './define-agent.js';
+
+async function load(file: string): Promise<AgentDefinition> {
+  if (/\.[cm]?ts$/.test(file)) (await import('tsx/esm/api')).register();
+  register('./module-hooks.js', import.meta.url);
+  const { default: agent } = await import(pathToFileURL(file).href);
+  if (typeof agent?.diagnose === 'function') return agent;
+  console.error('It must have: export default defineAgent({ diagnose(incident) { … } })');
+  process.exit(1);
+}
+
+async function incident(): Promise<AgentCase> {
+  const { readEvidenceFolder } = await import('../../contract/evidence.js');
+  const { TOOL_LIST } = await import('../tools/tool-list.js');
+  const { loggedTools } = await import('../tools/logged-tools.js');
+  const { FAULTBED_CASE_DIR: dir = '', FAULTBED_TRANSCRIPT: transcript = '', ...env } = process.env;
+  const evidence = readEvidenceFolder(dir);
+  const call = loggedTools(evidence, Number(env.FAULTBED_MAX_TOOL_CALLS), env.FAULTBED_TOOL_LOG);
+  return Object.assign(evidence, {
+    dir,
+    repeat: Number(env.FAULTBED_REPEAT),
+    tools: TOOL_LIST,
+    callTool: (name: string, input?: unknown) => call(name, input).output,
+    record: (event: object) => appendFileSync(transcript, `${JSON.stringify({ time: new Date(), ...event })}\n`),
+  });
+}
+
+/** The usual model libraries put the HTTP status on the errors that they throw. */
+function isInfrastructure(error: unknown): boolean {
+  const { status, statusCode = status, lastError } = Object(error);
+  return lastError ? isInfrastructure(lastError) : statusCode === 429 || statusCode >= 500;
+}
+
+/** Exits once the text is written, since an agent may leave a timer or a connection open. */
+function finish(stream: NodeJS.WriteStream, text: string, exitCode: number): void {
+  stream.write(`\n${text}\n`, () => process.exit(exitCode));
+}
+
+const [file = '', mode] = process.argv.slice(2);
+try {
+  const agent = await load(file);
+  const reply = mode === '--describe' ? agent : await agent.diagnose(await incident());
+  finish(process.stdout, typeof reply === 'string' ? reply : (JSON.stringify(reply) ?? ''), 0);
+} catch (error) {
+  finish(
+    process.stderr,
+    (error as Error | undefined)?.stack ?? String(error),
+    isInfrastructure(error) ? EXIT_TRY_AGAIN : 1,
+  );
+}

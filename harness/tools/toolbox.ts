@@ -1,0 +1,71 @@
+import type { z } from 'zod';
+import type { TranscriptEvent } from '../../contract/attempt.js';
+import { InputError, unknownName } from '../../contract/errors.js';
+import type { Evidence } from '../../contract/evidence.js';
+import { matchCause } from '../agents/read-answer.js';
+import { clip, page } from './paging.js';
+import { READERS, SUBMIT, TOOL_LIST } from './tool-list.js';
+
+export type ToolEvent = Extract<TranscriptEvent, { type: 'tool' }>;
+
+const WARN_AT_CALLS_LEFT = 5;
+
+/** The one set of tools, over one case. The model agent, modules and MCP clients all call it. */
+export class Toolbox {
+  constructor(
+    private readonly evidence: Evidence,
+    private readonly maxCalls = Infinity,
+    /** The calls made so far. Every call counts, but for a `submit` that is accepted. */
+    public calls = 0,
+  ) {}
+
+  /** A bad call gets a reply that says what is wrong with it, and never throws. */
+  call(name: string, input: unknown = {}): ToolEvent {
+    const event = { type: 'tool', time: new Date().toISOString(), name, input } as const;
+    try {
+      if (name === SUBMIT.name) return { ...event, output: this.submit(input) };
+      return { ...event, output: this.counted(this.read(name, input)) };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return { ...event, output: this.counted(clip(error.message)), is_error: true };
+    }
+  }
+
+  private read(name: string, input: unknown): string {
+    if (this.calls >= this.maxCalls) throw new InputError(`Over the limit of ${this.maxCalls} tool calls.`);
+    const tool = READERS.find((known) => known.name === name);
+    if (!tool)
+      throw new InputError(
+        unknownName(
+          'tool',
+          name,
+          TOOL_LIST.map((known) => known.name),
+        ),
+      );
+    const checked = checkArguments(tool.input, input);
+    return page(tool.read(this.evidence, checked), Number(checked.offset));
+  }
+
+  private submit(input: unknown): string {
+    const { cause_id } = checkArguments(SUBMIT.input, input);
+    if (matchCause(cause_id, this.evidence.task.allowed_causes)) return 'Your answer is recorded. You can stop now.';
+    throw new InputError(`${JSON.stringify(cause_id)} is not an allowed cause. describe_case lists them.`);
+  }
+
+  private counted(reply: string): string {
+    const left = this.maxCalls - ++this.calls;
+    return left >= 0 && left <= WARN_AT_CALLS_LEFT
+      ? `${reply}\n[Tool calls left before you must submit: ${left}.]`
+      : reply;
+  }
+}
+
+function checkArguments<S extends z.ZodObject>(schema: S, input: unknown): z.output<S> {
+  if (typeof input !== 'object' || input === null) throw new InputError('The arguments must be a JSON object.');
+  // Many models write null or "" for an argument that they mean to leave out.
+  const given = Object.entries(input).filter(([, value]) => value !== null && value !== '');
+  const parsed = schema.safeParse(Object.fromEntries(given));
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '));
+  throw new InputError(`${problems.join('; ')}. The arguments are: ${Object.keys(schema.shape).join(', ')}.`);
+}
