@@ -8,5 +8,7 @@ export { type CompareOptions, compare } from './compare.js';
 export { type ExperimentOptions, experiment } from './experiment.js';
 export { type ImportOptions, type ImportSummary, importCases } from './import.js';
 export { type LeaderboardOptions, leaderboard } from './leaderboard.js';
+export { type ReportOptions, type ReportSummary, report } from './report.js';
 export { type RunOptions, type RunSummary, run } from './run.js';
 export { type ScoreOptions, score } from './score.js';
+export { type Viewer, type ViewOptions, view } from './view.js';

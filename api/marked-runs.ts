@@ -24,10 +24,7 @@ export async function openMarkedRuns(
   const marked: MarkedRun[] = [];
   for (const given of runs) {
     const run = typeof given === 'string' ? readRun(given) : given;
-    const path = options.testbed ?? resolve(run.dir, run.record.testbed.path);
-    if (options.testbed === undefined && !existsSync(path)) {
-      throw new InputError(`${run.dir}: its testbed is no longer at ${path}. Give its new place with --testbed.`);
-    }
+    const path = options.testbed ?? recordedTestbed(run);
     const open = ['validation', 'train'].includes(run.record.partition);
     const name = `${open} ${path}`;
     const key = keys.get(name) ?? (await openAnswerKey(path, open));
@@ -42,6 +39,12 @@ export async function openMarkedRuns(
 export async function openMarkedRun(run: string | StoredRun, options: LabelOptions): Promise<MarkedRun> {
   const [marked] = await openMarkedRuns([run], options);
   return marked as MarkedRun;
+}
+
+export function recordedTestbed({ dir, record }: StoredRun): string {
+  const path = resolve(dir, record.testbed.path);
+  if (existsSync(path)) return path;
+  throw new InputError(`${dir}: its testbed is no longer at ${path}. Give its new place with --testbed.`);
 }
 
 async function openAnswerKey(path: string, publicLabelsSuffice: boolean): Promise<AnswerKey> {
@@ -64,7 +67,7 @@ async function openAnswerKey(path: string, publicLabelsSuffice: boolean): Promis
   return new AnswerKey(testbed, hidden.labels());
 }
 
-function refuseAnotherTestbed({ dir, record }: StoredRun, { fingerprint, publicDir }: PublicTestbed): void {
+export function refuseAnotherTestbed({ dir, record }: StoredRun, { fingerprint, publicDir }: PublicTestbed): void {
   if (record.testbed.fingerprint === fingerprint) return;
   throw new InputError(
     `${dir}: it was run on the testbed with fingerprint ${record.testbed.fingerprint.slice(0, 12)}, but ${publicDir} has ${fingerprint.slice(0, 12)}. Give the testbed that it was run on with --testbed, or carry it over with "faultbed rescore".`,

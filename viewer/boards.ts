@@ -1,0 +1,98 @@
+import { mismatches } from '../harness/comparison/comparability.js';
+import type { Leaderboard, LeaderboardRow } from '../harness/comparison/leaderboard.js';
+import type { MarkedRun } from '../harness/scoring/marks.js';
+import type { Origin } from '../harness/scoring/measure.js';
+import type { Score } from '../harness/scoring/score.js';
+import { type Breakdowns, breakdownsOf } from './breakdowns.js';
+import type { Disclosure } from './disclosure.js';
+
+/** The parts of a score that are published. A part that is added to scores later stays out until it is named here. */
+const PUBLISHED = [
+  'accuracy',
+  'fault_accuracy',
+  'component_accuracy',
+  'top_3',
+  'avg_5',
+  'false_alarm_rate',
+  'missed_incident_rate',
+  'cases',
+  'statuses',
+  'gaps',
+  'unranked',
+  'cost',
+  'latency',
+  'explanations',
+] as const satisfies (keyof Score)[];
+
+export interface BoardRow extends Pick<LeaderboardRow, 'rank' | 'on_frontier' | 'test_runs'>, Breakdowns {
+  run: number;
+  tiedWith: number[];
+  score: Pick<Score, (typeof PUBLISHED)[number]>;
+}
+
+/** The runs of one partition and protocol, on the cases of one origin. */
+export interface Board extends Pick<Leaderboard, 'partition' | 'protocol' | 'origin' | 'floors'> {
+  method: Score['method'] | undefined;
+  categories: string[];
+  unresolved: number;
+  rows: BoardRow[];
+  tracks: { title: string; places: { run: number; rank: number; tiedWith: number[] }[] }[];
+}
+
+export type Ranker = (runs: readonly MarkedRun[], origin: Origin) => Leaderboard;
+
+/** The origins on which a run's score may be published. */
+export function publishableOrigins({ cases }: MarkedRun, disclosure: Disclosure): Origin[] {
+  return (['simulated', 'collected'] as const).filter((origin) => {
+    const own = cases.filter(({ label }) => label.origin === origin);
+    const tried = own.filter(({ attempts }) => attempts.length > 0).map(({ label }) => label);
+    return tried.length > 0 && disclosure.allowsFigure(disclosure.secretCount(tried));
+  });
+}
+
+function boardOf(board: Leaderboard, runs: (MarkedRun | undefined)[], disclosure: Disclosure): Board {
+  const placeOf = (runId: string) => runs.findIndex((marked) => marked?.run.record.id === runId);
+  const rows = board.rows.flatMap(({ run_id, rank, tied_with, on_frontier, test_runs, score }) => {
+    const marked = runs[placeOf(run_id)];
+    if (!marked) return [];
+    const published = Object.fromEntries(PUBLISHED.map((part) => [part, score[part]])) as BoardRow['score'];
+    const place = { run: placeOf(run_id), rank, tiedWith: tied_with.map(placeOf), on_frontier, test_runs };
+    return { ...place, score: published, ...breakdownsOf(marked, score, disclosure) };
+  });
+  const best = board.rows[0]?.score;
+  return {
+    partition: board.partition,
+    protocol: board.protocol,
+    origin: board.origin,
+    floors: board.floors,
+    method: best?.method,
+    categories: Object.keys(runs.find(Boolean)?.testbed.benchmark.categories ?? {}),
+    unresolved: best?.unresolved_cases.length ?? 0,
+    rows,
+    tracks: board.tracks.map(({ fixed, value, places }) => ({
+      title: `${fixed}: ${value}`,
+      places: places.map(({ run_id, rank, tied_with }) => ({
+        run: placeOf(run_id),
+        rank,
+        tiedWith: tied_with.map(placeOf),
+      })),
+    })),
+  };
+}
+
+/** One board for each set of runs that can be compared, the fullest first. */
+export function boardsOf(runs: (MarkedRun | undefined)[], rank: Ranker, disclosure: Disclosure): Board[] {
+  const groups: { origin: Origin; first: MarkedRun; members: MarkedRun[] }[] = [];
+  for (const marked of runs.filter((run) => run !== undefined)) {
+    for (const origin of publishableOrigins(marked, disclosure)) {
+      const group = groups.find(
+        (one) => one.origin === origin && mismatches(one.first.run.record, marked.run.record).length === 0,
+      );
+      if (group) group.members.push(marked);
+      else groups.push({ origin, first: marked, members: [marked] });
+    }
+  }
+  return groups
+    .sort((a, b) => b.members.length - a.members.length)
+    .map(({ origin, members }) => boardOf(rank(members, origin), runs, disclosure));
+}

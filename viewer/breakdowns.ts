@@ -1,0 +1,63 @@
+import { breakDown, SLICE_NAME, type Slice } from '../harness/scoring/breakdowns.js';
+import { type ConfusionCell, type ConfusionLevel, confusionOf } from '../harness/scoring/confusion.js';
+import type { MarkedCase, MarkedRun } from '../harness/scoring/marks.js';
+import { casesOfOrigin } from '../harness/scoring/measure.js';
+import type { Score } from '../harness/scoring/score.js';
+import { groupBy } from '../harness/statistics/summaries.js';
+import type { Disclosure } from './disclosure.js';
+
+export interface ShownSlice extends Pick<Slice, 'cases' | 'accuracy'> {
+  category?: string;
+  difficulty?: string;
+}
+
+export interface Breakdowns {
+  /** By category, by difficulty, and by both. Those that would point at secret cases are left out. */
+  slices: ShownSlice[];
+  confusion: Record<ConfusionLevel, ConfusionCell[]>;
+  secretCases: number;
+}
+
+export function breakdownsOf(marked: MarkedRun, score: Score, disclosure: Disclosure): Breakdowns {
+  const { cases } = casesOfOrigin(marked, score.origin);
+  const secret = cases.filter(({ label, attempts }) => !disclosure.opens(label) && attempts.length > 0);
+  const allowed = (inside: (marked: MarkedCase) => boolean) =>
+    disclosure.allowsSlice(secret.filter(inside).length, secret.length);
+
+  const shown = ({ cases, accuracy }: Slice, place: Pick<ShownSlice, 'category' | 'difficulty'>) => ({
+    ...place,
+    cases,
+    accuracy,
+  });
+  const slices = [
+    ...score.breakdowns.category.map((slice) => shown(slice, { category: slice.name })),
+    ...score.breakdowns.difficulty.map((slice) => shown(slice, { difficulty: slice.name })),
+    ...[...groupBy(cases, ({ label }) => label.category)].flatMap(([category, members]) =>
+      breakDown(members, 'difficulty', marked.testbed.benchmark).map((slice) =>
+        shown(slice, { category, difficulty: slice.name }),
+      ),
+    ),
+  ].filter(
+    ({ category, difficulty, accuracy }) =>
+      accuracy.estimate !== null &&
+      allowed(
+        ({ label }) =>
+          (category ?? label.category) === label.category &&
+          (!difficulty || difficulty === SLICE_NAME.difficulty(label)),
+      ),
+  );
+
+  const confusion = (level: ConfusionLevel) => {
+    const keyOf = ({ truth, answered }: { truth: string; answered: string }) => `${truth}\n${answered}`;
+    const cellsOf = new Map(
+      secret.map((one) => [one, one.attempts.map((attempt) => keyOf(confusionOf(one, attempt, level)))]),
+    );
+    return score.confusion[level].filter((cell) => allowed((one) => cellsOf.get(one)?.includes(keyOf(cell)) ?? false));
+  };
+  // A fault is half of a label, so that table is for open cases alone.
+  return {
+    slices,
+    confusion: { category: confusion('category'), fault: secret.length > 0 ? [] : confusion('fault') },
+    secretCases: secret.length,
+  };
+}

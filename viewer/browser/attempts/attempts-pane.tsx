@@ -1,0 +1,62 @@
+import type { PaneProps } from '../case/incident.js';
+import { load, useLoaded } from '../loading.js';
+import { Await } from '../parts/await.js';
+import { Choice, type Option } from '../parts/filters.js';
+import { link, numberParam, useRoute } from '../route.js';
+import { useSite } from '../site.js';
+import { AttemptColumn } from './attempt-column.js';
+
+export function AttemptsPane(props: PaneProps) {
+  const { params } = useRoute();
+  const { runs, revision } = useSite();
+  const { id, open, answers, partition } = props.row;
+  const attempts = useLoaded(
+    () => (open ? load('attempts', id) : undefined),
+    id,
+    revision && String(answers.flat().length),
+  );
+  const tried = [...runs.keys()].filter((run) => answers[run]?.length);
+  if (!open) {
+    return (
+      <p class="empty">
+        A good agent’s answers to {partition} cases would give their labels away, so they are not in this report.{' '}
+        <code>--reveal</code> includes them.
+      </p>
+    );
+  }
+  if (tried.length === 0) return <p class="empty">No agent has tried this case.</p>;
+
+  const a = numberParam(params, 'a') ?? tried[0] ?? 0;
+  const b = params.get('b') === 'none' ? undefined : (numberParam(params, 'b') ?? tried.find((run) => run !== a));
+  const options = runs.map(({ name }, run): Option => [String(run), name]);
+  return (
+    <>
+      <div class="toolbar">
+        <Choice param="a" label="Agent" value={String(a)} options={options} />
+        {runs.length > 1 && <span class="muted">beside</span>}
+        {runs.length > 1 && (
+          <Choice
+            param="b"
+            label="Second agent"
+            value={String(b ?? 'none')}
+            options={[['none', 'no other'], ...options]}
+          />
+        )}
+        <span class="grow" />
+        {b !== undefined && (
+          <a href={link('cases', { a, b, disagree: 1, causes: params.get('reveal') })}>
+            Cases where these two disagree
+          </a>
+        )}
+      </div>
+      <Await data={attempts}>
+        {(byRun) => (
+          <div class="attempts">
+            <AttemptColumn {...props} side="a" run={a} attempts={byRun[a] ?? []} />
+            {b !== undefined && <AttemptColumn {...props} side="b" run={b} attempts={byRun[b] ?? []} />}
+          </div>
+        )}
+      </Await>
+    </>
+  );
+}

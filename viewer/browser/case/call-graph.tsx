@@ -1,0 +1,97 @@
+import { useMemo } from 'preact/hooks';
+import { healthAt, isUnwell } from '../evidence/health.js';
+import { nearest } from '../evidence/metrics.js';
+import { classes, count } from '../format.js';
+import { Segments } from '../parts/filters.js';
+import { adjust, useRoute } from '../route.js';
+import { layOut, only, withNeighbours } from './graph-layout.js';
+import { GraphNode } from './graph-node.js';
+import type { Incident, PaneProps } from './incident.js';
+import { PanZoom } from './pan-zoom.js';
+
+/** Names cannot be read with more than this in view, so a larger system opens on its affected part. */
+const MAX_READABLE = 30;
+const MIN_UNWELL_SHARE = 0.05;
+
+/** The components that are unwell for more than a moment, worst first. */
+export function affectedComponents({ health }: Incident): string[] {
+  const shares = [...health].map(([name, states]) => ({ name, share: states.filter(isUnwell).length / states.length }));
+  const affected = shares.filter(({ share }) => share >= MIN_UNWELL_SHARE);
+  return affected.sort((a, b) => b.share - a.share).map(({ name }) => name);
+}
+
+export function CallGraph({ incident, truth, timeMs }: PaneProps) {
+  const { params } = useRoute();
+  const { topology, health, metrics } = incident;
+  const cause = truth?.label.component;
+  const selected = topology.components.find(({ name }) => name === params.get('component'))?.name;
+  const affected = useMemo(() => affectedComponents(incident), [incident]);
+  const scopes: [string, string][] = [['all', 'All']];
+  if (affected.length > 0) scopes.push(['affected', 'Affected']);
+  if (selected) scopes.push(['near', 'Neighbours']);
+  const usual = topology.components.length > MAX_READABLE && affected.length > 0 ? 'affected' : 'all';
+  const scope = scopes.find(([name]) => name === params.get('graph'))?.[0] ?? usual;
+
+  const part = scope === 'near' && selected ? withNeighbours(topology, selected) : new Set(affected);
+  if (scope === 'affected') for (const name of [cause, selected]) if (name) part.add(name);
+  const shown = scope === 'all' ? 'all' : JSON.stringify([...part].sort());
+  const graph = useMemo(() => layOut(scope === 'all' ? topology : only(topology, part)), [topology, shown]);
+  const position = nearest(metrics.timesMs, timeMs);
+  const wide = params.has('wide');
+
+  return (
+    <>
+      <div class="toolbar">
+        <h2>Call graph</h2>
+        <span class="muted grow">
+          {scope !== 'all' && `${graph.nodes.length} of `}
+          {count(topology.components.length, 'component')}
+        </span>
+        {scopes.length > 1 && <Segments param="graph" value={scope} options={scopes} />}
+        <button type="button" aria-pressed={wide} onClick={() => adjust({ wide: wide ? null : 1 })}>
+          Wide
+        </button>
+      </div>
+      <PanZoom
+        key={shown}
+        label="Call graph"
+        width={graph.width}
+        height={graph.height}
+        focus={graph.nodes.find(({ name }) => name === (selected ?? cause))}
+      >
+        <marker
+          id="arrow"
+          viewBox="0 0 8 8"
+          refX="7"
+          refY="4"
+          markerWidth="7"
+          markerHeight="7"
+          markerUnits="userSpaceOnUse"
+          orient="auto"
+        >
+          <path d="M0 .5L8 4L0 7.5z" />
+        </marker>
+        {graph.edges.map(({ from, to, path }) => {
+          const [caller, callee] = [healthAt(health, from, position), healthAt(health, to, position)];
+          const touched = from === selected || to === selected;
+          const look = classes(
+            'edge',
+            isUnwell(caller) && isUnwell(callee) && `unwell ${callee.state}`,
+            touched && 'touched',
+          );
+          return <path key={`${from}\n${to}`} class={look} d={path} marker-end="url(#arrow)" />;
+        })}
+        {graph.nodes.map((node) => (
+          <GraphNode
+            key={node.name}
+            node={node}
+            health={healthAt(health, node.name, position)}
+            compact={graph.compact}
+            selected={node.name === selected}
+            cause={node.name === cause}
+          />
+        ))}
+      </PanZoom>
+    </>
+  );
+}

@@ -1,0 +1,88 @@
+import { useMemo } from 'preact/hooks';
+import { spanRows, type TimedSpan, type Trace } from '../evidence/traces.js';
+import { classes, duration } from '../format.js';
+import { Facts, factsOf } from '../parts/facts.js';
+import { LongList } from '../parts/long-list.js';
+import { adjust, here, useRoute } from '../route.js';
+
+const INDENT_PX = 9;
+const MAX_INDENTS = 14;
+
+function SpanDetail({ span }: { span: TimedSpan }) {
+  return (
+    <div class="detail">
+      <Facts
+        inline
+        facts={[
+          ['operation', span.name],
+          ['instance', span.instance ?? span.component],
+          ['kind', span.kind],
+          ['peer', span.peer],
+          ['start', span.start],
+          ['duration', duration(span.duration_ms)],
+          ['status', span.code ?? span.status],
+          ['attempt', span.attempt],
+          ['span', span.span_id],
+          ...factsOf(span.attributes),
+        ]}
+      />
+    </div>
+  );
+}
+
+export function Waterfall({ trace }: { trace: Trace }) {
+  const { params } = useRoute();
+  const rows = useMemo(() => spanRows(trace), [trace]);
+  const selected = rows.findIndex(({ span }) => span.span_id === params.get('span'));
+  const detailed = rows[selected]?.span;
+  const share = (ms: number) => `${(100 * ms) / (trace.durationMs || 1)}%`;
+  return (
+    <>
+      <div class="waterfall-head">
+        <span>
+          <b>Trace</b> <code title={trace.id}>{trace.id.slice(0, 12)}</code>{' '}
+          <a href={here({ tab: 'logs', q: trace.id, component: null, level: null, from: null, to: null })}>its logs</a>
+        </span>
+        <span class="ruler muted">
+          {[0, 0.25, 0.5, 0.75, 1].map((part) => (
+            <span key={part}>{part ? duration(trace.durationMs * part) : 0}</span>
+          ))}
+        </span>
+      </div>
+      <LongList
+        label="Spans"
+        class="waterfall"
+        rows={rows}
+        selected={selected}
+        onSelect={({ span }) => adjust({ trace: trace.id, span: span.span_id })}
+      >
+        {({ span, depth }) => {
+          const failed = span.status === 'error';
+          const outgoing = span.kind === 'client' || span.kind === 'producer';
+          return (
+            <>
+              <span
+                style={{ paddingLeft: `${Math.min(depth, MAX_INDENTS) * INDENT_PX}px` }}
+                class={classes(outgoing && 'muted')}
+              >
+                {outgoing && span.peer ? `→ ${span.peer}` : <b>{span.component}</b>} {span.name}
+                {span.attempt && ` (try ${span.attempt})`}
+              </span>
+              <span class="lane">
+                <i
+                  class={classes(failed && 'failed', outgoing && 'outgoing')}
+                  style={{ left: share(span.startMs - trace.startMs), width: share(span.duration_ms) }}
+                />
+              </span>
+              <span class={classes('end', failed && 'level-error')} title={span.code}>
+                {failed && '✕ '}
+                {duration(span.duration_ms)}
+              </span>
+            </>
+          );
+        }}
+      </LongList>
+      {detailed && <SpanDetail span={detailed} />}
+    </>
+  );
+}

@@ -1,0 +1,38 @@
+const plain = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
+const compact = new Intl.NumberFormat('en', { maximumSignificantDigits: 3, notation: 'compact' });
+
+export const MISSING = '–';
+
+export function amount(value: number | null | undefined): string {
+  if (value === null || value === undefined) return MISSING;
+  if (value !== 0 && Math.abs(value) < 1e-4) return value.toExponential(0);
+  return (Math.abs(value) < 1000 ? plain : compact).format(value);
+}
+
+export function count(n: number, noun: string, plural = `${noun}s`): string {
+  return `${n.toLocaleString('en')} ${n === 1 ? noun : plural}`;
+}
+
+export function percent(share: number | null | undefined, digits = 1): string {
+  return share === null || share === undefined ? MISSING : `${(share * 100).toFixed(digits)}%`;
+}
+
+export function dollars(usd: number | null | undefined): string {
+  return usd === null || usd === undefined ? MISSING : `$${usd >= 0.1 ? usd.toFixed(2) : amount(usd)}`;
+}
+
+export function duration(ms: number | null | undefined): string {
+  if (ms === null || ms === undefined) return MISSING;
+  if (ms < 1000) return `${amount(ms)} ms`;
+  if (ms < 120_000) return `${amount(ms / 1000)} s`;
+  return ms < 7_200_000 ? `${amount(ms / 60_000)} min` : `${amount(ms / 3_600_000)} h`;
+}
+
+/** The time of day in UTC, as the evidence gives it. */
+export function clock(timeMs: number, unit: 'minute' | 'second' | 'ms' = 'second'): string {
+  return new Date(timeMs).toISOString().slice(11, { minute: 16, second: 19, ms: 23 }[unit]);
+}
+
+export function classes(...names: (string | false | null | undefined)[]): string {
+  return names.filter(Boolean).join(' ');
+}

@@ -1,0 +1,120 @@
+import type { Board } from '../../boards.js';
+import { count, dollars, duration, MISSING, percent } from '../format.js';
+import { RunFlags } from '../parts/run-flags.js';
+import { useSite } from '../site.js';
+import { type BoardProps, casesLink, intervalText, type NamedRow } from './board.js';
+
+const TICKS = [0, 0.25, 0.5, 0.75, 1];
+const at = (share: number | null) => `${100 * (share ?? 0)}%`;
+
+function IntervalBar({ board, row }: { board: Board; row: NamedRow }) {
+  const { estimate, low, high } = row.score.accuracy;
+  const label = `${row.name}: ${percent(estimate)}, ${intervalText(row.score.accuracy)}`;
+  return (
+    <a class="interval" href={casesLink(board, row)} title={label} aria-label={label} tabIndex={-1}>
+      <i class="floor chance" style={{ left: at(board.floors.chance) }} />
+      <i class="floor" style={{ left: at(board.floors.do_nothing) }} />
+      {low !== null && high !== null && <i class="range" style={{ left: at(low), width: at(high - low) }} />}
+      {estimate !== null && <i class="estimate" style={{ left: at(estimate) }} />}
+    </a>
+  );
+}
+
+function Row({ board, row, priced }: { board: Board; row: NamedRow; priced: boolean }) {
+  const { runs } = useSite();
+  const { accuracy, component_accuracy, cost, latency, gaps, unranked } = row.score;
+  const run = runs[row.run];
+  const ties = row.tiedWith.map((other) => runs[other]?.name);
+  const about = [run?.model, run?.scaffold, run?.uses_catalog && 'uses the catalog'].filter(Boolean).join(' · ');
+  return (
+    <tr class={unranked ? 'unranked' : undefined}>
+      <td class="rank">{row.rank ?? MISSING}</td>
+      <th scope="row">
+        <span class="controls">
+          <a href={casesLink(board, row)}>{row.name}</a>
+          {run && <RunFlags run={run} />}
+          {gaps.count > 0 && (
+            <a
+              class="chip warn"
+              href={casesLink(board, row, { outcome: 'gap' })}
+              title={`Had they all been wrong or all right: ${percent(gaps.accuracy_if_all_wrong)} or ${percent(gaps.accuracy_if_all_right)}`}
+            >
+              {count(gaps.count, 'gap')}
+            </a>
+          )}
+        </span>
+        {about && <small>{about}</small>}
+        {unranked && <small>Unranked: {unranked}</small>}
+      </th>
+      <td class="end">
+        <a class="headline" href={casesLink(board, row, { outcome: 'right' })}>
+          {percent(accuracy.estimate)}
+        </a>
+        <small>{intervalText(accuracy)}</small>
+      </td>
+      <td class="bar">
+        <IntervalBar board={board} row={row} />
+      </td>
+      <td class="ties">{ties.length > 0 ? <small>{ties.join(', ')}</small> : <small>{MISSING}</small>}</td>
+      <td class="end">
+        <a href={casesLink(board, row, { faulty: 1 })} title={intervalText(component_accuracy)}>
+          {percent(component_accuracy.estimate)}
+        </a>
+      </td>
+      <td class="end">
+        <a href={casesLink(board, row)}>
+          {priced ? dollars(cost.per_case_usd.estimate) : duration(latency.mean_ms.estimate)}
+        </a>
+      </td>
+    </tr>
+  );
+}
+
+export function Ranking({ board, rows }: BoardProps) {
+  const { floors, method, unresolved } = board;
+  const priced = rows.some(({ score }) => score.cost.total_usd);
+  return (
+    <section class="card" aria-label="Ranking">
+      <div class="scrolls">
+        <table class="ranking">
+          <thead>
+            <tr>
+              <th>Rank</th>
+              <th>Agent</th>
+              <th class="end">Exact cause</th>
+              <th class="bar">
+                <span class="scale">
+                  {TICKS.map((tick) => (
+                    <span key={tick} style={{ left: at(tick) }}>
+                      {percent(tick, 0)}
+                    </span>
+                  ))}
+                </span>
+              </th>
+              <th>Tied with</th>
+              <th class="end">Right component</th>
+              <th class="end">{priced ? 'Cost a case' : 'Time a case'}</th>
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row) => (
+              <Row key={row.run} board={board} row={row} priced={priced} />
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <footer class="ranking-notes muted">
+        <span class="key">
+          <span class="key-range">{percent(method?.confidence, 0)} interval</span>
+          <span class="key-floor chance">chance, {percent(floors.chance)}</span>
+          <span class="key-floor">always “none”, {percent(floors.do_nothing)}</span>
+        </span>
+        <p>
+          Agents are tied where paired tests, corrected for their number, cannot separate them. The intervals cover:{' '}
+          {method?.covers} {unresolved > 0 && `Left out as unresolved: ${count(unresolved, 'case')}. `}
+          <b>{method?.too_few_families}</b>
+        </p>
+      </footer>
+    </section>
+  );
+}

@@ -1,0 +1,24 @@
+import type { RunSummary } from '../../site-data.js';
+
+/** What a reader must know about a run wherever it is shown. */
+export function RunFlags({ run }: { run: RunSummary }) {
+  return (
+    <>
+      {run.unisolated && (
+        <span class="chip warn" title="It ran with no sandbox, so it could have read the labels.">
+          unisolated
+        </span>
+      )}
+      {run.partial && (
+        <span class="chip warn" title="Only some cases of the partition were chosen.">
+          partial
+        </span>
+      )}
+      {run.done < run.planned && (
+        <span class="chip set" title="Attempts finished">
+          {run.done} of {run.planned}
+        </span>
+      )}
+    </>
+  );
+}

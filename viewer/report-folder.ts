@@ -1,0 +1,45 @@
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { InputError } from '../contract/errors.js';
+import { FORMAT_VERSION } from '../contract/format.js';
+import { listFiles } from '../contract/integrity.js';
+import { formatJson } from '../contract/json-files.js';
+import type { Supervision } from '../contract/progress.js';
+import { PAGE_FILES, type Site } from './site.js';
+
+const MARKER_FILE = 'faultbed-report.json';
+const DATA_FILE = /^data\/(overview|cases|testbed|(evidence|logs|traces|truth|attempts)\/[\w-]+)\.js$/;
+
+/** Only an empty folder, or one that holds an earlier report and nothing else, may be written to. */
+export function refuseOccupied(out: string): void {
+  if (!existsSync(out)) return;
+  if (!statSync(out).isDirectory()) throw new InputError(`${out} is a file. Give a new or empty folder with --out.`);
+  const isReport = existsSync(join(out, MARKER_FILE));
+  // Without the marker, one entry settles it, and the folder may be somebody's whole home.
+  const [other] = isReport
+    ? listFiles(out).filter((path) => path !== MARKER_FILE && !PAGE_FILES.includes(path) && !DATA_FILE.test(path))
+    : readdirSync(out);
+  if (other === undefined) return;
+  throw new InputError(`${out} holds ${other}, which is not part of a report. Give a new or empty folder with --out.`);
+}
+
+/** Writes the site, and returns its size in bytes. */
+export async function writeSite({ files }: Site, out: string, { signal, onProgress }: Supervision): Promise<number> {
+  refuseOccupied(out);
+  mkdirSync(out, { recursive: true });
+  // All of the earlier report goes, since it may hold labels that this one must not.
+  for (const name of [...PAGE_FILES, 'data', MARKER_FILE]) rmSync(join(out, name), { recursive: true, force: true });
+  writeFileSync(join(out, MARKER_FILE), formatJson({ format_version: FORMAT_VERSION }));
+  let [done, bytes] = [0, 0];
+  for (const [path, make] of files) {
+    await setImmediate();
+    signal?.throwIfAborted();
+    const content = make();
+    mkdirSync(dirname(join(out, path)), { recursive: true });
+    writeFileSync(join(out, path), content);
+    bytes += Buffer.byteLength(content);
+    onProgress?.({ done: ++done, total: files.size, what: 'report files' });
+  }
+  return bytes;
+}

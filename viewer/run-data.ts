@@ -1,0 +1,93 @@
+import { basename } from 'node:path';
+import type { IndexRow, Label } from '../contract/label.js';
+import type { Result, StoredRun } from '../contract/run.js';
+import { confusionOf } from '../harness/scoring/confusion.js';
+import type { MarkedCase, MarkedRun } from '../harness/scoring/marks.js';
+import { groupBy } from '../harness/statistics/summaries.js';
+import { publishableOrigins } from './boards.js';
+import { type Disclosure, MIN_SECRET_CASES } from './disclosure.js';
+import type { CaseAnswer, CaseRow, RunSummary } from './site-data.js';
+
+export interface SiteRun {
+  run: StoredRun;
+  /** Absent where the labels are not at hand. */
+  marked: MarkedRun | undefined;
+}
+
+export function resultsByCase({ run }: SiteRun): Map<string, Result[]> {
+  return groupBy(
+    run.results.toSorted((a, b) => a.repeat - b.repeat),
+    ({ case_id }) => case_id,
+  );
+}
+
+function whyUnscored({ marked }: SiteRun, disclosure: Disclosure): string | undefined {
+  if (!marked) return 'This copy of the testbed does not have its labels.';
+  if (publishableOrigins(marked, disclosure).length > 0) return undefined;
+  if (marked.cases.every(({ attempts }) => attempts.length === 0)) return 'It has no attempt that can be scored yet.';
+  return `A score on fewer than ${MIN_SECRET_CASES} secret cases could give their labels away. --reveal shows it.`;
+}
+
+/** It leaves out which cases a run has: those of a rerun of failures would be marks. */
+export function runSummaries(runs: SiteRun[], disclosure: Disclosure): RunSummary[] {
+  return runs.map((one) => {
+    const { record, results, dir } = one.run;
+    const { name, model, scaffold, uses_catalog } = record.agent;
+    const namesakes = runs.filter(({ run }) => run.record.agent.name === name);
+    const inOtherPartitions = namesakes.every(
+      (other) => other === one || other.run.record.partition !== record.partition,
+    );
+    return {
+      name: namesakes.length > 1 ? `${name} (${inOtherPartitions ? record.partition : basename(dir)})` : name,
+      model,
+      scaffold,
+      uses_catalog,
+      partition: record.partition,
+      partial: record.partial,
+      unisolated: record.isolation === 'none',
+      done: results.length,
+      planned: record.case_ids.length * record.protocol.repeats,
+      unscored: whyUnscored(one, disclosure),
+    };
+  });
+}
+
+function confusionCells(marked: MarkedCase | undefined, repeat: number) {
+  const attempt = marked?.attempts.find(({ result }) => result.repeat === repeat);
+  if (!marked || !attempt) return undefined;
+  const [category, fault] = [confusionOf(marked, attempt, 'category'), confusionOf(marked, attempt, 'fault')];
+  return {
+    right: attempt.right,
+    truth: { category: category.truth, fault: fault.truth },
+    answered: { category: category.answered, fault: fault.answered },
+  };
+}
+
+export function caseRows(
+  index: IndexRow[],
+  labels: Map<string, Label>,
+  runs: SiteRun[],
+  disclosure: Disclosure,
+): CaseRow[] {
+  const lookups = runs.map((run) => ({
+    results: resultsByCase(run),
+    marks: new Map(run.marked?.cases.map((marked) => [marked.label.case_id, marked])),
+  }));
+  return index.map(({ case_id: id, partition }) => {
+    const row: CaseRow = { id, partition, open: disclosure.opens({ partition }), answers: [] };
+    if (!row.open) return row;
+    const label = labels.get(id);
+    if (label) {
+      const { cause_id, component, category, fault, difficulty, system, origin, unresolved } = label;
+      row.label = { cause_id, component, category, fault, difficulty, system, origin, unresolved };
+    }
+    row.answers = lookups.map(({ results, marks }) =>
+      (results.get(id) ?? []).map(({ repeat, status, cause_id }): CaseAnswer => {
+        const cells = confusionCells(marks.get(id), repeat);
+        row.confusion ??= cells?.truth;
+        return { repeat, status, cause_id, ...(cells && { right: cells.right, confusion: cells.answered }) };
+      }),
+    );
+    return row;
+  });
+}

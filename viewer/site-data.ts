@@ -1,0 +1,108 @@
+import type { Attempt } from '../contract/attempt.js';
+import type { AuditReport } from '../contract/audit.js';
+import type { Benchmark } from '../contract/benchmark.js';
+import type { Card } from '../contract/card.js';
+import type { CaseRecord, CheckName, Rejection } from '../contract/case-record.js';
+import type { Label, Partition } from '../contract/label.js';
+import type { AgentRecord, Result, RunRecord } from '../contract/run.js';
+import type { Task } from '../contract/task.js';
+import type { Change, Topology } from '../contract/telemetry.js';
+import type { Board } from './boards.js';
+
+/** A gzipped file, as the testbed stores it, in base64. */
+type Zipped = string;
+
+/** What the pages can load: `data/<kind>.js`, or `data/<kind>/<case_id>.js`. A run is known by its place in `runs`. */
+export interface SiteData {
+  overview: Overview;
+  /** Only a server has it. */
+  revision: string;
+  cases: CaseRow[];
+  testbed: TestbedFacts;
+  evidence: CaseEvidence;
+  logs: Zipped;
+  traces: Zipped;
+  truth: CaseTruth;
+  /** By run, then by repeat. */
+  attempts: ShownAttempt[][];
+}
+
+export interface Overview {
+  name: string;
+  version: string | undefined;
+  fingerprint: string;
+  partitions: Record<string, number>;
+  /** Whether the site holds secret labels. */
+  revealed: boolean;
+  /** The listed cases whose labels and answers are left out. */
+  withheld: number;
+  /** On a server, it changes whenever a run does. */
+  revision: string | undefined;
+  runs: RunSummary[];
+  boards: Board[];
+}
+
+export interface RunSummary extends Pick<AgentRecord, 'name' | 'model' | 'scaffold' | 'uses_catalog'> {
+  partition: RunRecord['partition'];
+  partial: boolean;
+  unisolated: boolean;
+  done: number;
+  planned: number;
+  /** Why it is on no board. */
+  unscored: string | undefined;
+}
+
+export interface CaseAnswer extends Pick<Result, 'repeat' | 'status' | 'cause_id'> {
+  /** These are absent where the attempt was not marked. */
+  right?: boolean;
+  confusion?: { category: string; fault: string };
+}
+
+export interface CaseRow {
+  id: string;
+  partition: Partition;
+  /** False where the label and the answers are withheld. */
+  open: boolean;
+  label?: Pick<
+    Label,
+    'cause_id' | 'component' | 'category' | 'fault' | 'difficulty' | 'system' | 'origin' | 'unresolved'
+  >;
+  /** The label's row in each confusion table. */
+  confusion?: { category: string; fault: string } | undefined;
+  /** By run, then by repeat. */
+  answers: CaseAnswer[][];
+}
+
+export interface CaseEvidence {
+  task: Task;
+  topology: Topology;
+  changes: Change[];
+  metrics: Zipped;
+}
+
+export interface CaseTruth {
+  label: Label;
+  accepted: string[];
+  record: Pick<CaseRecord, 'onset' | 'proof' | 'checks' | 'injection' | 'changed'> | undefined;
+  control: Zipped | undefined;
+}
+
+export type ShownAttempt = Pick<Attempt, 'result' | 'transcript' | 'output' | 'stderr' | 'retries'>;
+
+export interface CoverageTable {
+  by: 'partition' | 'difficulty' | 'system';
+  /** Whether the cases with secret labels were left out of it. */
+  openOnly: boolean;
+  /** The column that pools the rest has no value. */
+  columns: { title: string; value: string | undefined }[];
+  /** By category, then by column. */
+  counts: number[][];
+}
+
+export interface TestbedFacts {
+  benchmark: Benchmark;
+  card: Card | undefined;
+  audit: Pick<AuditReport, 'passed' | 'checks' | 'shortcuts'> | undefined;
+  coverage: CoverageTable[];
+  rejections: { reasons: { reason: CheckName; scenarios: number }[]; scenarios: Rejection[] | undefined } | undefined;
+}
