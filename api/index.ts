@@ -6,6 +6,7 @@ export { type AgentCase, type AgentDefinition, defineAgent } from '../harness/pr
 export type { Score } from '../harness/scoring/score.js';
 export { type CompareOptions, compare } from './compare.js';
 export { type ExperimentOptions, experiment } from './experiment.js';
+export { type ExportOptions, type ExportSummary, exportCases } from './export.js';
 export { type ImportOptions, type ImportSummary, importCases } from './import.js';
 export { type LeaderboardOptions, leaderboard } from './leaderboard.js';
 export { type ReportOptions, type ReportSummary, report } from './report.js';

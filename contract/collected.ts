@@ -3,6 +3,7 @@ import { sourceSchema } from './benchmark.js';
 import { caseId, formatVersion, isoTime } from './format.js';
 import { labelSchema } from './label.js';
 import { taskSchema } from './task.js';
+import { topologySchema } from './telemetry.js';
 
 export const PROVENANCE_FILE = 'source.json';
 export const REVIEWS_FILE = 'reviews.jsonl';
@@ -41,6 +42,7 @@ export const rcaevalSideSchema = z.object({
   format_version: formatVersion,
   label: labelSchema,
   task: taskSchema.pick({ window: true, allowed_causes: true, faults: true, objectives: true, notes: true }),
+  topology: topologySchema,
   source: sourceSchema.omit({ cases: true }),
   services: z.record(z.string(), z.string()).describe("Each service's real name."),
   columns: z.record(z.string(), z.object({ component: z.string(), instance: z.string(), metric: z.string() })),

@@ -1,6 +1,8 @@
+import { join } from 'node:path';
 import { z } from 'zod';
 import { benchmarkSchema } from './benchmark.js';
 import { FORMAT_VERSION, formatVersion } from './format.js';
+import { readJson } from './json-files.js';
 import { indexRowSchema, labelSchema } from './label.js';
 import { METRIC_KEYS, METRICS } from './metrics.js';
 import { taskSchema } from './task.js';
@@ -92,4 +94,11 @@ export function describeFields(metrics: MetricNotes = METRICS): Fields {
       ...telemetryFields(metrics),
     },
   };
+}
+
+/** The metrics that a testbed's `fields.json` describes. */
+export function metricNotesOf(publicDir: string): MetricNotes {
+  const columns = Object.entries(readJson(join(publicDir, 'fields.json'), fieldsSchema).files['metrics.csv'] ?? {});
+  const metrics = columns.filter(([name]) => !Object.hasOwn(METRIC_KEYS, name));
+  return Object.fromEntries(metrics.map(([name, { unit, meaning }]) => [name, { unit: unit ?? '', meaning }]));
 }

@@ -3,13 +3,11 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { type Benchmark, newBenchmark, type Source } from '../../contract/benchmark.js';
 import { PROVENANCE_FILE, type Provenance, UNREAD_FILE } from '../../contract/collected.js';
-import { fieldsSchema, type MetricNotes } from '../../contract/fields.js';
+import { metricNotesOf } from '../../contract/fields.js';
 import { FORMAT_VERSION } from '../../contract/format.js';
-import { formatJson, readJson } from '../../contract/json-files.js';
+import { formatJson } from '../../contract/json-files.js';
 import type { Label, Partition } from '../../contract/label.js';
-import { METRIC_KEYS } from '../../contract/metrics.js';
 import { splitCause } from '../../contract/task.js';
-import type { PublicTestbed } from '../../contract/testbed.js';
 import { finishTestbed, placeCaseFolder, storeCaseFiles } from '../../contract/testbed-writer.js';
 import type { Destination } from './destination.js';
 import type { StagedCase } from './read-recording.js';
@@ -45,15 +43,6 @@ export function labelOf({ id, facts }: StagedCase, partition: Partition): Label 
     weight: 1,
     ...(facts.accepted?.length && { accepted: facts.accepted }),
   };
-}
-
-function knownMetrics({ publicDir }: PublicTestbed): MetricNotes {
-  const columns = Object.entries(readJson(join(publicDir, 'fields.json'), fieldsSchema).files['metrics.csv'] ?? {});
-  return Object.fromEntries(
-    columns.flatMap(([name, { unit, meaning }]) =>
-      Object.hasOwn(METRIC_KEYS, name) ? [] : [[name, { unit: unit ?? '', meaning }]],
-    ),
-  );
 }
 
 function joined(separator: string, ...texts: (string | undefined)[]): string {
@@ -133,6 +122,10 @@ export async function commit(
     benchmark: benchmarkWith(existing?.testbed.benchmark, staged, labels, sourceNames),
     cases,
     rejections: existing?.hidden.rejections() ?? [],
-    metrics: Object.assign({}, ...staged.map(({ metrics }) => metrics), existing && knownMetrics(existing.testbed)),
+    metrics: Object.assign(
+      {},
+      ...staged.map(({ metrics }) => metrics),
+      existing && metricNotesOf(existing.testbed.publicDir),
+    ),
   });
 }

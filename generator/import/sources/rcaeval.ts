@@ -141,6 +141,6 @@ export const rcaeval: SourceFormat = async (path, { onNotice }) => {
       established: { by: 'Pham et al.', how: 'They injected the fault.' },
       ...(side && exportedFacts(side)),
     };
-    return { cases: [facts], files: filesOf(dir, side), source: side?.source ?? SOURCE };
+    return { cases: [facts], files: filesOf(dir, side), topology: side?.topology, source: side?.source ?? SOURCE };
   });
 };

@@ -1,0 +1,12 @@
+import type { ExportSummary } from '../../api/export.js';
+
+export function exportText({ out, format, cases, test_labels, left_out, notes }: ExportSummary): string {
+  return [
+    `Wrote ${cases} ${cases === 1 ? 'case' : 'cases'} to ${out}, as ${format}.`,
+    test_labels > 0
+      ? `It holds ${test_labels} test ${test_labels === 1 ? 'label' : 'labels'}: keep it from agents, and from anyone whom you will score.`
+      : 'It holds no test label.',
+    ...left_out.map(({ reason, cases }) => `Left out ${cases}: ${reason}.`),
+    ...notes,
+  ].join('\n');
+}
