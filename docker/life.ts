@@ -1,0 +1,84 @@
+import type Dockerode from 'dockerode';
+import { IncompleteError } from '../contract/errors.js';
+import { cpuQuota } from '../simulator/cpu-quota.js';
+import type { Channel } from './channel.js';
+import { ignoreGone } from './engine.js';
+import { CRASH_EXIT_CODE, type Orders } from './protocol.js';
+import type { Usage } from './usage.js';
+
+const KILLED_EXIT_CODE = 137;
+
+/** One process in one container, from its start to its death, and what the engine has been told to do to it. */
+export class Life {
+  over = false;
+  /** The engine's last reading. */
+  usage: Usage | null = null;
+  private paused = false;
+
+  constructor(
+    private readonly name: string,
+    readonly container: Dockerode.Container,
+    readonly channel: Channel,
+    private cores: number | null,
+  ) {
+    channel.closed.then(() => {
+      this.over = true;
+    });
+  }
+
+  /** Gives an order that the process must live to answer. */
+  async order<Name extends keyof Orders>(name: Name, ...argument: Parameters<Orders[Name]>): Promise<void> {
+    if (!(await this.channel.ask(name, ...argument))) throw this.failure(await this.exitCode());
+  }
+
+  /** Null lifts the limit. */
+  async limit(cores: number | null): Promise<void> {
+    if (cores === this.cores) return;
+    this.cores = cores;
+    await this.steer(this.container.update(cpuLimits(cores)));
+  }
+
+  async pause(paused: boolean): Promise<void> {
+    if (paused === this.paused) return;
+    this.paused = paused;
+    await this.steer(paused ? this.container.pause() : this.container.unpause());
+  }
+
+  async kill(): Promise<void> {
+    await this.steer(this.container.kill().catch(ignoreGone));
+    await this.channel.closed;
+  }
+
+  /** Waits for the end. A crash that service code asked for, or a kill, is part of the run; anything else ends it. */
+  async death(): Promise<void> {
+    const code = await this.exitCode();
+    if (code !== CRASH_EXIT_CODE && code !== KILLED_EXIT_CODE) throw this.failure(code);
+  }
+
+  async exitCode(): Promise<number> {
+    await this.channel.closed;
+    return (await this.container.wait()).StatusCode;
+  }
+
+  failure(code: number): Error {
+    const how = code === KILLED_EXIT_CODE ? 'was killed, perhaps for lack of memory' : `ended with exit code ${code}`;
+    return new IncompleteError(`The container of ${this.name} ${how}.\n${this.channel.lastWords}`.trim());
+  }
+
+  /** The engine refuses to steer a process that has just died, before the channel has told of it. */
+  private async steer(request: Promise<unknown>): Promise<void> {
+    try {
+      await request;
+    } catch (error) {
+      const gracePassed = new Promise((resolve) => setTimeout(resolve, 10_000).unref());
+      await Promise.race([this.channel.closed, gracePassed]);
+      if (!this.over) throw error;
+    }
+  }
+}
+
+/** To the engine, a quota of 0 means unchanged, and -1 means none. */
+export function cpuLimits(cores: number | null): { CpuQuota: number; CpuPeriod: number } {
+  const { quotaUs, periodUs } = cpuQuota(cores ?? 1);
+  return { CpuQuota: cores === null ? -1 : quotaUs, CpuPeriod: periodUs };
+}

@@ -1,0 +1,35 @@
+import type Dockerode from 'dockerode';
+import type { PlatformScrape } from '../simulator/telemetry/scrape.js';
+
+/** The kernel's account of one container, as the engine reads it. The times only grow while the process lives. */
+export interface Usage {
+  readAtMs: number;
+  cpuUs: number;
+  throttledUs: number;
+  memoryMb: number;
+}
+
+/** Null if the container is not running. */
+export async function readUsage(container: Dockerode.Container): Promise<Usage | null> {
+  const { read, cpu_stats, memory_stats } = await container.stats({ stream: false, 'one-shot': true });
+  if (!cpu_stats?.cpu_usage.total_usage || !memory_stats.stats) return null;
+  // The process's own pages, under their names in cgroup v1 and v2. The page cache is shared between containers.
+  const { rss, anon } = memory_stats.stats as { rss?: number; anon?: number };
+  return {
+    readAtMs: Date.parse(read),
+    cpuUs: cpu_stats.cpu_usage.total_usage / 1000,
+    throttledUs: cpu_stats.throttling_data.throttled_time / 1000,
+    memoryMb: (anon ?? rss ?? 0) / 1024 / 1024,
+  };
+}
+
+/** An engine reads usage when it gets round to it, so what grew between two readings is scaled to one interval. */
+export function usageOver(intervalUs: number, before: Usage, after: Usage): PlatformScrape | null {
+  if (after.readAtMs <= before.readAtMs) return null;
+  const scale = intervalUs / (1000 * (after.readAtMs - before.readAtMs));
+  return {
+    cpuUs: scale * (after.cpuUs - before.cpuUs),
+    throttledUs: scale * (after.throttledUs - before.throttledUs),
+    memoryMb: after.memoryMb,
+  };
+}
