@@ -2,13 +2,14 @@ import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
 import { deserialize } from 'node:v8';
 import type { Supervision } from '../../contract/progress.js';
+import { outcomeOf } from '../job.js';
 import { Batch, BEAT_MS, type Offer } from './batch.js';
 import { currentBuild } from './build.js';
 import { addressOf, connect, orAbort, pause } from './connection.js';
 import { Shift, type Station } from './shift.js';
 
-/** Gives the reason why this worker must not do work with these shared settings, if there is one. */
-export type Admission = (shared: never) => Promise<string | undefined> | string | undefined;
+/** Throws, with the reason, if this worker must not or cannot do work with these shared settings. */
+export type Admission = (shared: never) => void | Promise<void>;
 
 export interface Service extends Supervision {
   redis: string;
@@ -33,7 +34,8 @@ export async function serveJobs(service: Service): Promise<never> {
     if (offer.build !== build) return `it runs Faultbed ${build}, not ${offer.build}. Install the same on both.`;
     const admit = service.admissions.get(offer.module);
     if (!admit) return `it knows no job ${JSON.stringify(offer.module)}.`;
-    return admit(deserialize(shared) as never);
+    const outcome = await outcomeOf(() => admit(deserialize(shared) as never));
+    return 'failure' in outcome ? outcome.failure.message : undefined;
   }
 
   async function consider(batch: Batch, offer: Offer): Promise<void> {
