@@ -80,6 +80,12 @@ function boardOf(board: Leaderboard, runs: (MarkedRun | undefined)[], disclosure
   };
 }
 
+/** A figure's last digits depend on the order of its sum, and so on which case has which label. */
+function rounded(board: Board): Board {
+  const round = (_key: string, value: unknown) => (typeof value === 'number' ? Number(value.toFixed(8)) : value);
+  return JSON.parse(JSON.stringify(board, round));
+}
+
 /** One board for each set of runs that can be compared, the fullest first. */
 export function boardsOf(runs: (MarkedRun | undefined)[], rank: Ranker, disclosure: Disclosure): Board[] {
   const groups: { origin: Origin; first: MarkedRun; members: MarkedRun[] }[] = [];
@@ -94,5 +100,5 @@ export function boardsOf(runs: (MarkedRun | undefined)[], rank: Ranker, disclosu
   }
   return groups
     .sort((a, b) => b.members.length - a.members.length)
-    .map(({ origin, members }) => boardOf(rank(members, origin), runs, disclosure));
+    .map(({ origin, members }) => rounded(boardOf(rank(members, origin), runs, disclosure)));
 }

@@ -5,7 +5,7 @@ export const MISSING = '–';
 
 export function amount(value: number | null | undefined): string {
   if (value === null || value === undefined) return MISSING;
-  if (value !== 0 && Math.abs(value) < 1e-4) return value.toExponential(0);
+  if (value !== 0 && Math.abs(value) < 1e-4) return Number(value.toPrecision(2)).toExponential();
   return (Math.abs(value) < 1000 ? plain : compact).format(value);
 }
 

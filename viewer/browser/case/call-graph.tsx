@@ -4,21 +4,16 @@ import { nearest } from '../evidence/metrics.js';
 import { classes, count } from '../format.js';
 import { Segments } from '../parts/filters.js';
 import { adjust, useRoute } from '../route.js';
-import { layOut, only, withNeighbours } from './graph-layout.js';
+import { layOut } from './graph-layout.js';
 import { GraphNode } from './graph-node.js';
-import type { Incident, PaneProps } from './incident.js';
+import { affectedComponents, only, withCallers, withNeighbours } from './graph-scope.js';
+import type { PaneProps } from './incident.js';
 import { PanZoom } from './pan-zoom.js';
 
 /** Names cannot be read with more than this in view, so a larger system opens on its affected part. */
-const MAX_READABLE = 30;
-const MIN_UNWELL_SHARE = 0.05;
-
-/** The components that are unwell for more than a moment, worst first. */
-export function affectedComponents({ health }: Incident): string[] {
-  const shares = [...health].map(([name, states]) => ({ name, share: states.filter(isUnwell).length / states.length }));
-  const affected = shares.filter(({ share }) => share >= MIN_UNWELL_SHARE);
-  return affected.sort((a, b) => b.share - a.share).map(({ name }) => name);
-}
+const MAX_READABLE = 70;
+/** The layout is for a typical pane, so that it stays put as the window changes. */
+const PANES = { usual: { width: 600, height: 520 }, wide: { width: 1400, height: 600 } };
 
 export function CallGraph({ incident, truth, timeMs }: PaneProps) {
   const { params } = useRoute();
@@ -29,15 +24,24 @@ export function CallGraph({ incident, truth, timeMs }: PaneProps) {
   const scopes: [string, string][] = [['all', 'All']];
   if (affected.length > 0) scopes.push(['affected', 'Affected']);
   if (selected) scopes.push(['near', 'Neighbours']);
-  const usual = topology.components.length > MAX_READABLE && affected.length > 0 ? 'affected' : 'all';
+  const wide = params.has('wide');
+  const usual = topology.components.length > MAX_READABLE && affected.length > 0 && !wide ? 'affected' : 'all';
   const scope = scopes.find(([name]) => name === params.get('graph'))?.[0] ?? usual;
 
-  const part = scope === 'near' && selected ? withNeighbours(topology, selected) : new Set(affected);
-  if (scope === 'affected') for (const name of [cause, selected]) if (name) part.add(name);
-  const shown = scope === 'all' ? 'all' : JSON.stringify([...part].sort());
-  const graph = useMemo(() => layOut(scope === 'all' ? topology : only(topology, part)), [topology, shown]);
+  const pointedAt = [cause, selected].filter((name) => typeof name === 'string');
+  const part = useMemo(
+    () =>
+      scope === 'near' && selected
+        ? withNeighbours(topology, selected)
+        : withCallers(topology, [...affected, ...pointedAt]),
+    [topology, scope, cause, selected],
+  );
+  const shown = JSON.stringify([wide, scope === 'all' || [...part].sort()]);
+  const graph = useMemo(
+    () => layOut(scope === 'all' ? topology : only(topology, part), wide ? PANES.wide : PANES.usual),
+    [topology, shown],
+  );
   const position = nearest(metrics.timesMs, timeMs);
-  const wide = params.has('wide');
 
   return (
     <>
@@ -71,11 +75,15 @@ export function CallGraph({ incident, truth, timeMs }: PaneProps) {
         >
           <path d="M0 .5L8 4L0 7.5z" />
         </marker>
+        {graph.bands.map(({ top, bottom }) => (
+          <rect key={top} class="band" x={6} y={top} width={graph.width - 12} height={bottom - top} rx={8} />
+        ))}
         {graph.edges.map(({ from, to, path }) => {
           const [caller, callee] = [healthAt(health, from, position), healthAt(health, to, position)];
           const touched = from === selected || to === selected;
           const look = classes(
             'edge',
+            graph.compact && 'faint',
             isUnwell(caller) && isUnwell(callee) && `unwell ${callee.state}`,
             touched && 'touched',
           );

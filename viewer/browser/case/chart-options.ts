@@ -66,12 +66,15 @@ export function chartOptions({ width, window, lines, marks, onCursor }: ChartSet
     axes: [
       {
         ...axis,
-        size: 18,
+        size: 20,
+        gap: 6,
         space: 56,
         incrs: TICK_STEPS_MS,
+        // A label at the very end would be cut off.
+        filter: (_, ticks) => ticks.map((tick) => (window[1] - tick < (window[1] - window[0]) * 0.06 ? null : tick)),
         grid: { show: false },
         values: (_, ticks, _axis, _space, stepMs) =>
-          ticks.map((tick) => clock(tick, stepMs < 60_000 ? 'second' : 'minute')),
+          ticks.map((tick: number | null) => tick && clock(tick, stepMs < 60_000 ? 'second' : 'minute')),
       },
       {
         ...axis,

@@ -1,24 +1,39 @@
 import { Graph, layout, type Point } from '@dagrejs/dagre';
 import type { ComponentKind, Topology } from '../../../contract/telemetry.js';
+import { wrapRanks } from './wrap-ranks.js';
 
-/** Past this many components, boxes have one line and calls run left to right, which packs wide ranks better. */
-const MAX_ROOMY = 22;
-const MAX_NAME_LETTERS = 26;
+export const NAME_FONT = '560 12px "Inter Variable", system-ui, sans-serif';
+/** A drawing that must shrink below this to fit has its ranks wrapped instead. */
+const MIN_READABLE_SCALE = 0.7;
+const MAX_NAME_LETTERS = 30;
+const ROOMY = { minWidth: 100, padding: 40, height: 42 };
+const COMPACT = { minWidth: 50, padding: 32, height: 22 };
 
-export interface PlacedNode extends Point {
-  name: string;
-  text: string;
-  kind: ComponentKind;
+export interface Size {
   width: number;
   height: number;
 }
 
-export interface GraphLayout {
+export interface PlacedNode extends Point, Size {
+  name: string;
+  text: string;
+  kind: ComponentKind;
+}
+
+export interface GraphLayout extends Size {
+  /** Boxes have one line, and calls pass behind them. */
   compact: boolean;
-  width: number;
-  height: number;
   nodes: PlacedNode[];
   edges: { from: string; to: string; path: string }[];
+  /** Where each wrapped rank lies. */
+  bands: { top: number; bottom: number }[];
+}
+
+const ruler = document.createElement('canvas').getContext('2d');
+
+function boxSize(text: string, { minWidth, padding, height }: typeof ROOMY): Size {
+  if (ruler) ruler.font = NAME_FONT;
+  return { width: Math.max(minWidth, Math.ceil(ruler?.measureText(text).width ?? 0) + padding), height };
 }
 
 /** Cuts the middle, since long names tend to differ at their ends. */
@@ -27,28 +42,30 @@ function shorten(name: string): string {
   return name.length > MAX_NAME_LETTERS ? `${name.slice(0, half)}…${name.slice(1 - half)}` : name;
 }
 
-/** A curve through the points that leaves and meets each one along the direction of the ranks. */
-function curve(points: Point[], sideways: boolean): string {
+/** A curve from one box to another that passes each bend upright. */
+function curve(caller: PlacedNode, bends: Point[], callee: PlacedNode): string {
+  const down = callee.y >= caller.y ? 1 : -1;
+  // Calls meet a box spread along its side, so that their arrowheads do not pile up.
+  const port = (node: PlacedNode, side: number, towards: Point): Point => ({
+    x: node.x + (node.width / 3) * Math.tanh((towards.x - node.x) / 300),
+    y: node.y + (side * node.height) / 2,
+  });
+  const points = [port(caller, down, bends[0] ?? callee), ...bends, port(callee, -down, bends.at(-1) ?? caller)];
   const steps = points.map(({ x, y }, i) => {
     const last = points[i - 1];
-    if (!last) return `M${x},${y}`;
-    const [midX, midY] = [(last.x + x) / 2, (last.y + y) / 2];
-    return sideways ? `C${midX},${last.y} ${midX},${y} ${x},${y}` : `C${last.x},${midY} ${x},${midY} ${x},${y}`;
+    return last ? `C${last.x},${(last.y + y) / 2} ${x},${(last.y + y) / 2} ${x},${y}` : `M${x},${y}`;
   });
   return steps.join('');
 }
 
-export function layOut({ components, calls }: Topology): GraphLayout {
-  const compact = components.length > MAX_ROOMY;
+/** Places a system's components, callers above callees, for a pane of about the given size. */
+export function layOut({ components, calls }: Topology, pane: Size): GraphLayout {
   const graph = new Graph();
-  const spacing = compact ? { nodesep: 6, edgesep: 1, ranksep: 70 } : { nodesep: 14, edgesep: 8, ranksep: 36 };
-  graph.setGraph({ ...spacing, rankdir: compact ? 'LR' : 'TB', marginx: 16, marginy: 16 });
+  graph.setGraph({ nodesep: 14, edgesep: 8, ranksep: 34, marginx: 16, marginy: 16 });
   // The library keys plain objects by node id, so names, which may be anything, are not used as ids.
   const ids = new Map(components.map(({ name }, i) => [name, `n${i}`]));
   const nodes = components.map(({ name, kind }, i): PlacedNode => {
-    const text = shorten(name);
-    const width = Math.max(compact ? 60 : 104, text.length * 6.9 + 42);
-    const node = { name, text, kind, width, height: compact ? 24 : 42, x: 0, y: 0 };
+    const node = { name, kind, text: shorten(name), ...boxSize(shorten(name), ROOMY), x: 0, y: 0 };
     graph.setNode(`n${i}`, node);
     return node;
   });
@@ -59,28 +76,21 @@ export function layOut({ components, calls }: Topology): GraphLayout {
     return { from, to, v, w };
   });
   layout(graph);
+  const { width = 1, height = 1 } = nodes.length > 0 ? graph.graph() : {};
+  const compact = Math.min(pane.width / width, pane.height / height) < MIN_READABLE_SCALE;
+  const linked = new Set(drawn.flatMap(({ from, to }) => [from, to]));
+  for (const node of compact ? nodes : []) {
+    Object.assign(node, boxSize(node.text, COMPACT), !linked.has(node.name) && { y: Number.MAX_VALUE });
+  }
+  const extent = compact ? wrapRanks(nodes, pane) : { width, height, bands: [] };
   const edges = drawn.map(({ from, to, v, w }) => {
-    const [caller, callee]: [PlacedNode, PlacedNode] = [graph.node(v), graph.node(w)];
-    const forward = Math.sign(compact ? callee.x - caller.x : callee.y - caller.y);
-    const port = ({ x, y, width, height }: PlacedNode, side: number): Point =>
-      compact ? { x: x + (side * width) / 2, y } : { x, y: y + (side * height) / 2 };
     // Bends alternate between the gaps and the ranks that an edge passes. The latter keep it clear of boxes.
-    const bends = (graph.edge(v, w).points as Point[]).slice(1, -1).filter((_, i) => i % 2 === 1);
-    return { from, to, path: curve([port(caller, forward), ...bends, port(callee, -forward)], compact) };
+    const inRanks = (graph.edge(v, w).points as Point[]).slice(1, -1).filter((_, i) => i % 2 === 1);
+    const bends = compact
+      ? []
+      : inRanks.flatMap(({ x, y }) => [-1, 1].map((side) => ({ x, y: y + (side * ROOMY.height) / 3 })));
+    if (graph.node(v).y > graph.node(w).y) bends.sort((a, b) => b.y - a.y);
+    return { from, to, path: curve(graph.node(v), bends, graph.node(w)) };
   });
-  const { width = 0, height = 0 } = graph.graph();
-  return { compact, width: Math.max(1, width), height: Math.max(1, height), nodes, edges };
-}
-
-export function only({ components, calls, ...rest }: Topology, names: Set<string>): Topology {
-  return {
-    ...rest,
-    components: components.filter(({ name }) => names.has(name)),
-    calls: calls.filter(({ from, to }) => names.has(from) && names.has(to)),
-  };
-}
-
-export function withNeighbours({ calls }: Topology, name: string): Set<string> {
-  const touching = calls.filter(({ from, to }) => from === name || to === name);
-  return new Set([name, ...touching.flatMap(({ from, to }) => [from, to])]);
+  return { compact, ...extent, nodes, edges };
 }

@@ -51,7 +51,7 @@ export function GraphNode({ node, health, compact, selected, cause }: Props) {
   const description = `${name}, ${kind}: ${health.note}${cause ? ', the cause' : ''}`;
   return (
     <a
-      href={here({ component: selected ? null : name, instance: null, metric: null })}
+      href={here({ component: selected ? null : name, metric: null })}
       class={classes('node', health.state, cause && 'cause')}
       aria-label={description}
       aria-current={selected}
@@ -63,9 +63,9 @@ export function GraphNode({ node, health, compact, selected, cause }: Props) {
         <path
           class={stateIcon ? 'state-icon' : 'kind-icon'}
           d={stateIcon ?? KIND_ICONS[kind]}
-          transform={`translate(9,${height / 2 - 7})`}
+          transform={`translate(${compact ? 6 : 9},${height / 2 - 7})`}
         />
-        <text x={30} y={compact ? 16 : 18}>
+        <text x={compact ? 25 : 30} y={compact ? 15 : 18}>
           {text}
         </text>
         {!compact && (

@@ -5,6 +5,7 @@ import { type Metrics, readMetrics } from '../evidence/metrics.js';
 import { type Trace, tracesOf } from '../evidence/traces.js';
 import { load, unzipLines } from '../loading.js';
 import { numberParam } from '../route.js';
+import { NAME_FONT } from './graph-layout.js';
 
 export interface TimedLine extends LogLine {
   timeMs: number;
@@ -43,7 +44,8 @@ function withMeasured(topology: Topology, metrics: Metrics): Topology {
 }
 
 export async function loadIncident(caseId: string): Promise<Incident> {
-  const evidence = await load('evidence', caseId);
+  // The graph's boxes are sized to their names, which needs the font.
+  const [evidence] = await Promise.all([load('evidence', caseId), document.fonts.load(NAME_FONT)]);
   const metrics = await readMetrics(evidence.metrics);
   return {
     task: evidence.task,

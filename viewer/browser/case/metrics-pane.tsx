@@ -1,9 +1,10 @@
 import { useMemo } from 'preact/hooks';
+import { USERS } from '../../../contract/telemetry.js';
 import { clock } from '../format.js';
 import { Choice, FilterChip } from '../parts/filters.js';
 import { here, useRoute } from '../route.js';
-import { affectedComponents } from './call-graph.js';
 import type { ChartLine } from './chart-options.js';
+import { affectedComponents } from './graph-scope.js';
 import { type Incident, type PaneProps, type Truth, timeParam } from './incident.js';
 import { MetricChart } from './metric-chart.js';
 
@@ -38,16 +39,20 @@ function planCharts(
 ): ChartPlan[] {
   const { columns, components } = incident.metrics;
   if (component === null) {
-    const clients = incident.topology.components.filter(({ kind }) => kind === 'client').map(({ name }) => name);
-    const names = new Set([...clients, ...affectedComponents(incident), ...components.keys()]);
+    const names = new Set([USERS, ...affectedComponents(incident), ...components.keys()]);
     return [...names].flatMap((name) => planChart(incident, truth, name, metric));
   }
   const rank = (plan: ChartPlan) => (plan.metric === metric ? 0 : plan.changed ? 1 : isFlat(plan) ? 3 : 2);
   return columns.flatMap((name) => planChart(incident, truth, component, name)).sort((a, b) => rank(a) - rank(b));
 }
 
-function usualMetric({ metrics: { columns } }: Incident): string {
-  return columns.find((name) => /latency.*9[05]/i.test(name)) ?? columns[0] ?? '';
+/** The tail latency that most instances have. */
+function usualMetric({ metrics: { columns, components } }: Incident): string {
+  const instances = [...components.values()].flatMap((byName) => [...byName.values()]);
+  const reach = (name: string) => instances.filter((series) => series.has(name)).length;
+  return (
+    columns.filter((name) => /latency.*9[05]/i.test(name)).sort((a, b) => reach(b) - reach(a))[0] ?? columns[0] ?? ''
+  );
 }
 
 /** The stretch of time that a citation points at. */

@@ -53,7 +53,9 @@ function baselineOf(values: Values | undefined, length: number): { usual: number
 
 function instanceHealth(series: InstanceMetrics, length: number, baselineLength: number): Health[] {
   const steady = length >= 30 ? steadied : (values: Values | undefined) => values;
-  const latencies = steady(column(series, /^latency_p95_ms$/, /latency.*9[05]/i, /latency|duration|response.?time/i));
+  const latencies = steady(
+    column(series, /^latency_p95_ms$/, /server.*latency/i, /latency.*9[05]/i, /latency|duration|response.?time/i),
+  );
   const shares = steady(failingShares(series));
   const latency = baselineOf(latencies, baselineLength);
   const share = baselineOf(shares, baselineLength);

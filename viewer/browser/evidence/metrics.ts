@@ -17,6 +17,26 @@ export function entry<K, V>(map: Map<K, V>, key: K, make: () => V): V {
   return value;
 }
 
+/**
+ * The times to draw at. Where each instance is scraped at a moment of its own, as in many collected cases, they are
+ * one interval apart, since lines could otherwise share no axis.
+ */
+function commonTimes(rows: string[][], stampsMs: Map<string, number>): number[] {
+  const timesMs = [...new Set(stampsMs.values())].sort((a, b) => a - b);
+  const latestMs = new Map<string, number>();
+  const gapsMs = rows.flatMap(([time = '', component, instance]) => {
+    const [key, timeMs = 0] = [`${component}\n${instance}`, stampsMs.get(time)];
+    const gapMs = Math.abs(timeMs - (latestMs.get(key) ?? timeMs));
+    latestMs.set(key, timeMs);
+    return gapMs || [];
+  });
+  const [firstMs = 0, lastMs = 0] = [timesMs[0], timesMs.at(-1)];
+  const intervalMs = gapsMs.sort((a, b) => a - b)[gapsMs.length >> 1] ?? 1;
+  const steps = Math.max(1, Math.round((lastMs - firstMs) / intervalMs));
+  if (timesMs.length <= 1.5 * (steps + 1)) return timesMs;
+  return Array.from({ length: steps + 1 }, (_, i) => Math.round(firstMs + (i * (lastMs - firstMs)) / steps));
+}
+
 /** Reads `metrics.csv.gz`. Given `onTimesMs`, it keeps those times alone, so that a control lines up with its case. */
 export async function readMetrics(base64: string, onTimesMs?: number[]): Promise<Metrics> {
   const [header = [], ...rows] = Papa.parse<string[]>(await unzip(base64), {
@@ -24,10 +44,11 @@ export async function readMetrics(base64: string, onTimesMs?: number[]): Promise
     skipEmptyLines: true,
   }).data;
   const columns = header.slice(3);
-  const stamps = [...new Set(rows.map(([time = '']) => time))];
-  const timesMs = onTimesMs ?? [...new Set(stamps.map(Date.parse))].sort((a, b) => a - b);
+  const stampsMs = new Map([...new Set(rows.map(([time = '']) => time))].map((stamp) => [stamp, Date.parse(stamp)]));
+  const timesMs = onTimesMs ?? commonTimes(rows, stampsMs);
   const positions = new Map(timesMs.map((timeMs, position) => [timeMs, position]));
-  const positionOf = new Map(stamps.map((stamp) => [stamp, positions.get(Date.parse(stamp))]));
+  const place = (timeMs: number) => positions.get(timeMs) ?? (onTimesMs ? undefined : nearest(timesMs, timeMs));
+  const positionOf = new Map([...stampsMs].map(([stamp, timeMs]) => [stamp, place(timeMs)]));
   const components: Metrics['components'] = new Map();
   for (const [time = '', component = '', instance = '', ...cells] of rows) {
     const position = positionOf.get(time);

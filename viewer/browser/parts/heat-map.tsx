@@ -28,7 +28,12 @@ export function HeatMap({ corner, rows, columns, breaks = [], cell }: Props) {
           <tr>
             <th>{corner}</th>
             {columns.map((column, i) => (
-              <th key={i} scope="col" class={classes(breaks.includes(i) && 'break')}>
+              <th
+                key={i}
+                scope="col"
+                style={{ width: `${99 / columns.length}%` }}
+                class={classes(breaks.includes(i) && 'break')}
+              >
                 {column}
               </th>
             ))}

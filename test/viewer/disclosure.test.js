@@ -1,0 +1,159 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { runInNewContext } from 'node:vm';
+import { expect, test } from 'vitest';
+import { report } from '../../api/report.js';
+import { sha256 } from '../../contract/digest.js';
+import { listFiles } from '../../contract/integrity.js';
+import { writeJson, writeJsonLines } from '../../contract/json-files.js';
+import { PublicTestbed } from '../../contract/testbed.js';
+import { writeMadeUpRun } from '../fixtures/made-up-run.js';
+import { writeMadeUpTestbed } from '../fixtures/made-up-testbed.js';
+import { workspace } from '../fixtures/workspace.js';
+import { SEED, stageCase, stageTranscripts } from './staged-site.js';
+
+const path = workspace();
+const oracle = ({ cause_id }) => cause_id;
+const isTest = ({ partition }) => partition === 'test';
+const digests = (dir) =>
+  Object.fromEntries(listFiles(dir).map((file) => [file, sha256(readFileSync(join(dir, file)))]));
+
+function dataOf(dir, name) {
+  const document = { currentScript: { dispatchEvent: ({ detail }) => detail } };
+  return runInNewContext(readFileSync(join(dir, 'data', `${name}.js`), 'utf8'), { document, CustomEvent, JSON });
+}
+
+/** One public half, in a world where the test labels have moved on by `shift` cases, with all that follows from them. */
+async function reportOfWorld(shift, reveal) {
+  const dir = (name) => path(`world-${shift}-${reveal}`, name);
+  const original = writeMadeUpTestbed(dir('testbed'), { perCategory: 15 });
+  const secret = original.filter(isTest);
+  const moved = secret.map(({ case_id }, i) => ({ ...secret[(i + shift) % secret.length], case_id }));
+  const [first] = moved;
+  writeJsonLines(dir('testbed/hidden/labels.jsonl'), [...original.filter((label) => !isTest(label)), ...moved]);
+  const { system, category, fault, component, difficulty } = first;
+  writeJsonLines(dir('testbed/hidden/rejected.jsonl'), [
+    { reason: 'impact', detail: first.cause_id, system, category, fault, component, difficulty },
+  ]);
+  const finding = {
+    severity: 'warn',
+    message: 'One case is solved by all.',
+    details: [first.cause_id],
+    cases: [first.case_id],
+  };
+  writeJson(dir('testbed/hidden/audit.json'), {
+    format_version: 1,
+    fingerprint: new PublicTestbed(dir('testbed')).fingerprint,
+    passed: true,
+    partitions: {},
+    checks: [{ id: 'saturation', title: 'Not saturated', status: 'warned', summary: '', findings: [finding] }],
+    coverage: null,
+    shortcuts: [],
+  });
+  const run = (name, answer, options) =>
+    stageTranscripts(
+      writeMadeUpRun(dir(name), dir('testbed'), answer, { agent: { name }, ...options }),
+      ({ cause_id }) => [{ type: 'note', text: `It is ${cause_id}.` }],
+    );
+  const failedBefore = moved.filter((label) => label.category === 'memory').map(({ case_id }) => case_id);
+  const runs = [
+    run('oracle', oracle, { partition: 'all' }),
+    run('easy-only', (label) =>
+      label.difficulty === 'easy' ? { cause_id: label.cause_id, explanation: label.category } : 'none',
+    ),
+    run('rerun', oracle, { partial: true, case_ids: failedBefore }),
+  ];
+  await report({ runs, out: dir('report'), reveal });
+  return digests(dir('report'));
+}
+
+test('a report is the same, byte for byte, whichever test case has which label', async () => {
+  expect(await reportOfWorld(13, false)).toEqual(await reportOfWorld(0, false));
+});
+
+test('with --reveal, the labels, answers, audit and rejections do follow the labels', async () => {
+  const [a, b] = [await reportOfWorld(0, true), await reportOfWorld(13, true)];
+  const differing = Object.keys(a).filter((file) => a[file] !== b[file]);
+  expect(new Set(differing.map((file) => file.split('/')[1]))).toEqual(
+    new Set(['cases.js', 'testbed.js', 'truth', 'attempts']),
+  );
+});
+
+test('a score on a few test cases is withheld, since it would be their marks', async () => {
+  const labels = writeMadeUpTestbed(path('few'));
+  const case_ids = labels
+    .filter(isTest)
+    .slice(0, 4)
+    .map(({ case_id }) => case_id);
+  const runs = [writeMadeUpRun(path('few-run'), path('few'), oracle, { partial: true, case_ids })];
+  await report({ runs, out: path('few-report') });
+  const overview = dataOf(path('few-report'), 'overview');
+  expect(overview.boards).toEqual([]);
+  expect(overview.runs[0].unscored).toMatch(/fewer than 5 secret cases/);
+  await report({ runs, out: path('few-report'), reveal: true });
+  expect(dataOf(path('few-report'), 'overview').boards[0].rows[0].score.accuracy.estimate).toBe(1);
+});
+
+test('slices, confusions and coverage of a few test cases are withheld, and larger ones are shown', async () => {
+  const published = async (perCategory) => {
+    writeMadeUpTestbed(path(`slices-${perCategory}`), { perCategory });
+    const runs = [writeMadeUpRun(path(`slices-run-${perCategory}`), path(`slices-${perCategory}`), oracle)];
+    await report({ runs, out: path('slices-report') });
+    const [{ slices, confusion }] = dataOf(path('slices-report'), 'overview').boards[0].rows;
+    const { coverage } = dataOf(path('slices-report'), 'testbed');
+    return {
+      slices: slices.map(({ category, difficulty }) => [category, difficulty].filter(Boolean).join(' ')),
+      confusions: [confusion.category.length, confusion.fault.length],
+      countsTestCases: coverage.filter(({ openOnly }) => !openOnly).map(({ by }) => by),
+    };
+  };
+  expect(await published(3)).toEqual({ slices: [], confusions: [0, 0], countsTestCases: [] });
+  expect(await published(9)).toEqual({
+    slices: ['compute', 'memory', 'none', 'easy', 'medium', 'hard'],
+    confusions: [3, 0],
+    countsTestCases: ['partition'],
+  });
+});
+
+test('a slice that holds all the test cases of a run is withheld, since its name is their label', async () => {
+  const labels = writeMadeUpTestbed(path('alike'), { perCategory: 9 });
+  const case_ids = labels.filter((label) => isTest(label) && label.category === 'memory').map(({ case_id }) => case_id);
+  const runs = [writeMadeUpRun(path('alike-run'), path('alike'), oracle, { partial: true, case_ids })];
+  await report({ runs, out: path('alike-report') });
+  const [row] = dataOf(path('alike-report'), 'overview').boards[0].rows;
+  expect([row.score.cases, row.slices, row.confusion.category]).toEqual([6, [], []]);
+});
+
+test('a holdout case is scored, but neither its id nor its evidence is published', async () => {
+  const labels = writeMadeUpTestbed(path('held')).map((label) =>
+    isTest(label) ? { ...label, partition: 'holdout' } : label,
+  );
+  writeJsonLines(path('held/hidden/labels.jsonl'), labels);
+  writeJsonLines(
+    path('held/public/index.jsonl'),
+    labels.map(({ case_id, partition }) => ({ case_id, partition, sha256: '' })),
+  );
+  await report({
+    runs: [writeMadeUpRun(path('held-run'), path('held'), oracle, { partition: 'holdout' })],
+    out: path('held-report'),
+  });
+  const everything = listFiles(path('held-report'))
+    .map((file) => file + readFileSync(path('held-report', file)))
+    .join();
+  expect(labels.filter(({ case_id }) => everything.includes(case_id))).toEqual(
+    labels.filter(({ partition }) => partition === 'validation'),
+  );
+  expect(dataOf(path('held-report'), 'overview').boards[0].rows[0].score.cases).toBe(12);
+});
+
+test('no seed is published, and a report that replaces a revealing one keeps none of its labels', async () => {
+  const label = writeMadeUpTestbed(path('again')).find(isTest);
+  stageCase(path('again'), label);
+  const runs = [writeMadeUpRun(path('again-run'), path('again'), oracle)];
+  const truthFile = path('again-report/data/truth', `${label.case_id}.js`);
+  await report({ runs, out: path('again-report'), reveal: true });
+  expect(readFileSync(truthFile, 'utf8')).toContain('impact');
+  expect(readFileSync(truthFile, 'utf8')).not.toContain(SEED);
+  await report({ runs, out: path('again-report') });
+  expect(existsSync(truthFile)).toBe(false);
+});

@@ -1,0 +1,53 @@
+import { readFileSync } from 'node:fs';
+import { parse } from 'csv-parse/sync';
+import { afterAll, expect } from 'vitest';
+import { launchChromium } from '../fixtures/browser.js';
+import { needs, testWith } from '../fixtures/needs.js';
+
+const PATIENCE_MS = 60_000;
+
+export const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS });
+
+/**
+ * Returns a `test` whose body gets `open(address, options)`, which gives a page of real Chromium.
+ * The test fails if a page throws, logs an error, runs markup from the data or asks for anything outside its site.
+ */
+export function browserTests() {
+  const test = testWith(needs.chromium());
+  let launched;
+  afterAll(async () => (await launched)?.close());
+  return (name, body) =>
+    test(name, async () => {
+      launched ??= launchChromium();
+      const [pages, problems] = [[], []];
+      await body(async (address, options) => {
+        const page = await (await launched).newPage({ viewport: { width: 1440, height: 900 }, ...options });
+        const site = new URL('.', address).href;
+        pages.push(page);
+        page.setDefaultTimeout(PATIENCE_MS);
+        page.on('pageerror', (error) => problems.push(error.stack));
+        page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
+        page.on(
+          'request',
+          (request) =>
+            /^(data|blob):/.test(request.url()) || request.url().startsWith(site) || problems.push(request.url()),
+        );
+        await page.goto(address);
+        return page;
+      });
+      for (const page of pages) {
+        expect(await page.evaluate(() => window.ranMarkup ?? document.querySelector('img'))).toBeNull();
+        await page.close();
+      }
+      expect(problems).toEqual([]);
+    });
+}
+
+/** The rows of the file that the page's CSV button saves. */
+export async function savedCsv(page) {
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name: 'CSV' }).click(),
+  ]);
+  return parse(readFileSync(await download.path()), { bom: true, columns: true });
+}
