@@ -2,7 +2,7 @@
 // Usage: node dist/bench/statistics.js [SEED]
 import { percent, table } from '../cli/terminal.js';
 import { groupBy, mean } from '../harness/statistics/summaries.js';
-import { coverage, falseDifferences, passes, type Trials } from './statistics/trials.js';
+import { coverage, exactPasses, falseDifferences, passes, type Trials } from './statistics/trials.js';
 import { everyWorld, type World } from './statistics/worlds.js';
 
 const SEED = process.argv[2] ?? 'bench';
@@ -48,8 +48,8 @@ const covered = everyWorld([0.03, 0.1, 0.3, 0.5, 0.7, 0.9, 0.97], FAMILIES, [0, 
 report('Coverage of the 95% interval', covered, 'accuracy', 'families', 'structure', 'weighting');
 
 const pairs = everyWorld([0.5], FAMILIES, [0.6]);
-// The limit leaves room for the sampling error of a true rate of 5%.
-const RARE: [number, number] = [0, 0.055];
+// The aim is about 5%. Counts of lost cases are whole numbers, so at some sizes the rate must step a little over it.
+const RARE: [number, number] = [0, 0.06];
 const found = pairs.flatMap((world) =>
   [0.02, 0.1, 0.25].map((churn) => measure(world, RARE, (trials) => falseDifferences(world, churn, trials))),
 );
@@ -60,3 +60,7 @@ const passed = pairs.flatMap((world) =>
   ),
 );
 report('PASS for an agent worse by the margin', passed, 'families');
+const exact = Array.from({ length: 56 }, (_, i) => exactPasses(5 + i, MARGIN));
+console.log(
+  `The same, exactly, for an agent that only loses, with 5 to 60 families a category: ${percent(mean(exact))} on average, ${percent(Math.max(...exact))} at most`,
+);

@@ -126,7 +126,7 @@ function csvRows(text: string, path: string, required: string[]): RawRow[] {
   });
 }
 
-const LENIENT = { relax_column_count: true, relax_quotes: true, skip_empty_lines: true, ltrim: true };
+const LENIENT = { relax_column_count: true, relax_quotes: true, skip_empty_lines: true, trim: true };
 
 /** The header is the first line that, with some separator, names every required column. */
 function findHeader(lines: string[], path: string, required: string[]) {

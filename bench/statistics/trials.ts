@@ -4,7 +4,7 @@ import { marginVerdict } from '../../harness/comparison/verdict.js';
 import { shareEstimate } from '../../harness/statistics/interval.js';
 import { pairedTest } from '../../harness/statistics/paired.js';
 import { type Sample, stratify } from '../../harness/statistics/sample.js';
-import { categoryWeights, drawCases, type World } from './worlds.js';
+import { CATEGORIES, categoryWeights, drawCases, type World } from './worlds.js';
 
 const { confidence } = METHODOLOGY;
 
@@ -73,4 +73,26 @@ export function passes(
     change(world, churn, drop),
     (sample) => marginVerdict(pairedTest(sample, confidence).difference, margin) === 'PASS',
   );
+}
+
+/**
+ * The gate's hardest case, worked out from the binomial distribution: B never wins, and loses each case with a chance
+ * equal to the margin. With so few losses the variance is at its least certain. The losses are spread over the categories.
+ */
+export function exactPasses(families: number, margin: number): number {
+  const total = families * CATEGORIES;
+  let chance = (1 - margin) ** total;
+  let passed = 0;
+  for (let losses = 0; losses <= margin * total; losses++) {
+    const cases = Array.from({ length: total }, (_, i) => ({
+      category: `${i % CATEGORIES}`,
+      family: `${i}`,
+      weight: 1,
+      value: i < losses ? -1 : 0,
+      attempts: 1,
+    }));
+    if (marginVerdict(pairedTest(stratify(cases, {}), confidence).difference, margin) === 'PASS') passed += chance;
+    chance *= ((total - losses) / (losses + 1)) * (margin / (1 - margin));
+  }
+  return passed;
 }

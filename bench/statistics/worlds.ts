@@ -1,7 +1,7 @@
 import type { Observation } from '../../harness/statistics/sample.js';
 import { sum } from '../../harness/statistics/summaries.js';
 
-const CATEGORIES = 9;
+export const CATEGORIES = 9;
 
 /** How cases and attempts hang together. A correlation is that between two outcomes that share a family, or a case. */
 export const STRUCTURES = {

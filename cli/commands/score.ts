@@ -8,6 +8,7 @@ export default function (program: Command): void {
     .description('Score a stored run, with intervals, floors and breakdowns.')
     .argument('<run>', "the run's folder")
     .option('--details', 'also print the breakdowns by fault, system and runtime, and the confusion table')
+    .option('--no-citations', "skip checking the answers' citations, which reads the evidence")
     .addHelpText('after', example('score runs/n-sigma', 'score runs/n-sigma --testbed testbed --json'))
     .action(async (run: string, { json, details, ...options }) => {
       const { score } = await import('../../api/score.js');

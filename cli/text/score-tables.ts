@@ -1,6 +1,6 @@
 import type { Dimension, Slice } from '../../harness/scoring/breakdowns.js';
 import type { Calibration } from '../../harness/scoring/calibration.js';
-import type { ExplanationScores } from '../../harness/scoring/explanation-scores.js';
+import type { CitationScore } from '../../harness/scoring/citation-score.js';
 import type { Score } from '../../harness/scoring/score.js';
 import type { Estimate } from '../../harness/statistics/interval.js';
 import { percent, table } from '../terminal.js';
@@ -67,28 +67,10 @@ export function secondaryText(score: Score): string {
   ]);
 }
 
-export function explanationsText({ citations, judge }: ExplanationScores): string {
-  const mark = judge?.calibrated ? '' : 'UNCALIBRATED ';
+export function citationsText({ exist, changed_by_fault, citations, attempts }: CitationScore): string {
   return table([
-    ...row(
-      'Citations that exist',
-      citations?.exist,
-      percent,
-      `${count(citations?.citations ?? 0, 'citation')} in ${count(citations?.attempts ?? 0, 'answer')}`,
-    ),
-    ...row('Citations the fault changed', citations?.changed_by_fault),
-    ...(judge
-      ? [
-          [
-            'Judged explanations',
-            ...cells(judge.overall),
-            `${mark}judge ${judge.model}: ${judge.judged} graded, ${judge.unscored} unscored`,
-          ],
-        ]
-      : []),
-    ...Object.entries(judge?.criteria ?? {}).flatMap(([criterion, share]) =>
-      row(`  ${criterion}`, share, percent, mark),
-    ),
+    ...row('Citations that exist', exist, percent, `${count(citations, 'citation')} in ${count(attempts, 'answer')}`),
+    ...row('Citations the fault changed', changed_by_fault),
   ]);
 }
 

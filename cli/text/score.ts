@@ -1,10 +1,12 @@
 import type { Score } from '../../harness/scoring/score.js';
 import { percent, table } from '../terminal.js';
 import { bounds, count, figure, floorsText, paragraphs } from './figures.js';
-import { breakdownText, confusionText, explanationsText, reliabilityText, secondaryText } from './score-tables.js';
+import { judgeText } from './judge.js';
+import { breakdownText, citationsText, confusionText, reliabilityText, secondaryText } from './score-tables.js';
 
 export function scoreText(score: Score, details = false): string {
   const { accuracy, method, breakdowns } = score;
+  const { citations, judge } = score.explanations;
   const statuses = Object.entries(score.statuses).filter(([, attempts]) => attempts > 0);
   const shown = details
     ? (['category', 'difficulty', 'fault', 'system', 'runtime'] as const)
@@ -20,7 +22,8 @@ export function scoreText(score: Score, details = false): string {
     ]),
     cautions(score).join('\n'),
     secondaryText(score),
-    explanationsText(score.explanations),
+    citations && citationsText(citations),
+    judge && judgeText(judge),
     breakdowns.origin.length > 1 && breakdownText('origin', breakdowns.origin),
     ...shown.map(
       (dimension) => (details || breakdowns[dimension].length > 1) && breakdownText(dimension, breakdowns[dimension]),

@@ -1,5 +1,6 @@
 import type { Protocol } from '../../contract/benchmark.js';
 import { digestOf } from '../../contract/digest.js';
+import { InputError } from '../../contract/errors.js';
 import type { RunRecord } from '../../contract/run.js';
 
 /** A field of `run.json` on which two runs differ. */
@@ -43,4 +44,17 @@ export function describeDifference({ field, a, b }: Difference): string {
   const shown = (value: unknown) =>
     JSON.stringify(typeof value === 'string' && /^[0-9a-f]{64}$/.test(value) ? value.slice(0, 12) : value);
   return `${field} (${shown(a)} against ${shown(b)})`;
+}
+
+export function refuseMixedRuns(runs: readonly { dir: string; record: RunRecord }[]): void {
+  const [first] = runs;
+  for (const run of runs) {
+    const twin = runs.find(({ record }) => record.id === run.record.id);
+    if (twin && twin !== run) throw new InputError(`${twin.dir} and ${run.dir} are the same run. Give it once.`);
+    const found = first ? mismatches(first.record, run.record) : [];
+    if (found.length === 0) continue;
+    throw new InputError(
+      `${first?.dir} and ${run.dir} differ in ${found.map(describeDifference).join(', ')}. Give runs of one release, partition and protocol.`,
+    );
+  }
 }

@@ -7,7 +7,7 @@ import type { Floors } from '../scoring/breakdowns.js';
 import type { Origin } from '../scoring/measure.js';
 import type { Score } from '../scoring/score.js';
 import { groupBy } from '../statistics/summaries.js';
-import { describeDifference, mismatches } from './comparability.js';
+import { refuseMixedRuns } from './comparability.js';
 import { type Entrant, onFrontier, type Place, placesOf } from './ranking.js';
 
 export interface LeaderboardRow {
@@ -41,19 +41,6 @@ export interface Leaderboard {
   rows: LeaderboardRow[];
   /** Every track of two or more ranked runs. */
   tracks: Track[];
-}
-
-export function refuseMixedRuns(runs: readonly { dir: string; record: RunRecord }[]): void {
-  const [first] = runs;
-  for (const run of runs) {
-    const twin = runs.find(({ record }) => record.id === run.record.id);
-    if (twin && twin !== run) throw new InputError(`${twin.dir} and ${run.dir} are the same run. Give it once.`);
-    const found = first ? mismatches(first.record, run.record) : [];
-    if (found.length === 0) continue;
-    throw new InputError(
-      `${first?.dir} and ${run.dir} differ in ${found.map(describeDifference).join(', ')}. A leaderboard takes runs of one release, partition and protocol.`,
-    );
-  }
 }
 
 export function buildLeaderboard(entrants: readonly Entrant[], submissions: readonly Submission[] = []): Leaderboard {

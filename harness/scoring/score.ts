@@ -1,12 +1,13 @@
 import type { AgentRecord, RunRecord, Status } from '../../contract/run.js';
+import { type JudgeScore, judgeScore } from '../judge/judge-score.js';
 import { bootstrapEstimate } from '../statistics/bootstrap.js';
 import type { Estimate } from '../statistics/interval.js';
 import { groupBy } from '../statistics/summaries.js';
 import { breakDown, type Dimension, type Floors, type Slice, sliceOf } from './breakdowns.js';
 import { type Calibration, calibrationOf } from './calibration.js';
+import type { CitationScore } from './citation-score.js';
 import { type ConfusionCell, type ConfusionLevel, confusionTable } from './confusion.js';
 import { type DiagnosisMetrics, diagnosisMetrics } from './diagnosis.js';
-import type { ExplanationScores } from './explanation-scores.js';
 import { countStatuses, type Gaps, gapsOf, incompleteness } from './gaps.js';
 import type { MarkedRun } from './marks.js';
 import { casesOfOrigin, exactMatch, type Origin, sampleOf } from './measure.js';
@@ -47,14 +48,12 @@ export interface Score extends DiagnosisMetrics {
   /** `origin` lists every origin in the run; the others break down the one scored here. */
   breakdowns: Record<Dimension, Slice[]>;
   confusion: Record<ConfusionLevel, ConfusionCell[]>;
-  explanations: ExplanationScores;
+  /** Secondary scores. They never touch the accuracy. */
+  explanations: { citations: CitationScore | null; judge: JudgeScore | null };
 }
 
-export function scoreRun(
-  marked: MarkedRun,
-  wantedOrigin?: Origin,
-  explanations: ExplanationScores = { citations: null, judge: null },
-): Score {
+/** `citations` are scored apart, by `scoreCitations`, since that reads the evidence. */
+export function scoreRun(marked: MarkedRun, wantedOrigin?: Origin, citations: CitationScore | null = null): Score {
   const { benchmark, fingerprint } = marked.testbed;
   const { record, dir } = marked.run;
   const { origin, cases } = casesOfOrigin(marked, wantedOrigin);
@@ -107,6 +106,6 @@ export function scoreRun(
       runtime: by('runtime'),
     },
     confusion: { category: confusionTable(cases, 'category'), fault: confusionTable(cases, 'fault') },
-    explanations,
+    explanations: { citations, judge: judgeScore(marked, cases) },
   };
 }

@@ -15,7 +15,7 @@ export const NO_ESTIMATE: Estimate = { estimate: null, low: null, high: null };
 const NEGLIGIBLE = 1e-20;
 /** No value between 0 and 1 varies more. */
 const LARGEST_SHARE_VARIANCE = 0.25;
-const UNSEEN_FAMILIES = 2;
+const UNSEEN_FAMILIES = 1.5;
 
 export function wilson(share: number, size: number, confidence: number): { low: number; high: number } {
   const z2 = normalQuantile((1 + confidence) / 2) ** 2;

@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { InputError } from '../../contract/errors.js';
+import { parseJson } from '../../contract/json-files.js';
+import { type Grades, gradesSchema, type Judge } from '../../contract/judgement.js';
+import type { Supervision } from '../../contract/progress.js';
+import { apiKeyOf, endpointOf, type ModelChoice } from '../model/endpoint.js';
+import { type Exhibit, INSTRUCTIONS, RUBRIC_SHA256 } from './rubric.js';
+
+const MAX_TRIES = 3;
+const MAX_EXPLANATION_CHARS = 8000;
+
+export interface JudgeChoice extends ModelChoice, Supervision {
+  model: string;
+  temperature?: number | undefined;
+  /** Requests at once. */
+  workers?: number | undefined;
+}
+
+export interface Grading {
+  /** Null if no reply was valid. A grade is never guessed. */
+  grades: Grades | null;
+  replies: string[];
+}
+
+export function judgeOf(choice: JudgeChoice): Judge {
+  const endpoint = endpointOf(choice);
+  apiKeyOf(endpoint);
+  const { temperature = null } = choice;
+  if (!z.number().min(0).nullable().safeParse(temperature).success)
+    throw new InputError('--temperature must be a number of 0 or more.');
+  return {
+    model: endpoint.model,
+    provider: endpoint.provider,
+    base_url: endpoint.baseUrl,
+    temperature,
+    rubric_sha256: RUBRIC_SHA256,
+  };
+}
+
+/** The whole reply must be the grades: picking JSON out of prose could pick up a grade that the agent wrote for itself. */
+function readGrades(reply: string): Grades {
+  const bare = reply.replace(/^\s*<think>[\s\S]*?<\/think>/, '').trim();
+  return parseJson(/^```\w*\s([\s\S]*)```$/.exec(bare)?.[1] ?? bare, gradesSchema, 'the reply');
+}
+
+export async function grade({ reference, submission }: Exhibit, choice: JudgeChoice): Promise<Grading> {
+  const { askModel } = await import('../model/client.js');
+  const cut = submission.explanation.length > MAX_EXPLANATION_CHARS ? ' [cut]' : '';
+  // As JSON, the agent's text cannot end its own field and pose as the reference.
+  const prompt = JSON.stringify({
+    reference,
+    submission: { ...submission, explanation: submission.explanation.slice(0, MAX_EXPLANATION_CHARS) + cut },
+  });
+  const replies: string[] = [];
+  while (replies.length < MAX_TRIES) {
+    const reminder =
+      replies.length > 0
+        ? '\nYour last reply was not that JSON object. Give all four criteria, and no other text.'
+        : '';
+    const { text } = await askModel(choice, {
+      system: INSTRUCTIONS + reminder,
+      prompt,
+      temperature: choice.temperature,
+      signal: choice.signal,
+    });
+    replies.push(text);
+    try {
+      return { grades: readGrades(text), replies };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+    }
+  }
+  return { grades: null, replies };
+}
