@@ -29,11 +29,13 @@ export function breakdownsOf(marked: MarkedRun, score: Score, disclosure: Disclo
     cases,
     accuracy,
   });
+  const byCategory = groupBy(cases, ({ label }) => label.category);
   const slices = [
     ...score.breakdowns.category.map((slice) => shown(slice, { category: slice.name })),
     ...score.breakdowns.difficulty.map((slice) => shown(slice, { difficulty: slice.name })),
-    ...[...groupBy(cases, ({ label }) => label.category)].flatMap(([category, members]) =>
-      breakDown(members, 'difficulty', marked.testbed.benchmark).map((slice) =>
+    // By name. In the order of the cases, the first slice would give the first case's category.
+    ...score.breakdowns.category.flatMap(({ name: category }) =>
+      breakDown(byCategory.get(category) ?? [], 'difficulty', marked.testbed.benchmark).map((slice) =>
         shown(slice, { category, difficulty: slice.name }),
       ),
     ),

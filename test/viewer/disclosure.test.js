@@ -26,7 +26,7 @@ function dataOf(dir, name) {
 /** One public half, in a world where the test labels have moved on by `shift` cases, with all that follows from them. */
 async function reportOfWorld(shift, reveal) {
   const dir = (name) => path(`world-${shift}-${reveal}`, name);
-  const original = writeMadeUpTestbed(dir('testbed'), { perCategory: 15 });
+  const original = writeMadeUpTestbed(dir('testbed'), { perCategory: 24 });
   const secret = original.filter(isTest);
   const moved = secret.map(({ case_id }, i) => ({ ...secret[(i + shift) % secret.length], case_id }));
   const [first] = moved;
@@ -68,11 +68,11 @@ async function reportOfWorld(shift, reveal) {
 }
 
 test('a report is the same, byte for byte, whichever test case has which label', async () => {
-  expect(await reportOfWorld(13, false)).toEqual(await reportOfWorld(0, false));
+  expect(await reportOfWorld(17, false)).toEqual(await reportOfWorld(0, false));
 });
 
 test('with --reveal, the labels, answers, audit and rejections do follow the labels', async () => {
-  const [a, b] = [await reportOfWorld(0, true), await reportOfWorld(13, true)];
+  const [a, b] = [await reportOfWorld(0, true), await reportOfWorld(17, true)];
   const differing = Object.keys(a).filter((file) => a[file] !== b[file]);
   expect(new Set(differing.map((file) => file.split('/')[1]))).toEqual(
     new Set(['cases.js', 'testbed.js', 'truth', 'attempts']),
