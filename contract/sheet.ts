@@ -46,7 +46,10 @@ export function sheetNumber<S extends z.ZodType>(schema: S) {
 export function readSheet<S extends z.ZodObject>(path: string, schema: S): SheetRow<z.output<S>>[] {
   const bytes = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
   if (bytes > MAX_SHEET_BYTES) throw new InputError(`${path}: ${bytes} bytes is over the limit of ${MAX_SHEET_BYTES}.`);
-  const text = readText(path).replace(/\r\n?/g, '\n');
+  // A table that a model wrote often keeps its code fence.
+  const text = readText(path)
+    .replace(/\r\n?/g, '\n')
+    .replace(/^```\w*(\n[\s\S]*\n)```\s*$/, '$1');
   if (text.includes('\0')) throw new InputError(`${path}: this is not UTF-8 text. Save it as "CSV UTF-8".`);
   if (/^\s*\[\s*\{/.test(text)) throw new InputError(`${path}: this is a JSON array. Write one object a line instead.`);
   const columns = new Map(Object.keys(schema.shape).map((name) => [plainName(name), name]));

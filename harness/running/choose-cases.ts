@@ -4,7 +4,7 @@ import type { Label } from '../../contract/label.js';
 import type { Supervision } from '../../contract/progress.js';
 import { type RunRecord, readRun } from '../../contract/run.js';
 import { HiddenTestbed, type PublicTestbed } from '../../contract/testbed.js';
-import { groupBy } from '../summaries.js';
+import { groupBy } from '../statistics/summaries.js';
 
 export interface CaseChoice extends Pick<Supervision, 'onNotice'> {
   /** By default `test`, or the partition of the chosen cases. */

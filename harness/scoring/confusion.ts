@@ -36,12 +36,10 @@ export function confusionTable(cases: readonly MarkedCase[], level: ConfusionLev
   );
   return [...groupBy(placed, ({ truth, answered }) => `${truth}\n${answered}`)]
     .sort(([keyA, a], [keyB, b]) => b.length - a.length || (keyA < keyB ? -1 : 1))
-    .flatMap(([, members]) =>
-      members.slice(0, 1).map(({ truth, answered }) => ({
-        truth,
-        answered,
-        attempts: members.length,
-        right: members.filter(({ right }) => right).length,
-      })),
-    );
+    .map(([, members]) => ({
+      truth: members[0].truth,
+      answered: members[0].answered,
+      attempts: members.length,
+      right: members.filter(({ right }) => right).length,
+    }));
 }

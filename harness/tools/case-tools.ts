@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { splitCause, type Task } from '../../contract/task.js';
-import { groupBy } from '../summaries.js';
+import { groupBy } from '../statistics/summaries.js';
 import { checkComponent, inScope, scope } from './filters.js';
 import { defineTool, offset } from './tool.js';
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { logPattern } from '../../contract/case-record.js';
 import type { Evidence } from '../../contract/evidence.js';
 import type { LogLine } from '../../contract/telemetry.js';
-import { groupBy } from '../summaries.js';
+import { groupBy } from '../statistics/summaries.js';
 import { inScope, matcher, pattern, scope } from './filters.js';
 import { defineTool, fieldsText, offset } from './tool.js';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { InputError, unknownName } from '../../contract/errors.js';
 import { type Series, seriesOf } from '../../contract/metrics.js';
-import { groupBy, mean } from '../summaries.js';
+import { groupBy, mean } from '../statistics/summaries.js';
 import { inScope, scope } from './filters.js';
 import { brief, defineTool, offset } from './tool.js';
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { InputError } from '../../contract/errors.js';
 import type { Evidence } from '../../contract/evidence.js';
 import type { Span } from '../../contract/telemetry.js';
-import { groupBy, quantile } from '../summaries.js';
+import { groupBy, quantile } from '../statistics/summaries.js';
 import { inScope, matcher, pattern, scope } from './filters.js';
 import { brief, defineTool, fieldsText, offset } from './tool.js';
 

@@ -22,6 +22,7 @@ test.each([
     [5, 9],
   ],
   ['other columns, in another order, padded', ',extra, note ,caseId,share\n,1, "x" , a ,0.5\n,2,y,b,\n', [2, 3]],
+  ['a code fence', '```csv\ncase_id,note,share\na,x,0.5\nb,y\n```\n', [3, 4]],
   ['JSON Lines', '{"case_id":"a","Note":"x","share":0.5}\n\n{"case_id":"b","note":"y","share":null}\n', [1, 3]],
 ])('a table with %s gives the same rows, with their lines', (_, content, lines) => {
   const rows = read(content);

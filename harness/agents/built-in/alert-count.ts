@@ -1,5 +1,5 @@
 import type { Span } from '../../../contract/telemetry.js';
-import { groupBy, quantile } from '../../summaries.js';
+import { groupBy, quantile } from '../../statistics/summaries.js';
 import type { BuiltIn } from './built-in.js';
 import { meanAndDeviation, scoreSeries, splitTimeMs } from './metric-ranking.js';
 import { nameCauses } from './name-causes.js';

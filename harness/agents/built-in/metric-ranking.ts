@@ -1,6 +1,6 @@
 import { type MetricTable, seriesOf } from '../../../contract/metrics.js';
 import type { Task } from '../../../contract/task.js';
-import { mean, quantile, standardDeviation } from '../../summaries.js';
+import { mean, quantile, standardDeviation } from '../../statistics/summaries.js';
 
 /** The centre and the spread of a series before the split. */
 export type Scale = (before: number[]) => { centre: number; spread: number };
