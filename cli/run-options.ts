@@ -73,7 +73,7 @@ export function attemptOptions(command: Command): Command {
     .option('--workers <n>', 'attempts at once (default: one for each core; 4 for a model)', positiveInteger)
     .option('--redis <url>', 'hand the attempts to "faultbed worker" processes')
     .option('--retry-gaps', 'try again the attempts that were left as infrastructure gaps')
-    .option('--keep-going', 'go on even if the first three attempts crash');
+    .option('--keep-going', 'go on even if the first three attempts crash, or many are gaps');
 }
 
 /** The values of both, under the names that the API gives them. */

@@ -16,9 +16,10 @@ const LARGEST_HASHED_BYTES = 64 * 1024 * 1024;
 
 const isVirtualenv = (dir: string) => existsSync(join(dir, 'pyvenv.cfg')) || existsSync(join(dir, 'conda-meta'));
 
-/** Whether a file that a command names is an installed program, and so not the agent's own code. */
+/** Whether a file that a command names is an installed program or the system's, and so not the agent's own code. */
 export function isInstalled(file: string): boolean {
   const dir = dirname(file);
+  if (/^\/(proc|sys|etc)\//.test(file)) return true;
   return (
     PROGRAM_FOLDERS.has(basename(dir)) &&
     (isVirtualenv(dirname(dir)) || isShared(dirname(dir)) || !isWithin(file, process.cwd()))
@@ -60,6 +61,8 @@ export function fileDigest(path: string): string {
  */
 export function digestFiles(base: string, named: readonly string[], project?: { dir: string; given: boolean }) {
   const inProject = project ? filesUnder(project.dir, (name) => project.given || CODE_OR_PROMPT.test(name)) : [];
-  const files = [...new Set([...named, ...inProject])].filter((file) => !OUTPUT.test(file)).sort();
+  // After the script, a command may name a file that the agent itself writes.
+  const inCommand = named.filter((file, i) => i === 0 || file.endsWith('.json') || CODE_OR_PROMPT.test(basename(file)));
+  const files = [...new Set([...inCommand, ...inProject])].filter((file) => !OUTPUT.test(file)).sort();
   return Object.fromEntries(files.map((file) => [relative(base, file).replaceAll(sep, '/'), fileDigest(file)]));
 }

@@ -2,7 +2,7 @@ import { lstatSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, 
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type TranscriptEvent, transcriptEventSchema } from '../../contract/attempt.js';
-import { formatJson, parseJson } from '../../contract/json-files.js';
+import { formatJson } from '../../contract/json-files.js';
 import { packagePath } from '../../contract/package.js';
 import type { Briefing } from '../agents/agent.js';
 
@@ -69,9 +69,9 @@ export function readEvents(path: string): TranscriptEvent[] {
     .split('\n')
     .flatMap((line, i): TranscriptEvent[] => {
       try {
-        return line.trim() ? [parseJson(line, transcriptEventSchema, `Transcript line ${i + 1}`)] : [];
-      } catch (error) {
-        return [{ type: 'note', text: `${(error as Error).message}\n${line}` }];
+        return line.trim() ? [transcriptEventSchema.parse(JSON.parse(line))] : [];
+      } catch {
+        return [{ type: 'note', text: `Transcript line ${i + 1} is not a message, tool or note event:\n${line}` }];
       }
     });
 }

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import type { Attempt } from '../../contract/attempt.js';
+import { IncompleteError } from '../../contract/errors.js';
 import { STORED_NAMES } from '../../contract/evidence.js';
 import { readBytes } from '../../contract/json-files.js';
 import type { Supervision } from '../../contract/progress.js';
@@ -20,11 +21,13 @@ export interface Driving extends Supervision {
   /** No attempt begins once a run has spent this much, earlier sittings included. */
   budgetUsd?: number | undefined;
   budgetTokens?: number | undefined;
-  /** Goes on even if the first three attempts crash. */
+  /** Goes on even if the first three attempts crash, or many in a row are gaps. */
   keepGoing?: boolean | undefined;
 }
 
 const MODEL_WORKERS = 4;
+/** By then a server is down or misnamed, and each further case would only wait out its retries. */
+const MOST_GAPS_IN_A_ROW = 20;
 /** Below this, starting threads costs more than they save. */
 const FEWEST_FOR_THREADS = 24;
 
@@ -49,6 +52,7 @@ export async function driveRuns(steps: readonly Step[], driving: Driving): Promi
   const already = runs.reduce((sum, { folder }) => sum + folder.tally.size, 0);
   const what = runs.map(({ folder }) => folder.record.agent.name).join(' and ');
   let done = already;
+  let gapsInARow = 0;
 
   function* inputs(): Generator<AttemptInput> {
     for (const { run, caseId, repeat } of steps) {
@@ -64,12 +68,21 @@ export async function driveRuns(steps: readonly Step[], driving: Driving): Promi
   }
 
   function onResult({ setup }: AttemptInput, attempt: Attempt): void {
-    const { case_id, status, error } = attempt.result;
+    const { case_id, status, error, usage } = attempt.result;
     const firstGap = status === 'infrastructure' && !runs[setup]?.folder.tally.statuses.infrastructure;
     guards[setup]?.save(attempt);
     if (firstGap) onNotice?.(`Case ${case_id} is left as a gap after ${attempt.retries.length} retries: ${error}`);
     if (attempt.kept_folder) onNotice?.(`Kept the folder of case ${case_id}: ${attempt.kept_folder}`);
+    if (done === already && status === 'answered' && budgetUsd < Infinity && usage?.cost_usd === undefined) {
+      onNotice?.('Warning: the agent reported no cost, so --budget cannot count it. See usage.cost_usd in an answer.');
+    }
     onProgress?.({ done: ++done, total: already + steps.length, what });
+    gapsInARow = status === 'infrastructure' ? gapsInARow + 1 : 0;
+    if (gapsInARow >= MOST_GAPS_IN_A_ROW && !driving.keepGoing) {
+      throw new IncompleteError(
+        `Stopped after ${gapsInARow} infrastructure gaps in a row: ${error}\nWhen it is back, add --retry-gaps to the same command.`,
+      );
+    }
   }
 
   try {

@@ -6,6 +6,7 @@ export type Redact = (text: string) => string;
 const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD)$/i;
 /** Shorter values are flags and counts, and replacing them would ruin the text around them. */
 const SHORTEST_SECRET = 8;
+const SHORTEST_PART = 16;
 
 /** Replaces the values of the named variables, of any whose name suggests a secret, and the keys typed in a command. */
 export function redactor(names: readonly string[], command = ''): Redact {
@@ -20,7 +21,17 @@ export function redactor(names: readonly string[], command = ''): Redact {
       [...new Set([value, JSON.stringify(value).slice(1, -1)])].map((form) => ({ name, form })),
     )
     .sort((a, b) => b.form.length - a.form.length);
-  return (text) => secrets.reduce((rest, { name, form }) => rest.replaceAll(form, `[${name}]`), text);
+  return (text) => secrets.reduce((rest, { name, form }) => replaceSecret(rest, form, `[${name}]`), text);
+}
+
+/** Text that was cut to length can hold the start or the end of a secret. */
+function replaceSecret(text: string, secret: string, mark: string): string {
+  let rest = text.replaceAll(secret, mark);
+  if (!rest.includes(secret.slice(0, SHORTEST_PART)) && !rest.includes(secret.slice(-SHORTEST_PART))) return rest;
+  for (let length = secret.length - 1; length >= SHORTEST_PART; length--) {
+    rest = rest.replaceAll(secret.slice(0, length), mark).replaceAll(secret.slice(-length), mark);
+  }
+  return rest;
 }
 
 function redactAll<T>(value: T, redact: Redact): T {

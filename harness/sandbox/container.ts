@@ -1,8 +1,10 @@
+import { join, relative } from 'node:path';
 import { execa } from 'execa';
 import { InputError } from '../../contract/errors.js';
 import { currentOwner, ownerState } from '../../jobs/owner.js';
 import { AttemptFailure } from '../agents/agent.js';
 import { overLimit } from '../running/limits.js';
+import { isWithin } from './paths.js';
 import type { Launch, Sandbox } from './sandbox.js';
 import { supervise } from './supervise.js';
 import type { View } from './view.js';
@@ -44,6 +46,16 @@ function mount(...fields: string[]): string[] {
   return ['--mount', fields.map((field) => `"${field.replaceAll('"', '""')}"`).join()];
 }
 
+/** A container cannot be given a link, so its target is mounted a second time, with the same covers. */
+function viewMounts({ shown, links, covered }: View): string[] {
+  return [...shown.map((path) => [path, path] as const), ...links].flatMap(([path, source]) => [
+    ...(covered.includes(source) ? [] : mount('type=bind', `src=${source}`, `dst=${path}`, 'readonly')),
+    ...covered
+      .filter((dir) => isWithin(dir, source))
+      .flatMap((dir) => mount('type=tmpfs', `dst=${join(path, relative(source, dir))}`)),
+  ]);
+}
+
 function createArguments(image: string, view: View, { command, folder, cwd, env, protocol }: Launch): string[] {
   const memory = `${protocol.max_memory_mb}m`;
   return [
@@ -53,8 +65,7 @@ function createArguments(image: string, view: View, { command, folder, cwd, env,
     ...(protocol.network ? [] : ['--network', 'none']),
     // As the user, so that what the agent writes can be read and removed afterwards.
     ...['--user', `${process.getuid?.()}:${process.getgid?.()}`, '--env', `HOME=${folder}`],
-    ...view.shown.flatMap((path) => mount('type=bind', `src=${path}`, `dst=${path}`, 'readonly')),
-    ...view.covered.flatMap((dir) => mount('type=tmpfs', `dst=${dir}`)),
+    ...viewMounts(view),
     ...mount('type=bind', `src=${folder}`, `dst=${folder}`),
     // By name alone, so that no key shows in the list of processes.
     ...Object.keys(env).flatMap((name) => ['--env', name]),

@@ -8,9 +8,11 @@ const MARKS = [
   ['labels.jsonl', 'rejected.jsonl'],
   ['benchmark.json', 'index.jsonl'],
   ['run.json', 'results.jsonl'],
+  ['faultbed-report.json'],
+  ['.faultbed-export'],
 ];
 
-/** A half of any testbed, finished or not; any run; or a Git history, which may hold either. */
+/** A half of any testbed, finished or not; any run, report or export; or a Git history, which may hold them. */
 export function isPrivate(dir: string, has = (name: string) => existsSync(join(dir, name))): boolean {
   const hasSibling = (name: string) => existsSync(join(dirname(dir), name));
   if (basename(dir) === '.git') return true;
