@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { InputError, unknownName } from '../../contract/errors.js';
@@ -68,6 +68,8 @@ export async function exportCases(options: ExportOptions): Promise<ExportSummary
   try {
     const notes = await format.write({ testbed, dir, cases: cases(), endingNow: options.endingNow === true });
     writeCredits(testbed, dir);
+    // By this mark, an agent's sandbox knows to cover the folder.
+    writeFileSync(join(dir, '.faultbed-export'), '');
     if (existsSync(out)) rmdirSync(out);
     renameSync(dir, out);
     const secret = kept.filter(({ label, partition }) => label && (partition === 'test' || partition === 'holdout'));

@@ -13,7 +13,7 @@ export interface AgentChoice extends ProgramChoice, ModelAgentChoice {
   agent?: string | undefined;
   /** A CSV or JSON Lines file of answers that were made elsewhere. */
   answers?: string | undefined;
-  /** For Faultbed's own probes: a function that runs in this process. */
+  /** A function that runs in this process, with no sandbox. */
   diagnose?: Diagnose | undefined;
   /** What leaderboards call the agent. */
   name?: string | undefined;
@@ -80,8 +80,8 @@ async function chooseOne(choice: AgentChoice, context: RunContext): Promise<Chos
   if (diagnose) {
     return {
       spec: { kind: 'function', diagnose },
-      agent: { name: 'function', kind: 'built-in' },
-      isolation: 'harness',
+      agent: { name: 'function', kind: 'module' },
+      isolation: 'none',
     };
   }
   if (answers !== undefined) return (await import('./answers-file.js')).chooseAnswers(answers, context, choice);

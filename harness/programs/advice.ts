@@ -41,6 +41,10 @@ export function stderrWithAdvice({ spec, view, env }: Program, stderr: string): 
       (name) => `The agent starts in the case's folder. Open ${name} by its path under $FAULTBED_AGENT_DIR.`,
     ),
   ];
+  const python = ['.venv', 'venv'].map((name) => join(spec.base, name, 'bin', 'python')).find(isFile);
+  if (python && !spec.image && /No module named/.test(tail)) {
+    advice.push(`To use the project's virtualenv, begin the command with: ${quoted(python)}`);
+  }
   if (advice.length === 0 && /api.?key|authenticat|credential/i.test(tail) && spec.env.length === 0) {
     advice.push('No key is passed to the agent unless it is named. Add: --env NAME');
   }

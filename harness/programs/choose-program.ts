@@ -10,7 +10,7 @@ import { liesInPrivate } from '../sandbox/private-folders.js';
 import { isFile } from '../sandbox/toolchains.js';
 import { digestFiles, isInstalled, projectOf } from './agent-files.js';
 import { chooseSandbox, type SandboxChoice } from './choose-sandbox.js';
-import { anchorFiles, wordsOf } from './command-line.js';
+import { anchorFiles, runsPythonModule } from './command-line.js';
 import { describeModule } from './describe-module.js';
 import type { ProgramSpec } from './program.js';
 
@@ -58,8 +58,7 @@ function locate({ command = '', agentDir }: ProgramChoice, module: string | unde
     ? { command, files: [realPath(checkedPath('--agent', module))] }
     : anchorFiles(command, [given ?? [], process.cwd()].flat());
   const own = anchored.files.filter((file) => !isInstalled(file) && !liesInPrivate(realPath(file)));
-  // `python -m package` names no file, and means one in the current folder.
-  const start = own[0] ? dirname(realPath(own[0])) : wordsOf(command).includes('-m') && process.cwd();
+  const start = own[0] ? dirname(realPath(own[0])) : runsPythonModule(command) && process.cwd();
   const dir = given || (start ? projectOf(start) : undefined);
   const base = dir ?? (start || process.cwd());
   const files = digestFiles(base, own, dir ? { dir, given: Boolean(given) } : undefined);

@@ -16,6 +16,11 @@ export function wordsOf(command: string): string[] {
   return [...command.matchAll(WORD)].map(([, , word = '']) => unquoted(word));
 }
 
+/** `python -m package` names no file, and looks for the package in the current folder. */
+export function runsPythonModule(command: string): boolean {
+  return /python[\d.]*["']?(\s+-\w+)*\s+-m\s/.test(command);
+}
+
 /**
  * A command is typed in the user's project, but starts in the case's folder. So each word that names a file
  * in one of `bases` is given its full path. Returns the new command and those files.

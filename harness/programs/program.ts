@@ -8,7 +8,7 @@ import { basicVariables, type Sandbox, type SandboxKind } from '../sandbox/sandb
 import { faultbedRuntime, installationsOf, isFile, searchPath } from '../sandbox/toolchains.js';
 import { type View, viewOf } from '../sandbox/view.js';
 import { fileDigest } from './agent-files.js';
-import { quoted, wordsOf } from './command-line.js';
+import { quoted, runsPythonModule, wordsOf } from './command-line.js';
 
 /** A command or module agent. It names variables and files, and holds the content of neither. */
 export interface ProgramSpec {
@@ -85,7 +85,6 @@ function variablesOf({ env, base, command }: ProgramSpec): Record<string, string
     if (value === undefined) throw new InputError(`--env: ${name} is not set. Export it first.`);
     variables[name] = value;
   }
-  // `python -m` looks in the current folder, which is now the case's.
-  if (wordsOf(command).includes('-m')) variables.PYTHONPATH = [base, variables.PYTHONPATH ?? []].flat().join(delimiter);
+  if (runsPythonModule(command)) variables.PYTHONPATH = [base, variables.PYTHONPATH ?? []].flat().join(delimiter);
   return variables;
 }

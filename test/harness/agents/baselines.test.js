@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { BUILT_INS } from '../../../harness/agents/built-in/index.js';
+import { madeUpEvidence } from '../../fixtures/made-up-testbed.js';
+
+const diagnose = (name, evidence, { repeat = 0, priors = {} } = {}) =>
+  BUILT_INS.get(name).diagnose(evidence, { repeat, priors });
+const evidence = madeUpEvidence('c1', 'store', 'memory-leak');
+
+test('random draws afresh for each repeat, and reaches every allowed cause', () => {
+  const drawn = Array.from({ length: 100 }, (_, repeat) => diagnose('random', evidence, { repeat }).cause_id);
+  expect(new Set(drawn)).toEqual(new Set(evidence.task.allowed_causes));
+});
+
+test('frequency ranks by fault and kind of component, with no telemetry', () => {
+  const { task, topology } = evidence;
+  const priors = { 'cpu-throttling in service': 3, none: 2, 'memory-leak in database': 1 };
+  expect(diagnose('frequency', { task, topology }, { priors }).ranked.slice(0, 3)).toEqual([
+    'api/cpu-throttling',
+    'none',
+    'store/memory-leak',
+  ]);
+});
+
+test.each(['n-sigma', 'robust-scale', 'alert-count'])(
+  '%s ranks only allowed components, on columns that it has never seen',
+  (name) => {
+    const task = { ...evidence.task, faults: [], allowed_causes: ['api', 'store'] };
+    const metrics = { ...evidence.metrics, columns: evidence.metrics.columns.map((_, i) => `column ${i}`) };
+    const { cause_id, ranked } = diagnose(name, { ...evidence, task, metrics });
+    expect(cause_id).toBe('store');
+    expect(task.allowed_causes).toEqual(expect.arrayContaining(ranked));
+  },
+);
