@@ -58,7 +58,7 @@ const clientSchema = z.strictObject({
     .int()
     .min(1)
     .max(10_000)
-    .default(12)
+    .default(6)
     .describe('Connections shared by calls to services, queues and providers.'),
   store_pool: z.number().int().min(1).max(10_000).default(5).describe('Connections to each database or cache.'),
   breaker: z.boolean().default(false).describe('Whether calls to a failing peer are cut off for a while.'),

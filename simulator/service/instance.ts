@@ -72,7 +72,7 @@ export class Instance {
     const { host, workers } = process;
     const lateUs = transitUs(process.settings, request);
     if (lateUs > 0) yield wait(Math.min(lateUs, Math.max(0, request.deadlineUs - host.nowUs()) + LINGER_US));
-    if (lateUs > 0 && host.nowUs() >= request.deadlineUs) return 'deadline';
+    if (host.nowUs() >= request.deadlineUs) return 'deadline';
     if (chance(request.key, Purpose.Handshake, process.settings.expiredShare)) return 'handshake';
 
     const startUs = host.nowUs();

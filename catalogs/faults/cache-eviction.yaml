@@ -1,0 +1,21 @@
+id: cache-eviction
+category: cache-queue
+description: A cache keeps losing most of its keys, and the misses stampede what is behind it.
+blame: The cache.
+
+targets:
+  kinds: [cache]
+  scopes: [whole, replica]
+mechanism: shrink-cache
+params:
+  share_kept: [0.45, 0.05]
+onsets: [sudden, gradual, intermittent]
+
+preconditions:
+  - { metric: requests_per_s, above: 0.2 }
+  - { metric: cache_hit_ratio, above: 0.8 }
+
+signature:
+  - via: metrics
+    all:
+      - { metric: cache_hit_ratio, falls_by: 0.2 }

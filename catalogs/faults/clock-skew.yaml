@@ -1,0 +1,25 @@
+id: clock-skew
+category: dependency
+description: A component's clock is behind, so the services that it calls find its tokens expired.
+blame: The component whose clock is wrong.
+
+targets:
+  kinds: [service, gateway]
+  traffic: sent
+  peer_kinds: [service]
+  scopes: [whole, replica]
+mechanism: set-clock-back
+params:
+  seconds: [8, 20]
+onsets: [sudden, gradual]
+
+preconditions:
+  - { metric: outbound_per_s, above: 0.2 }
+
+signature:
+  - via: logs
+    all:
+      - { log: "^rejected .*token is expired", at: anywhere, about: target }
+  - via: traces
+    all:
+      - { calls: in, measure: clock_offset_ms, below: -3000 }

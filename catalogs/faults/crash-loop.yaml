@@ -1,0 +1,22 @@
+id: crash-loop
+category: process
+description: The process exits a few seconds after each start, with memory to spare.
+blame: The component that crashes.
+
+targets:
+  kinds: [service, gateway]
+  scopes: [whole, replica]
+mechanism: exit-early
+params:
+  uptime_s: [10, 3]
+onsets: [sudden]
+
+preconditions:
+  - { metric: requests_per_s, above: 0.2 }
+
+signature:
+  - via: metrics
+    all:
+      - { metric: restarts_total, stat: max, rises_by: 2 }
+    none:
+      - { metric: memory_mb, stat: max, rises_by: 70 } # killed for its memory

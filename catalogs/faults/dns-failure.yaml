@@ -1,0 +1,21 @@
+id: dns-failure
+category: network
+description: A component's name lookups fail, so some of its calls are never sent.
+blame: The calling end, whose lookups fail.
+
+targets:
+  kinds: [service, gateway]
+  traffic: sent
+  scopes: [whole, replica]
+mechanism: fail-lookups
+params:
+  times_budget: [4, 14]
+onsets: [sudden, gradual, intermittent]
+
+preconditions:
+  - { metric: outbound_per_s, above: 0.2 }
+
+signature:
+  - via: logs
+    all:
+      - { log: "^call to .*EAI_AGAIN", rises_by: 10, rises_times: 4 }

@@ -1,0 +1,23 @@
+id: lock-contention
+category: database
+description: Long transactions hold a lock, and writes wait for it.
+blame: The database.
+
+targets:
+  kinds: [database]
+  traffic: writes
+mechanism: hold-lock
+params:
+  times_slack: [1.2, 4]
+onsets: [sudden, gradual, intermittent]
+
+preconditions:
+  - { metric: requests_per_s, above: 0.2 }
+
+signature:
+  - via: logs
+    all:
+      - { log: "for a row lock", rises_by: 10, rises_times: 4 }
+      - { metric: latency_p99_ms, rises_by: 80 }
+    none:
+      - { metric: requests_per_s, rises_times: 2.5 }

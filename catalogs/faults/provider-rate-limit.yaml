@@ -1,0 +1,22 @@
+id: provider-rate-limit
+category: dependency
+description: An outside provider lowers its quota, and refuses the calls above it.
+blame: The provider.
+
+targets:
+  kinds: [provider]
+mechanism: lower-quota
+params:
+  share_of_demand: [0.7, 0.3]
+onsets: [sudden, gradual, intermittent]
+
+preconditions:
+  - { calls: in, measure: error_share, below: 0.05 }
+
+signature:
+  - via: logs
+    all:
+      - { log: "429 Too Many", at: anywhere, about: target, rises_by: 10, rises_times: 4 }
+  - via: traces
+    all:
+      - { calls: in, measure: error_share, code: RESOURCE_EXHAUSTED, rises_by: 0.2 }

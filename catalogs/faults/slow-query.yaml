@@ -1,0 +1,26 @@
+id: slow-query
+category: database
+description: A query has lost its index, so it takes far more time and CPU.
+blame: The database.
+
+targets:
+  kinds: [database]
+  scopes: [operation]
+mechanism: add-work
+params:
+  times_slack: [1.3, 4]
+  cpu_share: [0.2, 0.2]
+onsets: [sudden, gradual, intermittent]
+
+preconditions:
+  - { metric: requests_per_s, above: 0.2 }
+
+signature:
+  - via: metrics
+    all:
+      - { metric: latency_p95_ms, rises_by: 100 }
+      - { metric: cpu_cores, per: requests_per_s, rises_by: 0.005 } # each query costs more
+    none:
+      - { log: "for a row lock", rises_by: 10 }
+      - { metric: up, below: 0.9 }
+      - { metric: cache_hit_ratio, at: anywhere, falls_by: 0.2 }

@@ -1,0 +1,29 @@
+id: timeout-too-low
+category: configuration
+description: A new setting gives calls to one peer less time than a healthy call takes.
+blame: The calling end, whose setting changed.
+
+targets:
+  kinds: [service, gateway]
+  traffic: sent
+  peer_kinds: [service, database, provider]
+  scopes: [peer]
+mechanism: shorten-timeout
+params:
+  share_of_median: [0.9, 0.5]
+onsets: [sudden]
+change: config
+
+preconditions:
+  - { metric: outbound_per_s, above: 0.2 }
+
+signature:
+  - via: logs
+    peer: callee
+    all:
+      - { change: config }
+      - { log: "timed out", about: peer }
+    none:
+      - { calls: out, measure: duration_p90_ms, rises_by: 60 }
+      - { metric: pool_in_use, rises_by: 0.3, rises_times: 2.5 }
+      - { log: "timed out after ([0-9]{4}|[6-9][0-9]{2}) ms", about: peer } # an ordinary timeout

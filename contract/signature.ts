@@ -1,0 +1,114 @@
+import { z } from 'zod';
+import { METRIC_NAMES } from './metrics.js';
+import { systemKind } from './system.js';
+
+const tests = {
+  above: z.number().optional().describe('The value is above this.'),
+  below: z.number().optional().describe('The value is below this.'),
+  rises_by: z.number().positive().optional().describe('The value exceeds the reference by at least this.'),
+  rises_times: z.number().gt(1).optional().describe('The value is at least this multiple of the reference.'),
+  falls_by: z.number().positive().optional().describe('The value is under the reference by at least this.'),
+  falls_to: z.number().min(0).lt(1).optional().describe('The value is at most this share of the reference.'),
+};
+export const TEST_NAMES = Object.keys(tests) as (keyof typeof tests)[];
+export type Tests = Partial<Record<keyof typeof tests, number | undefined>>;
+
+const place = z.enum(['target', 'peer', 'anywhere']).default('target').describe('Whose telemetry is read.');
+
+function compiles(pattern: string): boolean {
+  try {
+    return new RegExp(pattern) instanceof RegExp;
+  } catch {
+    return false;
+  }
+}
+
+const metricCondition = z.strictObject({
+  metric: z.enum(METRIC_NAMES).describe('A column of metrics.csv.'),
+  per: z.enum(METRIC_NAMES).optional().describe('Another column to divide it by.'),
+  stat: z
+    .enum(['mean', 'max', 'coverage'])
+    .default('mean')
+    .describe('Over time. Coverage is the share of rows that have a value.'),
+  instances: z
+    .enum(['any', 'every', 'one'])
+    .default('any')
+    .describe('Where it must hold. "one" also needs the other replicas to be calm.'),
+  at: place,
+  ...tests,
+});
+
+const logCondition = z.strictObject({
+  log: z
+    .string()
+    .refine(compiles, 'not a valid regular expression')
+    .describe(
+      "A regular expression; {operation} stands for any of the target's operations. The value is lines a minute.",
+    ),
+  at: place,
+  about: z.enum(['target', 'peer']).optional().describe("The component that the line's peer field must name."),
+  ...tests,
+});
+
+export const callMeasure = z.enum([
+  'duration_p90_ms',
+  'network_p25_ms',
+  'network_p90_ms',
+  'clock_offset_ms',
+  'error_share',
+  'unanswered_share',
+  'misread_share',
+  'retry_share',
+  'per_request',
+]);
+export type CallMeasure = z.infer<typeof callMeasure>;
+
+const callsCondition = z.strictObject({
+  calls: z
+    .enum(['in', 'out'])
+    .describe("Traced calls into or out of the target: with the route's peer, or else on any one link."),
+  measure: callMeasure.describe('What is measured on them.'),
+  code: z.string().optional().describe('For error_share: the gRPC status to count.'),
+  ...tests,
+});
+
+const changeCondition = z.strictObject({
+  change: z
+    .enum(['deploy', 'config'])
+    .describe('A change of this kind at the target, in the half minute before the onset.'),
+});
+
+export const conditionSchema = z
+  .union([metricCondition, logCondition, callsCondition, changeCondition])
+  .refine(
+    (condition) => 'change' in condition || 'log' in condition || TEST_NAMES.some((name) => name in condition),
+    `a condition needs a test: ${TEST_NAMES.join(', ')}`,
+  );
+export type Condition = z.infer<typeof conditionSchema>;
+export type MetricCondition = z.infer<typeof metricCondition>;
+export type LogCondition = z.infer<typeof logCondition>;
+export type CallsCondition = z.infer<typeof callsCondition>;
+
+export function namesPeer(condition: Condition): boolean {
+  return ('at' in condition && condition.at === 'peer') || ('about' in condition && condition.about === 'peer');
+}
+
+export const routeSchema = z
+  .strictObject({
+    via: z.string().min(1).describe("The route's name, such as the signal that it relies on."),
+    peer: z
+      .enum(['caller', 'callee', 'sibling'])
+      .optional()
+      .describe('The route must hold for some component so related to the target. Siblings share a caller.'),
+    peer_kinds: z.array(systemKind).optional().describe('The kinds that the peer may be.'),
+    all: z.array(conditionSchema).min(1).describe('Conditions that must hold. A missing signal fails them.'),
+    none: z
+      .array(conditionSchema)
+      .default([])
+      .describe('Conditions that rule the fault out. A missing signal rules out nothing.'),
+  })
+  .refine(
+    ({ peer, all, none }) => peer !== undefined || ![...all, ...none].some(namesPeer),
+    'a condition names the peer, so the route needs "peer: caller", "callee" or "sibling"',
+  );
+export type Route = z.infer<typeof routeSchema>;

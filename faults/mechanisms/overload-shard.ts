@@ -1,0 +1,10 @@
+import { defineMechanism, MULTIPLE, SHARE } from '../mechanism.js';
+
+/** Makes some reads of one shard costly. The shard has one core, so its other reads queue behind them. */
+export default defineMechanism({
+  params: { times_slack: MULTIPLE, share_of_reads: SHARE },
+  *apply(target, { times_slack, share_of_reads }, level) {
+    const cpuMs = times_slack * target.headroom.latencyMs * target.spec.cpu_limit_cores;
+    return yield* target.set({ extraWork: { share: level * share_of_reads, cpuMs } }, target.instances.slice(0, 1));
+  },
+});

@@ -1,0 +1,62 @@
+import type { Route } from '../../contract/signature.js';
+import { causeId } from '../../contract/task.js';
+import type { Candidate } from '../eligibility.js';
+import { describeReading, read, type Scene, type Subject } from './conditions.js';
+
+function subjectsOf({ peer, peer_kinds }: Route, { topology }: Scene, target: string): Subject[] {
+  if (!peer) return [{ target, peer: null }];
+  const callers = topology.calls.filter(({ to }) => to === target).map(({ from }) => from);
+  const origins = peer === 'callee' ? [target] : callers;
+  const related =
+    peer === 'caller'
+      ? callers
+      : topology.calls.filter(({ from, to }) => origins.includes(from) && to !== target).map(({ to }) => to);
+  return topology.components
+    .filter(
+      ({ name, kind }) => related.includes(name) && (!peer_kinds || peer_kinds.some((allowed) => allowed === kind)),
+    )
+    .map(({ name }) => ({ target, peer: name }));
+}
+
+function routeHolds({ all, none }: Route, scene: Scene, subject: Subject): boolean {
+  const holds = (condition: Route['all'][number]) => read(condition, scene, subject).holds;
+  return all.every(holds) && !none.some(holds);
+}
+
+export function signatureHolds({ component, fault }: Candidate, scene: Scene): boolean {
+  return fault.signature.some((route) =>
+    subjectsOf(route, scene, component).some((subject) => routeHolds(route, scene, subject)),
+  );
+}
+
+/** Every cause whose signature holds. This is all that a verifier does, and it is not told the answer. */
+export function matchingCauses(candidates: readonly Candidate[], scene: Scene): string[] {
+  return candidates
+    .filter((candidate) => signatureHolds(candidate, scene))
+    .map(({ component, fault }) => causeId(component, fault.id));
+}
+
+/** Gives the numbers: of the route that holds or, if none does, of what stands in each route's way. */
+export function explainSignature({ component, fault }: Candidate, scene: Scene): string {
+  const routes = fault.signature.map((route) => {
+    const trials = subjectsOf(route, scene, component).map((subject) => {
+      const readAll = (conditions: Route['all']) =>
+        conditions.map((condition) => {
+          const reading = read(condition, scene, subject);
+          return { holds: reading.holds, text: describeReading(condition, reading) };
+        });
+      const [all, none] = [readAll(route.all), readAll(route.none)];
+      const unmet = all.filter(({ holds }) => !holds).map(({ text }) => `lacks ${text}`);
+      const obstacles = [...unmet, ...none.filter(({ holds }) => holds).map(({ text }) => `is ruled out by ${text}`)];
+      const story = obstacles.length > 0 ? obstacles.join('; ') : `holds: ${all.map(({ text }) => text).join('; ')}`;
+      return {
+        distance: obstacles.length + 2 * unmet.length,
+        text: `via ${route.via}${subject.peer ? ` with ${subject.peer}` : ''} ${story}`,
+      };
+    });
+    return (
+      trials.sort((a, b) => a.distance - b.distance)[0] ?? { distance: 1, text: `via ${route.via} has no such peer` }
+    );
+  });
+  return (routes.find(({ distance }) => distance === 0)?.text ?? routes.map(({ text }) => text).join('. ')).concat('.');
+}

@@ -1,0 +1,120 @@
+import { type ChangedSignals, logPattern } from '../../contract/case-record.js';
+import { METRIC_NAMES, type MetricName } from '../../contract/metrics.js';
+import { mean, valuesOf } from './measures.js';
+import type { Period, SeenSpan } from './period.js';
+
+/** The least change in a metric's mean that an operator would call a change. */
+const FLOORS: Record<MetricName, number> = {
+  up: 0.05,
+  requests_per_s: 0.3,
+  errors_per_s: 0.05,
+  latency_p50_ms: 15,
+  latency_p95_ms: 30,
+  latency_p99_ms: 30,
+  cpu_cores: 0.02,
+  cpu_throttled_ratio: 0.03,
+  memory_mb: 8,
+  restarts_total: 0.2,
+  gc_pause_ms_per_s: 10,
+  workers_busy: 0.15,
+  queue_depth: 1,
+  pool_in_use: 0.15,
+  pool_waiting: 0.05,
+  outbound_per_s: 0.5,
+  outbound_errors_per_s: 0.05,
+  retries_per_s: 0.05,
+  cache_hit_ratio: 0.05,
+  disk_used_ratio: 0.05,
+};
+/** These sit at a steady level, so a small share of it is already a change. */
+const STEADY: MetricName[] = ['up', 'memory_mb', 'cache_hit_ratio', 'disk_used_ratio'];
+const LEAST_RELATIVE_CHANGE = 0.25;
+const STANDARD_ERRORS = 3;
+const LEAST_EVENTS = 5;
+
+type Direction = 'up' | 'down';
+
+function directionOf(value: number, reference: number, least: number): Direction | null {
+  if (Math.abs(value - reference) < least) return null;
+  return value > reference ? 'up' : 'down';
+}
+
+function movedMetrics(after: Period, reference: Period): ChangedSignals['metrics'] {
+  return [...after.samples].flatMap(([component, instances]) =>
+    [...instances].flatMap(([instance, samples]) =>
+      METRIC_NAMES.flatMap((metric) => {
+        const values = valuesOf(samples, metric);
+        const before = valuesOf(reference.samples.get(component)?.get(instance) ?? [], metric);
+        const [value, base] = [mean(values), mean(before)];
+        if (value === null || base === null) return [];
+        const variance = mean(before.map((x) => (x - base) * (x - base))) ?? 0;
+        const noise = STANDARD_ERRORS * Math.sqrt(variance / before.length + variance / values.length);
+        const relative = STEADY.includes(metric) ? 0 : LEAST_RELATIVE_CHANGE * base;
+        const direction = directionOf(value, base, Math.max(FLOORS[metric], relative, noise));
+        return direction ? [{ component, instance, metric, direction }] : [];
+      }),
+    ),
+  );
+}
+
+function newLogs(after: Period, reference: Period): ChangedSignals['logs'] {
+  const tally = (period: Period, component: string) => {
+    const counts = new Map<string, number>();
+    for (const { message } of period.logs.get(component) ?? []) {
+      const pattern = logPattern(message);
+      counts.set(pattern, (counts.get(pattern) ?? 0) + 1);
+    }
+    return counts;
+  };
+  return [...after.logs.keys()].flatMap((component) => {
+    const usual = tally(reference, component);
+    return [...tally(after, component)].flatMap(([pattern, count]) => {
+      const expected = ((usual.get(pattern) ?? 0) * after.minutes) / reference.minutes;
+      return count >= Math.max(3 * expected, expected + LEAST_EVENTS) ? [{ component, pattern }] : [];
+    });
+  });
+}
+
+function movedSpans(after: Period, reference: Period): ChangedSignals['spans'] {
+  const tally = (period: Period, component: string) => {
+    const sums = new Map<string, { count: number; errors: number; totalMs: number }>();
+    const groups: SeenSpan[][] = [period.served.get(component) ?? [], ...(period.calls.get(component)?.values() ?? [])];
+    for (const group of groups) {
+      for (const { name, code, durationUs } of group) {
+        const sum = sums.get(name) ?? { count: 0, errors: 0, totalMs: 0 };
+        if (sum.count++ === 0) sums.set(name, sum);
+        if (code) sum.errors++;
+        sum.totalMs += durationUs / 1000;
+      }
+    }
+    return sums;
+  };
+  return [...new Set([...reference.served.keys(), ...reference.calls.keys()])].flatMap((component) => {
+    const now = tally(after, component);
+    return [...tally(reference, component)].flatMap(([name, base]) => {
+      const { count, errors, totalMs } = now.get(name) ?? { count: 0, errors: 0, totalMs: 0 };
+      const expected = (base.count * after.minutes) / reference.minutes;
+      const baseMs = base.totalMs / base.count;
+      const enough = Math.min(count, base.count) >= LEAST_EVENTS;
+      const aspects = [
+        ['count', directionOf(count, expected, Math.max(LEAST_RELATIVE_CHANGE * expected, 4 * Math.sqrt(expected)))],
+        ['errors', errors >= LEAST_EVENTS && directionOf(errors / count, base.errors / base.count, 0.03)],
+        [
+          'duration',
+          enough &&
+            directionOf(totalMs / count, baseMs, Math.max(FLOORS.latency_p50_ms, LEAST_RELATIVE_CHANGE * baseMs)),
+        ],
+      ] as const;
+      return aspects.flatMap(([aspect, direction]) => (direction ? [{ component, name, aspect, direction }] : []));
+    });
+  });
+}
+
+/** The metrics, log lines and spans that differ from the reference by more than noise. */
+export function movedSignals(after: Period, reference: Period): ChangedSignals {
+  return {
+    metrics: movedMetrics(after, reference),
+    logs: newLogs(after, reference),
+    spans: movedSpans(after, reference),
+  };
+}
