@@ -1,5 +1,6 @@
 export type { Answer } from '../contract/answer.js';
 export { IncompleteError, InputError } from '../contract/errors.js';
+export { defineMechanism, type Mechanism } from '../faults/mechanism.js';
 export type { Comparison } from '../harness/comparison/compare.js';
 export type { Leaderboard } from '../harness/comparison/leaderboard.js';
 export type { Plan } from '../harness/comparison/plan.js';
@@ -9,6 +10,7 @@ export { type CompareOptions, compare } from './compare.js';
 export { type Ability, type DoctorOptions, doctor } from './doctor.js';
 export { type ExperimentOptions, experiment } from './experiment.js';
 export { type ExportOptions, type ExportSummary, exportCases } from './export.js';
+export { type GenerateOptions, type GenerateSummary, generate } from './generate.js';
 export { type ImportOptions, type ImportSummary, importCases } from './import.js';
 export { type CalibrateJudgeOptions, calibrateJudge, type JudgeOptions, judge } from './judge.js';
 export { type LeaderboardOptions, leaderboard } from './leaderboard.js';

@@ -13,7 +13,7 @@ components:
     kind: gateway
     replicas: 2
     workers: 32
-    client: { timeout_ms: 3000, retries: 0, pool: 16 }
+    client: { timeout_ms: 3000, retries: 0, pool: 10 }
     operations:
       home: { calls: [accounts.session, storefront.home_page] }
       product: { calls: [accounts.session, storefront.product_page] }
@@ -124,7 +124,7 @@ components:
     kind: provider
     workers: 64
     operations:
-      authorise: { cpu_ms: 0, wait_ms: 120, spread: 0.15 }
+      authorise: { cpu_ms: 0, wait_ms: 170, spread: 0.15 }
 
   order-events:
     kind: queue

@@ -1,0 +1,62 @@
+import { randomBytes } from 'node:crypto';
+import { InputError, unknownName } from '../contract/errors.js';
+import { FORMAT_VERSION } from '../contract/format.js';
+import type { Generation } from '../contract/generation.js';
+import { type RuntimeName, runtimeSchema } from '../contract/label.js';
+import type { Supervision } from '../contract/progress.js';
+import { catalogDigest, loadCatalog } from '../faults/catalog.js';
+import { buildTestbed, type GenerateSummary } from '../generator/build-testbed.js';
+import { generationIn } from '../generator/out-folder.js';
+import { narrowSpec } from '../generator/planning/narrow.js';
+import { ShortfallError } from '../generator/planning/plan.js';
+import { readSpec } from '../generator/planning/spec-file.js';
+import { SIMULATOR_VERSION } from '../simulator/version.js';
+
+export type { GenerateSummary };
+
+export interface GenerateOptions extends Supervision {
+  out: string;
+  /** A spec's name or path. The default is `demo`. */
+  spec?: string | undefined;
+  cases?: number | undefined;
+  /** Whoever knows the seed can work out every label. The default is 128 random bits. */
+  seed?: string | undefined;
+  runtime?: RuntimeName | undefined;
+  /** A folder of further faults, systems, mechanisms and specs. */
+  catalog?: string | undefined;
+  /** Narrows the spec to these systems. */
+  systems?: string[] | undefined;
+  /** Narrows the spec to these faults. */
+  faults?: string[] | undefined;
+  workers?: number | undefined;
+  redis?: string | undefined;
+}
+
+/** Generates a testbed of verified cases. Called again with the same options, it resumes. */
+export async function generate(options: GenerateOptions): Promise<GenerateSummary> {
+  const { runtime = 'virtual' } = options;
+  if (!runtimeSchema.safeParse(runtime).success)
+    throw new InputError(unknownName('runtime', runtime, runtimeSchema.options));
+  if (options.seed?.trim() === '')
+    throw new InputError('The seed is empty. Give one, or leave it out for a random one.');
+  const catalog = await loadCatalog(options.catalog);
+  const { spec, file } = readSpec(options.spec ?? 'demo', catalog, options.catalog);
+  const begun = generationIn(options.out);
+  const generation: Generation = {
+    format_version: FORMAT_VERSION,
+    seed: options.seed ?? begun?.seed ?? randomBytes(16).toString('hex'),
+    seed_chosen: options.seed !== undefined,
+    runtime,
+    simulator_version: SIMULATOR_VERSION,
+    spec: narrowSpec(spec, catalog, options, options.onNotice),
+    excluded_families: [],
+    catalog_digest: catalogDigest(catalog),
+    catalog,
+  };
+  const { out, workers, redis, signal, onProgress, onNotice } = options;
+  try {
+    return await buildTestbed(generation, { out, workers, redis, signal, onProgress, onNotice });
+  } catch (error) {
+    throw error instanceof ShortfallError ? file.error(['cases'], error.message) : error;
+  }
+}

@@ -1,0 +1,103 @@
+import { gzipSync } from 'node:zlib';
+import type { CaseRecord, Rejection } from '../contract/case-record.js';
+import { type PackedCase, packCase } from '../contract/evidence.js';
+import { FORMAT_VERSION } from '../contract/format.js';
+import { type Catalog, DRAW_FILE, type Draw, type Slot } from '../contract/generation.js';
+import { formatJson } from '../contract/json-files.js';
+import type { Label, RuntimeName } from '../contract/label.js';
+import { formatMetricsCsv } from '../contract/metrics.js';
+import type { Spec } from '../contract/spec.js';
+import { causeId, NO_FAULT } from '../contract/task.js';
+import { CONTROL_FILE, RECORD_FILE } from '../contract/testbed.js';
+import { movedSignals } from '../faults/signatures/moved-signals.js';
+import { calendar } from './capture/calendar.js';
+import { metricTable } from './capture/evidence.js';
+import { type Drawn, scenariosFor } from './scenarios/slot-scenarios.js';
+import { type Trial, tryScenario } from './try-scenario.js';
+
+export const CASE_JOB = 'generator/case-job.js';
+
+export interface CaseSettings {
+  spec: Spec;
+  catalog: Catalog;
+  catalogDigest: string;
+  runtime: RuntimeName;
+}
+
+export interface FilledSlot {
+  /** Null if every attempt was rejected. */
+  made: { draw: Draw; publicFiles: PackedCase['files']; hiddenFiles: PackedCase['files'] } | null;
+  rejections: Rejection[];
+}
+
+const systemName = ({ generated, scenario }: Drawn) => (generated ? 'generated' : scenario.system.id);
+
+/** Tries a slot's scenarios until one passes every check. */
+export default async function fillSlot(
+  slot: Slot,
+  { spec, catalog, runtime }: CaseSettings,
+  signal?: AbortSignal,
+): Promise<FilledSlot> {
+  const rejections: Rejection[] = [];
+  const { case_id, category, fault, difficulty } = slot;
+  for (const drawn of scenariosFor(slot, spec, catalog)) {
+    const trial = await tryScenario(drawn.scenario, { caseId: case_id, catalog, runtime, signal });
+    const component = trial.cause?.component ?? null;
+    const failure = trial.checks.find(({ passed }) => !passed);
+    if (failure) {
+      rejections.push({
+        reason: failure.check,
+        detail: failure.detail,
+        system: systemName(drawn),
+        category,
+        fault,
+        component,
+        difficulty,
+      });
+      continue;
+    }
+    const label: Label = {
+      case_id,
+      cause_id: component && fault ? causeId(component, fault) : NO_FAULT,
+      component,
+      fault,
+      category,
+      family: drawn.family,
+      partition: slot.partition,
+      origin: 'simulated',
+      difficulty,
+      system: systemName(drawn),
+      runtime,
+      selection_probability: drawn.probability,
+      weight: slot.weight,
+    };
+    const { files, sha256 } = packCase(trial.evidence);
+    const draw: Draw = { format_version: FORMAT_VERSION, slot, label, sha256, rejections };
+    const hiddenFiles = { ...hiddenFilesOf(trial, runtime), [DRAW_FILE]: Buffer.from(formatJson(draw)) };
+    return { made: { draw, publicFiles: files, hiddenFiles }, rejections };
+  }
+  return { made: null, rejections };
+}
+
+function hiddenFilesOf(
+  { scenario, cause, run, control, checks, scene, journal, evidence }: Trial,
+  runtime: RuntimeName,
+): PackedCase['files'] {
+  const iso = calendar(scenario.timeline.epochMs);
+  const unchanged = runtime === 'virtual' ? { metrics: [], logs: [], spans: [] } : null;
+  const record: CaseRecord = {
+    format_version: FORMAT_VERSION,
+    case_id: evidence.task.case_id,
+    onset: cause && iso(scenario.timeline.onsetUs),
+    proof: !cause ? 'no-fault' : control ? 'control' : 'removal',
+    checks,
+    scenario: { ...scenario },
+    injection: journal.map(({ time_us, ...entry }) => ({ time: iso(time_us), ...entry })),
+    changed: control ? movedSignals(scene.after, scene.reference) : unchanged,
+  };
+  const files = { [RECORD_FILE]: Buffer.from(`${JSON.stringify(record)}\n`) };
+  if (runtime !== 'virtual') return files;
+  // A run with no fault is its own control.
+  const controlCsv = formatMetricsCsv(metricTable((control ?? run).samples, scenario.timeline));
+  return { ...files, [CONTROL_FILE]: gzipSync(controlCsv, { level: 1 }) };
+}

@@ -1,0 +1,88 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, parse, resolve } from 'node:path';
+import { InputError, unknownName } from '../../contract/errors.js';
+import type { Catalog } from '../../contract/generation.js';
+import { type Spec, specSchema } from '../../contract/spec.js';
+import { NO_FAULT } from '../../contract/task.js';
+import { YamlFile } from '../../contract/yaml-file.js';
+import { catalogDirs, filesIn } from '../../faults/catalog.js';
+
+/** Under these keys an extending spec adds to its parent. Any other key replaces the parent's. */
+const MERGED_KEYS = ['systems', 'window', 'protocol', 'stewardship'];
+
+type Raw = Record<string, unknown>;
+const isMapping = (value: unknown): value is Raw =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export interface SpecFile {
+  spec: Spec;
+  file: YamlFile;
+}
+
+/** Reads a spec by its name in the catalog, or by its path. */
+export function readSpec(nameOrPath: string, catalog: Catalog, catalogDir?: string): SpecFile {
+  const named = new Map(
+    catalogDirs(catalogDir)
+      .flatMap((dir) => filesIn(join(dir, 'specs')))
+      .map((path) => [parse(path).name, path]),
+  );
+  const locate = (reference: string, from: string) =>
+    named.get(reference) ??
+    (/[./\\]/.test(reference) || existsSync(resolve(from, reference))
+      ? from === '.'
+        ? reference
+        : resolve(from, reference)
+      : undefined);
+
+  const merged = (file: YamlFile, trail: string[]): unknown => {
+    const own = file.raw;
+    if (!isMapping(own) || typeof own.extends !== 'string') return own;
+    const path = locate(own.extends, resolve(dirname(file.path)));
+    if (!path) throw file.error(['extends'], unknownName('spec', own.extends, named.keys()));
+    if (trail.includes(resolve(path))) throw file.error(['extends'], `"${own.extends}" leads back to this spec.`);
+    const parentFile = new YamlFile(path);
+    const parent: Raw = parentFile.parse(specSchema, merged(parentFile, [...trail, resolve(path)]));
+    const deep = MERGED_KEYS.flatMap((key) =>
+      isMapping(parent[key]) && isMapping(own[key]) ? [[key, { ...parent[key], ...own[key] }]] : [],
+    );
+    return { ...parent, ...own, ...Object.fromEntries(deep) };
+  };
+
+  const path = locate(nameOrPath, '.');
+  if (!path) throw new InputError(`${unknownName('spec', nameOrPath, named.keys())} Or give the path of a YAML file.`);
+  const file = new YamlFile(path);
+  const { extends: _parent, ...spec } = file.parse(specSchema, merged(file, [resolve(path)]));
+  checkNames(spec, file, catalog);
+  return { spec, file };
+}
+
+function checkNames(spec: Spec, file: YamlFile, { systems, faults }: Catalog): void {
+  const check = (what: string, names: string[], known: string[], at: (name: string, i: number) => PropertyKey[]) =>
+    names.forEach((name, i) => {
+      if (!known.includes(name))
+        throw file.error(at(name, i), `${unknownName(what, name, new Set(known))} Your own need --catalog.`);
+    });
+  check('system', spec.systems.named, Object.keys(systems), (_, i) => ['systems', 'named', i]);
+  check(
+    'fault',
+    spec.faults ?? [],
+    faults.map(({ id }) => id),
+    (_, i) => ['faults', i],
+  );
+  check('category', Object.keys(spec.categories), [NO_FAULT, ...faults.map(({ category }) => category)], (name) => [
+    'categories',
+    name,
+  ]);
+  for (const category of Object.keys(spec.categories)) {
+    if (
+      category !== NO_FAULT &&
+      spec.faults &&
+      !faults.some((fault) => fault.category === category && spec.faults?.includes(fault.id))
+    ) {
+      throw file.error(
+        ['faults'],
+        `no fault here is in the category "${category}". Add one, or leave it out of categories.`,
+      );
+    }
+  }
+}

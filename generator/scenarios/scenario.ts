@@ -1,0 +1,60 @@
+import type { DecoyKind } from '../../contract/generation.js';
+import type { Difficulty } from '../../contract/label.js';
+import type { System } from '../../contract/system.js';
+import type { Objective } from '../../contract/task.js';
+import type { Change } from '../../contract/telemetry.js';
+import type { Injection } from '../../faults/injection.js';
+import type { Stage } from '../../simulator/play.js';
+import type { SettingsPatch } from '../../simulator/settings.js';
+import type { Workload } from '../../simulator/workload/arrivals.js';
+
+/** Times in microseconds since the run began, in order. */
+export interface Timeline {
+  /** The calendar time of the run's start. */
+  epochMs: number;
+  windowStartUs: number;
+  /** With no fault, where one would have begun. */
+  onsetUs: number;
+  reportedUs: number;
+  /** The evidence ends here, and the fault is then removed. */
+  windowEndUs: number;
+  /** Recovery is judged from here to the end. */
+  settledUs: number;
+  endUs: number;
+}
+
+/** Something harmless, which the control has too. A surge or a crawler is in the workload and has no settings. */
+export interface Decoy {
+  kind: DecoyKind;
+  component: string | null;
+  fromUs: number;
+  toUs: number;
+  settings: SettingsPatch | null;
+}
+
+export type BlindSpot =
+  | { kind: 'sparse-traces'; share: number }
+  | { kind: 'no-logs' | 'no-spans'; component: string }
+  | { kind: 'scrape-gap'; component: string; fromUs: number; toUs: number };
+
+export type ChangeEvent = Omit<Change, 'time'> & { timeUs: number };
+
+/** All that decides one run and its evidence. It is plain data. */
+export interface Scenario {
+  system: System;
+  objectives: Objective[];
+  workload: Workload;
+  streamKey: string;
+  timeline: Timeline;
+  scrapeEveryUs: number;
+  traceShare: number;
+  changes: ChangeEvent[];
+  decoys: Decoy[];
+  blindSpots: BlindSpot[];
+  injection: Injection | null;
+  difficulty: Difficulty;
+}
+
+export function stageOf({ system, workload, streamKey, timeline, scrapeEveryUs }: Scenario): Stage {
+  return { system, workload, streamKey, durationUs: timeline.endUs, scrapeEveryUs };
+}

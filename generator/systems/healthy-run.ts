@@ -1,0 +1,59 @@
+import type { System } from '../../contract/system.js';
+import type { Objective } from '../../contract/task.js';
+import { USERS } from '../../contract/telemetry.js';
+import type { Scene } from '../../faults/signatures/conditions.js';
+import { quantile } from '../../faults/signatures/measures.js';
+import { Period } from '../../faults/signatures/period.js';
+import { runVirtual } from '../../simulator/virtual/run-virtual.js';
+import { topologyOf } from '../capture/topology.js';
+import { type Attainment, attainments } from '../verification/objectives.js';
+
+const WARM_UP_US = 5_000_000;
+const MEASURED_US = 100_000_000;
+const USUAL_TARGET = 0.95;
+
+export interface JourneyHealth {
+  objective: Objective;
+  /** What the objective would be if the system did not state one. */
+  suggested: Objective;
+  medianMs: number;
+  p95Ms: number;
+  attainment: Attainment | undefined;
+}
+
+/** A system's behaviour with no fault. Objectives that it leaves out, and all headroom, are measured here. */
+export interface HealthyRun {
+  system: System;
+  journeys: Map<string, JourneyHealth>;
+  scene: Scene;
+}
+
+const measured = new WeakMap<System, HealthyRun>();
+
+/** The run depends on the system alone, so the same system always has the same objectives. */
+export function healthyRun(system: System): HealthyRun {
+  const known = measured.get(system);
+  if (known) return known;
+  const durationUs = WARM_UP_US + MEASURED_US;
+  const workload = { shape: 'steady' as const, surges: [], crawls: [] };
+  const recording = runVirtual({ system, workload, streamKey: 'healthy', durationUs, scrapeEveryUs: 5_000_000 }, []);
+  const period = new Period(recording, WARM_UP_US, durationUs);
+  const requests = recording.spans.filter(({ component }) => component === USERS);
+  const journeys = new Map<string, JourneyHealth>();
+  for (const [journey, stated] of Object.entries(system.journeys)) {
+    const timesMs = requests.filter(({ instance }) => instance === journey).map(({ durationUs }) => durationUs / 1000);
+    const p95Ms = quantile(timesMs, 0.95) ?? 0;
+    // The fixed part leaves room for real networks and schedulers, so that containers can meet the same objective.
+    const suggested = { journey, latency_ms: 10 * Math.ceil((1.4 * p95Ms + 130) / 10), target: USUAL_TARGET };
+    const objective = { ...suggested, ...stated.objective };
+    const [attainment] = attainments(requests, [objective], WARM_UP_US, durationUs);
+    journeys.set(journey, { objective, suggested, medianMs: quantile(timesMs, 0.5) ?? 0, p95Ms, attainment });
+  }
+  const run = {
+    system,
+    journeys,
+    scene: { topology: topologyOf(system), after: period, reference: period, changes: [] },
+  };
+  measured.set(system, run);
+  return run;
+}
