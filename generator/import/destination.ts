@@ -9,8 +9,7 @@ import { HiddenTestbed, PublicTestbed } from '../../contract/testbed.js';
 import { isLockFile, lockFolder } from '../../jobs/folder-lock.js';
 import { isFolder } from './files/streams.js';
 
-/** An unfrozen testbed with both halves, for commands that change one. */
-export function openForChange(dir: string): { testbed: PublicTestbed; hidden: HiddenTestbed } {
+function openForChange(dir: string): { testbed: PublicTestbed; hidden: HiddenTestbed } {
   const testbed = new PublicTestbed(dir);
   refuseFrozen(testbed);
   const hidden = new HiddenTestbed(testbed);
