@@ -9,12 +9,12 @@ import type { Diagnose } from './function-agent.js';
 
 const unchecked = z.unknown().optional();
 
-/** The answer's own fields are passed on unchecked, to be read as any agent's would be. */
+/** Numbers are checked here, where a line can be named. The rest is passed on unchecked, to be read as any agent's would be. */
 const rowSchema = z.object({
   case_id: z.union([z.string(), z.number()]).transform(String),
   repeat: sheetNumber(z.number().int().min(0)).optional(),
   cause_id: unchecked,
-  confidence: sheetNumber(z.unknown()).optional(),
+  confidence: sheetNumber(z.number().min(0).max(1)).optional(),
   ranked: z.preprocess((cell) => (typeof cell === 'string' ? cell.split(/[,;|]/) : cell), z.unknown()).optional(),
   explanation: unchecked,
   citations: unchecked,
