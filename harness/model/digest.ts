@@ -15,6 +15,8 @@ const FOOTER_CHARS = 40;
 
 interface Samples {
   name: string;
+  /** Series of one metric are in one unit. */
+  metric: string;
   timesMs: number[];
   values: number[];
 }
@@ -24,14 +26,29 @@ function shifts({ task }: Evidence, all: Samples[]): string[] {
   const [startMs, endMs] = [Date.parse(task.window.start), Date.parse(task.window.end)];
   const quarterMs = (endMs - startMs) / 4;
   const lateMs = Math.min(Date.parse(task.reported_at), endMs - quarterMs);
-  const moved = all.flatMap(({ name, timesMs, values }) => {
+  const compared = all.flatMap(({ name, metric, timesMs, values }) => {
     const early = values.filter((_, i) => (timesMs[i] ?? 0) < startMs + quarterMs);
     const [before, after] = [mean(early), mean(values.filter((_, i) => (timesMs[i] ?? 0) >= lateMs))];
-    // The second term keeps a flat series that twitches from outranking every other.
-    const size = Math.abs(after - before) / (standardDeviation(early) + 0.05 * (Math.abs(before) + Math.abs(after)));
-    return size > 0 ? { size, line: `${name}: ${brief(before)} -> ${brief(after)}` } : [];
+    const level = Math.abs(before) + Math.abs(after);
+    return level > 0 ? { name, metric, before, after, level, noise: standardDeviation(early) } : [];
   });
-  return moved.sort((a, b) => b.size - a.size).map(({ line }) => line);
+  const moved = [...groupBy(compared, ({ metric }) => metric).values()].flatMap((alike) => {
+    // This keeps a flat series that twitches from outranking every other.
+    const floor = 0.05 * alike.reduce((highest, { level }) => Math.max(highest, level), 0);
+    return alike.map(({ name, before, after, noise }) => ({
+      size: Math.abs(after - before) / (noise + floor),
+      line: `${name}: ${brief(before)} -> ${brief(after)}`,
+    }));
+  });
+  return moved
+    .filter(({ size }) => size > 0)
+    .sort((a, b) => b.size - a.size)
+    .map(({ line }) => line);
+}
+
+/** Dates and fractions of a second would take a third of a line. */
+function withClockTimes(line: string): string {
+  return line.replace(/\d{4}-\d\d-\d\dT(\d\d:\d\d:\d\d)[.\d]*Z/g, '$1');
 }
 
 function sections(evidence: Evidence): (Listing & { share: number })[] {
@@ -41,12 +58,16 @@ function sections(evidence: Evidence): (Listing & { share: number })[] {
   }));
   const operations = [...groupBy(evidence.spans, operationOf)].map(([name, spans]) => ({
     name,
+    metric: 'duration_ms',
     timesMs: spans.map(({ start }) => Date.parse(start)),
     values: spans.map(({ duration_ms }) => duration_ms),
   }));
   const journeys = series.filter(({ component }) => component === USERS);
   const others = series.filter(({ component }) => component !== USERS);
-  const titled = (title: string, { heading, lines }: Listing) => ({ heading: `${title} (${heading})`, lines });
+  const titled = (title: string, { heading, lines }: Listing) => ({
+    heading: `${title} (${heading})`,
+    lines: lines.map(withClockTimes),
+  });
   const howMoved = 'early mean -> late mean, largest shifts first';
   return [
     { share: 0.1, heading: `User journeys (${howMoved})`, lines: shifts(evidence, journeys) },

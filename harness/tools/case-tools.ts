@@ -41,8 +41,8 @@ export function taskLines(task: Task): string[] {
         `Objective: ${target} of ${journey} requests succeed within ${latency_ms} ms.`,
     ),
     ...(task.missing_signals?.length ? [`Not recorded: ${task.missing_signals.join(', ')}.`] : []),
-    ...allowedLines(task),
     ...task.faults.map(({ id, description, blame }) => `Fault ${id}: ${description} Blame: ${blame}`),
+    ...allowedLines(task),
   ];
 }
 

@@ -48,8 +48,12 @@ export class Toolbox {
 
   private submit(input: unknown): string {
     const { cause_id } = checkArguments(SUBMIT.input, input);
-    if (matchCause(cause_id, this.evidence.task.allowed_causes)) return 'Your answer is recorded. You can stop now.';
-    throw new InputError(`${JSON.stringify(cause_id)} is not an allowed cause. describe_case lists them.`);
+    const allowed = this.evidence.task.allowed_causes;
+    if (matchCause(cause_id, allowed)) return 'Your answer is recorded. You can stop now.';
+    const nearby = allowed.filter((id) => id.split('/')[0] === cause_id.split('/')[0]);
+    const choices =
+      nearby.length > 0 ? `For that component they are: ${nearby.join(', ')}.` : 'describe_case lists them.';
+    throw new InputError(`${JSON.stringify(cause_id)} is not an allowed cause. ${choices}`);
   }
 
   private counted(reply: string): string {
