@@ -1,0 +1,55 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { megabytes, type Row, times } from './row.js';
+
+const STANDARD_CASES = 486;
+
+export const realTime: Row = async (testbeds) => {
+  const { testbed, seconds, cases } = await testbeds.standard(1);
+  let evidenceS = 0;
+  for (const { case_id } of testbed.index) {
+    const { start, end } = testbed.evidence(case_id).task.window;
+    evidenceS += (Date.parse(end) - Date.parse(start)) / 1000;
+  }
+  return [
+    {
+      work: 'Evidence time over wall time, one worker',
+      measured: times(evidenceS / seconds),
+      target: '300× or more',
+      met: evidenceS / seconds >= 300,
+      basis: `${cases} standard cases in ${seconds.toFixed(1)} s`,
+    },
+  ];
+};
+
+export const twoWorkers: Row = async (testbeds) => {
+  const [one, two] = [await testbeds.standard(1), await testbeds.standard(2)];
+  if (one.testbed.fingerprint !== two.testbed.fingerprint)
+    throw new Error('one and two workers made different testbeds');
+  return [
+    {
+      work: 'Two workers against one',
+      measured: times(one.seconds / two.seconds),
+      target: '1.7× or more',
+      met: one.seconds / two.seconds >= 1.7,
+      basis: `${one.seconds.toFixed(1)} s and ${two.seconds.toFixed(1)} s for ${one.cases} standard cases; peak ${megabytes(two.peakBytes)}`,
+    },
+  ];
+};
+
+export const disk: Row = async (testbeds) => {
+  const { publicDir, index } = await testbeds.standardToRead();
+  const bytes = readdirSync(publicDir, { recursive: true, encoding: 'utf8' })
+    .map((name) => statSync(join(publicDir, name)))
+    .reduce((sum, { size, blocks }) => sum + Math.max(size, 512 * blocks), 0);
+  const whole = (bytes * STANDARD_CASES) / index.length;
+  return [
+    {
+      work: "The standard testbed's public/ on disk",
+      measured: megabytes(whole),
+      target: 'under 600 MB',
+      met: whole < 600e6,
+      basis: index.length === STANDARD_CASES ? `all ${STANDARD_CASES} cases` : `estimated from ${index.length} cases`,
+    },
+  ];
+};

@@ -1,0 +1,40 @@
+import { quantile } from '../../harness/statistics/summaries.js';
+import type { Testbeds } from './testbeds.js';
+
+/** One measured figure beside its target. */
+export interface Figure {
+  work: string;
+  measured: string;
+  target: string;
+  met: boolean;
+  /** What the figure was made from. */
+  basis: string;
+}
+
+export interface Sizes {
+  /** Cases of the `standard` spec to time. */
+  standardCases: number;
+  /** The smaller of the two testbeds that show growth. The other has ten times as many. */
+  growthCases: number;
+  /** Whether those have the windows of `standard`, or shorter ones. */
+  growthIsStandard: boolean;
+  /** Repetitions of each measurement that takes only moments. */
+  rounds: number;
+}
+
+export type Row = (testbeds: Testbeds) => Figure[] | Promise<Figure[]>;
+
+export const times = (ratio: number) => `${ratio.toFixed(ratio < 10 ? 2 : 0)}×`;
+export const megabytes = (bytes: number) => `${Math.round(bytes / 1e6)} MB`;
+
+type Measurement = () => number | Promise<number>;
+
+/** The median of each of two measurements. They take turns, so that a busy spell falls on both alike. */
+export async function sideBySide(rounds: number, first: Measurement, second: Measurement): Promise<[number, number]> {
+  const [firsts, seconds]: [number[], number[]] = [[], []];
+  for (let round = 0; round < rounds; round++) {
+    firsts.push(await first());
+    seconds.push(await second());
+  }
+  return [quantile(firsts, 0.5), quantile(seconds, 0.5)];
+}
