@@ -1,14 +1,19 @@
 import { availableParallelism } from 'node:os';
 import { InputError } from '../contract/errors.js';
 import type { Supervision } from '../contract/progress.js';
+import { catalogDigest, loadCatalog } from '../faults/catalog.js';
+import { CONTAINER_RUNS } from '../generator/build-testbed.js';
+import { CASE_JOB, type CaseSettings } from '../generator/case-job.js';
 import { admitAgents, type Permissions } from '../harness/running/admission.js';
 import type { Setup } from '../harness/running/attempt-job.js';
-import type { Admission } from '../jobs/redis/serve.js';
+import type { Admission, Terms } from '../jobs/redis/admission.js';
 
 export interface WorkerOptions extends Supervision, Permissions {
   redis: string;
   /** How many jobs run at once. By default, one for each core. */
   workers?: number | undefined;
+  /** This machine's copy of the catalog that `generate` is given. */
+  catalog?: string | undefined;
 }
 
 /** Does the jobs of `generate` and `run` commands that use the same Redis, until its signal is aborted. */
@@ -17,9 +22,32 @@ export async function worker(options: WorkerOptions): Promise<never> {
   if (notUrl !== undefined) {
     throw new InputError(`--allow-base-url: "${notUrl}" is not an address such as http://localhost:8080/v1.`);
   }
+  const catalog = await loadCatalog(options.catalog);
+  const slots = options.workers ?? availableParallelism();
+
+  async function admitCases(settings: CaseSettings): Promise<Terms> {
+    const [own, wanted] = [catalogDigest(catalog), settings.catalogDigest];
+    if (own !== wanted) {
+      throw new InputError(
+        `it has another catalog (${own.slice(0, 8)}, not ${wanted.slice(0, 8)}). Give both the same files with --catalog.`,
+      );
+    }
+    // A catalog names the modules of its mechanisms, so only this machine's own is ever used.
+    const shared = { ...settings, catalog };
+    if (settings.runtime === 'virtual') return { shared, slots };
+    await (await import('../docker/run-docker.js')).prepareDocker(options);
+    return { shared, slots: options.workers ?? CONTAINER_RUNS };
+  }
+
+  async function admitAttempts(setups: Setup[]): Promise<Terms> {
+    await admitAgents(setups, options);
+    return { shared: setups, slots };
+  }
+
   const admissions = new Map<string, Admission>([
-    ['harness/running/attempt-job.js', (setups: Setup[]) => admitAgents(setups, options)],
+    [CASE_JOB, admitCases],
+    ['harness/running/attempt-job.js', admitAttempts],
   ]);
   const { serveJobs } = await import('../jobs/redis/serve.js');
-  return serveJobs({ ...options, slots: options.workers ?? availableParallelism(), admissions });
+  return serveJobs({ ...options, admissions });
 }

@@ -33,7 +33,7 @@ export interface GenerateSummary {
 }
 
 /** A run in containers takes real time and well under a core, but more at once would disturb each other's latencies. */
-const CONTAINER_RUNS = Math.max(2, Math.floor(availableParallelism() / 2));
+export const CONTAINER_RUNS = Math.max(2, Math.floor(availableParallelism() / 2));
 
 type Done = Omit<Draw, 'slot' | 'format_version'>;
 

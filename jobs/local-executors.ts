@@ -1,4 +1,5 @@
 import { pathToFileURL } from 'node:url';
+import { IncompleteError } from '../contract/errors.js';
 import { packagePath } from '../contract/package.js';
 import { type Executor, loadJob, type Outcome, outputOf, type Work } from './job.js';
 
@@ -37,7 +38,14 @@ async function threadPool<Input, Output>(work: LocalWork): Promise<Executor<Inpu
   // A thread that dies between jobs is reported by the next job, and must not crash the coordinator.
   pool.on('error', () => {});
   return {
-    run: async (input, handle) => handle(outputOf(await pool.run(input, { signal: work.signal }))),
+    run: async (input, handle) => handle(outputOf(await pool.run(input, { signal: work.signal }).catch(explain))),
     close: () => pool.destroy(),
   };
+}
+
+function explain(error: NodeJS.ErrnoException): never {
+  if (error?.code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+  throw new IncompleteError(
+    'A case needed more memory than Node allows. Use a shorter window or less load, or raise the limit (NODE_OPTIONS=--max-old-space-size=8192) and run the same command to resume.',
+  );
 }

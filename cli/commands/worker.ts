@@ -8,6 +8,7 @@ export default function (program: Command): void {
     .description('Do the jobs of "generate --redis" and "run --redis" on this machine, until stopped.')
     .addOption(new Option('--redis <url>', 'the Redis or Valkey server').env('FAULTBED_REDIS').makeOptionMandatory())
     .option('--workers <n>', 'jobs at once (default: one for each core)', positiveInteger)
+    .option('--catalog <dir>', 'this machine\'s copy of the catalog that "generate" is given')
     .option('--allow-commands', 'run the command and module agents named by anyone who can write to that Redis')
     .option(
       '--allow-base-url <url>',

@@ -3,6 +3,7 @@ import { deserialize } from 'node:v8';
 import { type Job as QueuedJob, WaitingError, Worker } from 'bullmq';
 import { type Executor, outcomeOf } from '../job.js';
 import { localExecutor } from '../local-executors.js';
+import type { Terms } from './admission.js';
 import { type Batch, type Offer, PREFIX, SILENCE_LIMIT_MS } from './batch.js';
 import { orAbort, tryToTidy } from './connection.js';
 
@@ -11,7 +12,6 @@ const MOST_LOST_WORKERS = 5;
 
 export interface Station {
   name: string;
-  slots: number;
   onJobDone(): void;
 }
 
@@ -25,17 +25,17 @@ export class Shift {
   constructor(
     readonly batch: Batch,
     { module, inProcess }: Offer,
-    shared: unknown,
+    { shared, slots }: Terms,
     private readonly station: Station,
   ) {
     setMaxListeners(0, this.stop.signal);
-    this.executor = localExecutor({ module, inProcess, shared, workers: station.slots, signal: this.stop.signal });
+    this.executor = localExecutor({ module, inProcess, shared, workers: slots, signal: this.stop.signal });
     // Each job reports a failure to start as its own.
     this.executor.catch(() => {});
     this.worker = new Worker<string>(batch.id, (job, token) => this.process(job, token), {
       connection: batch.redis,
       prefix: PREFIX,
-      concurrency: station.slots,
+      concurrency: slots,
       lockDuration: SILENCE_LIMIT_MS,
       lockRenewTime: SILENCE_LIMIT_MS / 3,
       stalledInterval: 2000,
