@@ -6,6 +6,9 @@ FROM ${NODE_IMAGE}
 COPY service.cjs /faultbed/service.cjs
 USER 65534:65534
 
-# No optimising compiler and no background threads: a call then costs as much CPU at the end of a run as at its
-# start. A small young generation keeps the heap's own growth out of the memory metric.
-ENTRYPOINT ["/usr/local/bin/node", "--no-opt", "--always-sparkplug", "--single-threaded", "--max-semi-space-size=1", "/faultbed/service.cjs"]
+# With no optimising compiler and no background threads, a call costs as much CPU at the end of a run as at its start.
+# The heap's sizes make full collections rare, and keep the process within a component's idle memory.
+ENTRYPOINT ["/usr/local/bin/node", \
+  "--no-opt", "--always-sparkplug", "--no-flush-bytecode", "--single-threaded", \
+  "--max-semi-space-size=2", "--initial-old-space-size=32", \
+  "/faultbed/service.cjs"]
