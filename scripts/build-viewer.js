@@ -1,8 +1,9 @@
 // Bundles the viewer's browser code into dist/viewer/page/, with the licence of each library in the bundle.
-import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { writeLicences } from './licences.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = join(root, 'dist', 'viewer', 'page');
@@ -23,12 +24,5 @@ const { metafile } = await build({
   logLevel: 'warning',
 });
 
-const folders = Object.keys(metafile.inputs).flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []);
-const notices = [...new Set(['.', ...folders])].map((folder) => {
-  const { name, version } = JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
-  const file = readdirSync(join(root, folder)).find((entry) => /^licen[cs]e/i.test(entry));
-  if (!file) throw new Error(`${name} is in the viewer's bundle, but has no licence file.`);
-  return `${name} ${version}\n\n${readFileSync(join(root, folder, file), 'utf8').trim()}\n`;
-});
-writeFileSync(join(outdir, 'licences.txt'), notices.join(`\n${'-'.repeat(80)}\n\n`));
+writeLicences(metafile, root, outdir);
 copyFileSync(join(root, 'viewer', 'browser', 'index.html'), join(outdir, 'index.html'));

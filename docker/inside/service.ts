@@ -41,7 +41,9 @@ export class Service implements Orders {
 
   async listen(): Promise<void> {
     await listen(known(this.port, 'port'), (request, answer) => {
-      if (this.instance) this.host?.kernel.spawn(this.instance.serve(request), answer);
+      const { instance, host } = this;
+      // Out of the handler, since grpc-js would turn a bug in service code into a failed call.
+      if (instance) queueMicrotask(() => host?.kernel.spawn(instance.serve(request), answer));
       else answer('refused');
     });
   }
