@@ -114,8 +114,10 @@ function readCalls(condition: CallsCondition, scene: Scene, { target, peer }: Su
   const links = scene.topology.calls.filter((link) => link[near] === target && (peer === null || link[far] === peer));
   return best(
     links.map(({ from, to }) => {
-      const measure = (period: Period) => measureCalls(period, from, to, condition.measure, condition.code);
-      return judge(condition, measure(scene.after), measure(scene.reference));
+      const { measure, code } = condition;
+      const measured = (period: Period) =>
+        period.remembered(`${from} ${to} ${measure} ${code}`, () => measureCalls(period, from, to, measure, code));
+      return judge(condition, measured(scene.after), measured(scene.reference));
     }),
   );
 }

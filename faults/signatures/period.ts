@@ -43,6 +43,7 @@ export class Period {
   readonly calls = new Map<string, Map<string, SeenSpan[]>>();
   /** Server spans, by component. */
   readonly served = new Map<string, SeenSpan[]>();
+  private readonly measured = new Map<string, number | null>();
   private readonly answers = new Map<string, Map<SeenSpan['parent'], SeenSpan>>();
 
   constructor(telemetry: Telemetry, fromUs: number, toUs: number) {
@@ -61,6 +62,12 @@ export class Period {
       if (span.peer) add(nested(this.calls, span.component), span.peer, span);
       else add(this.served, span.component, span);
     }
+  }
+
+  /** Many signatures ask for the same measure, so each is worked out once. */
+  remembered(name: string, measure: () => number | null): number | null {
+    if (!this.measured.has(name)) this.measured.set(name, measure());
+    return this.measured.get(name) ?? null;
   }
 
   /** A component's server spans, by the id of the call that each answers. */

@@ -57,7 +57,8 @@ export function captureEvidence(
     traceIds.set(trace, id);
     return id;
   };
-  const spanId = (id: number) => hex(mix(idKey, id)) + hex(mix(id, idKey));
+  // The spans of a trace share the first half of their ids, which makes the file much smaller once zipped.
+  const spanId = (trace: number, id: number) => traceId(trace).slice(-8) + hex(mix(idKey, id));
 
   const logs = recording.logs
     .filter(({ timeUs, component }) => timeUs >= windowStartUs && timeUs < windowEndUs && !unlogged.includes(component))
@@ -83,8 +84,8 @@ export function captureEvidence(
     .map(
       (span): Span => ({
         trace_id: traceId(span.trace),
-        span_id: spanId(span.id),
-        parent_span_id: span.parent === NO_PARENT ? null : spanId(span.parent),
+        span_id: spanId(span.trace, span.id),
+        parent_span_id: span.parent === NO_PARENT ? null : spanId(span.trace, span.parent),
         component: span.component,
         instance: span.instance,
         name: span.name,

@@ -58,7 +58,12 @@ export class Instance {
     const { counts, workers } = this.process;
     const pools = this.links.totals();
     return {
-      ...counts,
+      outbound: counts.outbound,
+      outboundErrors: counts.outboundErrors,
+      retries: counts.retries,
+      cacheReads: counts.cacheReads,
+      cacheHits: counts.cacheHits,
+      gcPauseUs: counts.gcPauseUs,
       workerUseUs: workers.totals().useUs,
       poolUseUs: pools.useUs,
       poolWaitUs: pools.waitUs,
