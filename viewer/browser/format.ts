@@ -24,8 +24,10 @@ export function dollars(usd: number | null | undefined): string {
 export function duration(ms: number | null | undefined): string {
   if (ms === null || ms === undefined) return MISSING;
   if (ms < 1000) return `${amount(ms)} ms`;
-  if (ms < 120_000) return `${amount(ms / 1000)} s`;
-  return ms < 7_200_000 ? `${amount(ms / 60_000)} min` : `${amount(ms / 3_600_000)} h`;
+  if (ms < 100_000) return `${amount(ms / 1000)} s`;
+  const [large, small, inSmall] =
+    ms < 3_600_000 ? ['min', 's', Math.round(ms / 1000)] : ['h', 'min', Math.round(ms / 60_000)];
+  return `${Math.floor(inSmall / 60)} ${large}${inSmall % 60 ? ` ${inSmall % 60} ${small}` : ''}`;
 }
 
 /** The time of day in UTC, as the evidence gives it. */

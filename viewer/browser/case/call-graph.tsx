@@ -13,7 +13,7 @@ import { PanZoom } from './pan-zoom.js';
 /** Names cannot be read with more than this in view, so a larger system opens on its affected part. */
 const MAX_READABLE = 70;
 /** The layout is for a typical pane, so that it stays put as the window changes. */
-const PANES = { usual: { width: 600, height: 520 }, wide: { width: 1400, height: 600 } };
+const PANES = { usual: { width: 650, height: 530 }, wide: { width: 1400, height: 600 } };
 
 export function CallGraph({ incident, truth, timeMs }: PaneProps) {
   const { params } = useRoute();

@@ -48,7 +48,7 @@ export interface ChartSetup {
   onCursor: (position: number | undefined) => void;
 }
 
-/** The controls come after all the lines, in `chartData` too. */
+/** The controls come first, in `chartData` too, so that they show only where the fault made a difference. */
 export function chartOptions({ width, window, lines, marks, onCursor }: ChartSetup): uPlot.Options {
   const colours = Object.fromEntries(['accent', 'muted', 'cause', 'text'].map((name) => [name, colour(name)]));
   const axis = { stroke: colour('muted'), font: AXIS_FONT, ticks: { show: false }, gap: 3 };
@@ -86,6 +86,7 @@ export function chartOptions({ width, window, lines, marks, onCursor }: ChartSet
     ],
     series: [
       {},
+      ...controls.map(() => ({ stroke: colour('control'), width: 1.25, dash: [4, 3], points: { show: false } })),
       ...lines.map(({ values }, i) => {
         const stroke = colour(seriesColour(i));
         // A reading with a gap on both sides has no line to show it.
@@ -95,7 +96,6 @@ export function chartOptions({ width, window, lines, marks, onCursor }: ChartSet
         const points = { show: false, filter: () => (alone.length > 0 ? alone : null), size: 3, fill: stroke };
         return { stroke, width: 1.5, points, ...(lines.length === 1 && { fill: `${stroke}18` }) };
       }),
-      ...controls.map(() => ({ stroke: colour('control'), width: 1.25, dash: [4, 3], points: { show: false } })),
     ],
     hooks: {
       draw: [(chart) => drawMarks(chart, marks(), colours)],
@@ -105,5 +105,5 @@ export function chartOptions({ width, window, lines, marks, onCursor }: ChartSet
 }
 
 export function chartData(timesMs: number[], lines: ChartLine[]): uPlot.AlignedData {
-  return [timesMs, ...lines.map(({ values }) => values), ...lines.flatMap(({ control }) => (control ? [control] : []))];
+  return [timesMs, ...lines.flatMap(({ control }) => (control ? [control] : [])), ...lines.map(({ values }) => values)];
 }

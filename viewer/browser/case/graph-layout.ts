@@ -6,7 +6,9 @@ export const NAME_FONT = '560 12px "Inter Variable", system-ui, sans-serif';
 /** A drawing that must shrink below this to fit has its ranks wrapped instead. */
 const MIN_READABLE_SCALE = 0.7;
 const MAX_NAME_LETTERS = 30;
-const ROOMY = { minWidth: 100, padding: 40, height: 42 };
+/** Spare height goes between the ranks, up to this factor, where it makes the calls easier to follow. */
+const MAX_STRETCH = 1.45;
+const ROOMY = { minWidth: 92, padding: 18, height: 42 };
 const COMPACT = { minWidth: 50, padding: 32, height: 22 };
 
 export interface Size {
@@ -61,7 +63,7 @@ function curve(caller: PlacedNode, bends: Point[], callee: PlacedNode): string {
 /** Places a system's components, callers above callees, for a pane of about the given size. */
 export function layOut({ components, calls }: Topology, pane: Size): GraphLayout {
   const graph = new Graph();
-  graph.setGraph({ nodesep: 14, edgesep: 8, ranksep: 34, marginx: 16, marginy: 16 });
+  graph.setGraph({ nodesep: 10, edgesep: 6, ranksep: 26, marginx: 14, marginy: 18 });
   // The library keys plain objects by node id, so names, which may be anything, are not used as ids.
   const ids = new Map(components.map(({ name }, i) => [name, `n${i}`]));
   const nodes = components.map(({ name, kind }, i): PlacedNode => {
@@ -82,13 +84,16 @@ export function layOut({ components, calls }: Topology, pane: Size): GraphLayout
   for (const node of compact ? nodes : []) {
     Object.assign(node, boxSize(node.text, COMPACT), !linked.has(node.name) && { y: Number.MAX_VALUE });
   }
-  const extent = compact ? wrapRanks(nodes, pane) : { width, height, bands: [] };
+  const spare = (pane.height / height) * Math.max(1, width / pane.width);
+  const stretch = compact ? 1 : Math.max(1, Math.min(MAX_STRETCH, spare));
+  for (const node of nodes) node.y *= stretch;
+  const extent = compact ? wrapRanks(nodes, pane) : { width, height: height * stretch, bands: [] };
   const edges = drawn.map(({ from, to, v, w }) => {
     // Bends alternate between the gaps and the ranks that an edge passes. The latter keep it clear of boxes.
     const inRanks = (graph.edge(v, w).points as Point[]).slice(1, -1).filter((_, i) => i % 2 === 1);
     const bends = compact
       ? []
-      : inRanks.flatMap(({ x, y }) => [-1, 1].map((side) => ({ x, y: y + (side * ROOMY.height) / 3 })));
+      : inRanks.flatMap(({ x, y }) => [-1, 1].map((side) => ({ x, y: y * stretch + (side * ROOMY.height) / 3 })));
     if (graph.node(v).y > graph.node(w).y) bends.sort((a, b) => b.y - a.y);
     return { from, to, path: curve(graph.node(v), bends, graph.node(w)) };
   });

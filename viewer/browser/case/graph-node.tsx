@@ -63,13 +63,13 @@ export function GraphNode({ node, health, compact, selected, cause }: Props) {
         <path
           class={stateIcon ? 'state-icon' : 'kind-icon'}
           d={stateIcon ?? KIND_ICONS[kind]}
-          transform={`translate(${compact ? 6 : 9},${height / 2 - 7})`}
+          transform={compact ? 'translate(6,4)' : 'translate(8,23) scale(0.8)'}
         />
-        <text x={compact ? 25 : 30} y={compact ? 15 : 18}>
+        <text x={compact ? 25 : 9} y={compact ? 15 : 17}>
           {text}
         </text>
         {!compact && (
-          <text class="note" x={30} y={32}>
+          <text class="note" x={23} y={32.5}>
             {isUnwell(health) || kind === 'unknown' ? health.note : kind}
           </text>
         )}

@@ -39,7 +39,12 @@ function planCharts(
 ): ChartPlan[] {
   const { columns, components } = incident.metrics;
   if (component === null) {
-    const names = new Set([USERS, ...affectedComponents(incident), ...components.keys()]);
+    const names = new Set([
+      USERS,
+      truth?.label.component ?? USERS,
+      ...affectedComponents(incident),
+      ...components.keys(),
+    ]);
     return [...names].flatMap((name) => planChart(incident, truth, name, metric));
   }
   const rank = (plan: ChartPlan) => (plan.metric === metric ? 0 : plan.changed ? 1 : isFlat(plan) ? 3 : 2);

@@ -75,10 +75,7 @@ export function Timeline({ incident, truth, timeMs }: PaneProps) {
             <path key={state} class={state} d={path} />
           ))}
         </svg>
-        <span
-          class={secondsIn(incident, reportedMs) > 0.88 * spanS && truth?.onsetMs === undefined ? 'flag late' : 'flag'}
-          style={left(reportedMs)}
-        >
+        <span class={secondsIn(incident, reportedMs) > 0.88 * spanS ? 'flag late' : 'flag'} style={left(reportedMs)}>
           <span>reported</span>
         </span>
         {truth?.onsetMs !== undefined && (

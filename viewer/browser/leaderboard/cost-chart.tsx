@@ -5,40 +5,17 @@ import { Section } from '../parts/section.js';
 import { useSize } from '../parts/size.js';
 import { useRoute } from '../route.js';
 import { type BoardProps, casesLink, intervalText } from './board.js';
+import { placeLabels } from './place-labels.js';
 
 const HEIGHT_PX = 350;
 const MARGIN = { left: 40, right: 16, top: 10, bottom: 26 };
 /** Zero has no place on a log scale, so what is free gets a column of its own. */
 const FREE_COLUMN_PX = 110;
-const LABEL = { heightPx: 13, letterPx: 6.3 };
+
 const AXES: [string, string][] = [
   ['cost', 'Cost'],
   ['time', 'Time'],
 ];
-
-interface Spot {
-  x: number;
-  y: number;
-  name: string;
-}
-
-/** Puts each name beside its point, moved up or down as little as clears the names before it. */
-function placeLabels(spots: Spot[], width: number) {
-  const placed: { left: number; right: number; y: number }[] = [];
-  for (const { x, y, name } of spots) {
-    const length = name.length * LABEL.letterPx;
-    const left = x + 9 + length > width ? x - 9 - length : x + 9;
-    const clear = (at: number) =>
-      at < HEIGHT_PX - MARGIN.bottom &&
-      at > LABEL.heightPx / 2 &&
-      placed.every(
-        (other) => Math.abs(other.y - at) >= LABEL.heightPx || other.right < left || other.left > left + length,
-      );
-    const tries = Array.from({ length: 120 }, (_, i) => y + (i % 2 ? i : -i));
-    placed.push({ left, right: left + length, y: tries.find(clear) ?? y });
-  }
-  return placed;
-}
 
 export function CostChart({ board, rows }: BoardProps) {
   const box = useRef<HTMLDivElement>(null);
@@ -57,7 +34,12 @@ export function CostChart({ board, rows }: BoardProps) {
   const [left, right] = [MARGIN.left + (anyFree ? FREE_COLUMN_PX : 16), width - MARGIN.right - 12];
   const x = (value: number) =>
     value > 0 ? left + ((Math.log10(value) - lowest) / (highest - lowest)) * (right - left) : MARGIN.left + 18;
-  const y = (share: number | null) => MARGIN.top + (1 - (share ?? 0)) * (HEIGHT_PX - MARGIN.top - MARGIN.bottom);
+  const best = Math.max(
+    board.floors.do_nothing ?? 0,
+    ...spent.map(({ row: { score } }) => score.accuracy.high ?? score.accuracy.estimate ?? 0),
+  );
+  const top = Math.max(1, Math.ceil(best * 5)) / 5;
+  const y = (share: number | null) => MARGIN.top + (1 - (share ?? 0) / top) * (HEIGHT_PX - MARGIN.top - MARGIN.bottom);
   const spots = spent.map(({ row, value }) => ({
     row,
     value,
@@ -65,7 +47,7 @@ export function CostChart({ board, rows }: BoardProps) {
     x: x(value),
     y: y(row.score.accuracy.estimate),
   }));
-  const labels = placeLabels(spots, width);
+  const labels = placeLabels(spots, { left: MARGIN.left, right: width, top: 0, bottom: y(0) + 7 });
   const frontier = spots.filter(({ row }) => byCost && row.on_frontier).sort((a, b) => a.x - b.x);
   const ticks = [
     ...(anyFree ? [0] : []),
@@ -85,17 +67,19 @@ export function CostChart({ board, rows }: BoardProps) {
     >
       <div ref={box}>
         <svg class="scatter" width="100%" height={HEIGHT_PX} aria-label="Each agent's accuracy, by what a case takes">
-          {[0, 0.25, 0.5, 0.75, 1].map((share) => (
-            <g key={share} class="tick">
-              <path d={`M${MARGIN.left},${y(share)}H${width}`} />
-              <text x={MARGIN.left - 6} y={y(share) + 4} text-anchor="end">
-                {percent(share, 0)}
-              </text>
-            </g>
-          ))}
+          {[0, 1, 2, 3, 4]
+            .map((step) => (top * step) / 4)
+            .map((share) => (
+              <g key={share} class="tick">
+                <path d={`M${MARGIN.left},${y(share)}H${width}`} />
+                <text x={MARGIN.left - 6} y={y(share) + 4} text-anchor="end">
+                  {percent(share, 0)}
+                </text>
+              </g>
+            ))}
           {ticks.map((value) => (
             <g key={value} class="tick">
-              <path d={`M${x(value)},${y(1)}V${y(0)}`} />
+              <path d={`M${x(value)},${y(top)}V${y(0)}`} />
               <text x={x(value)} y={HEIGHT_PX - 6} text-anchor="middle">
                 {show(value)}
               </text>
@@ -114,7 +98,7 @@ export function CostChart({ board, rows }: BoardProps) {
                 <title>{`${spot.name}: ${percent(accuracy.estimate)} (${intervalText(accuracy)}), ${show(spot.value)}`}</title>
                 <path d={`M${spot.x},${y(accuracy.low)}V${y(accuracy.high)}`} />
                 <circle cx={spot.x} cy={spot.y} r={4.5} />
-                <text x={labels[i]?.left} y={(labels[i]?.y ?? 0) + 4}>
+                <text x={labels[i]?.left} y={(labels[i]?.bottom ?? 0) - 2.5}>
                   {spot.name}
                 </text>
               </a>

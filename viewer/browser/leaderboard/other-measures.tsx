@@ -31,7 +31,7 @@ const MEASURES: Measure[] = [
     filter: { faulty: 1, outcome: 'silent' },
     of: ({ score }) => share(score.missed_incident_rate),
   },
-  { title: 'Citations that exist', of: ({ score }) => share(score.explanations.citations?.exist) },
+
   {
     title: 'Explanations',
     of: ({ score: { explanations } }) => ({
@@ -45,7 +45,7 @@ const MEASURES: Measure[] = [
     of: ({ score: { statuses: s } }) => ({ text: String(s.invalid + s.absent + s.timeout + s.limit + s.crashed) }),
   },
   {
-    title: 'Cost a right answer',
+    title: 'Cost per right answer',
     filter: { outcome: 'right' },
     of: ({ score }) => ({ text: dollars(score.cost.per_correct_usd.estimate) }),
   },

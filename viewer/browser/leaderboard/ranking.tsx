@@ -20,11 +20,20 @@ function IntervalBar({ board, row }: { board: Board; row: NamedRow }) {
   );
 }
 
-function Row({ board, row, priced }: { board: Board; row: NamedRow; priced: boolean }) {
+function tiesText(row: NamedRow, rows: NamedRow[]): string {
+  const rivals = rows.filter((other) => other !== row && other.rank !== null);
+  const names = (tied: boolean) =>
+    rivals.filter(({ run }) => row.tiedWith.includes(run) === tied).map(({ name }) => name);
+  const [tied, apart] = [names(true), names(false)];
+  if (tied.length < 3 || tied.length <= apart.length + 1) return tied.join(', ') || MISSING;
+  return apart.length > 0 ? `all but ${apart.join(', ')}` : 'all the others';
+}
+
+function Row({ board, rows, row, priced }: BoardProps & { row: NamedRow; priced: boolean }) {
   const { runs } = useSite();
   const { accuracy, component_accuracy, cost, latency, gaps, unranked } = row.score;
   const run = runs[row.run];
-  const ties = row.tiedWith.map((other) => runs[other]?.name);
+
   const about = [run?.model, run?.scaffold, run?.uses_catalog && 'uses the catalog'].filter(Boolean).join(' · ');
   return (
     <tr class={unranked ? 'unranked' : undefined}>
@@ -55,7 +64,9 @@ function Row({ board, row, priced }: { board: Board; row: NamedRow; priced: bool
       <td class="bar">
         <IntervalBar board={board} row={row} />
       </td>
-      <td class="ties">{ties.length > 0 ? <small>{ties.join(', ')}</small> : <small>{MISSING}</small>}</td>
+      <td class="ties">
+        <small>{tiesText(row, rows)}</small>
+      </td>
       <td class="end">
         <a href={casesLink(board, row, { faulty: 1 })} title={intervalText(component_accuracy)}>
           {percent(component_accuracy.estimate)}
@@ -93,12 +104,12 @@ export function Ranking({ board, rows }: BoardProps) {
               </th>
               <th>Tied with</th>
               <th class="end">Right component</th>
-              <th class="end">{priced ? 'Cost a case' : 'Time a case'}</th>
+              <th class="end">{priced ? 'Cost per case' : 'Time per case'}</th>
             </tr>
           </thead>
           <tbody>
             {rows.map((row) => (
-              <Row key={row.run} board={board} row={row} priced={priced} />
+              <Row key={row.run} board={board} rows={rows} row={row} priced={priced} />
             ))}
           </tbody>
         </table>
@@ -110,8 +121,8 @@ export function Ranking({ board, rows }: BoardProps) {
           <span class="key-floor">always “none”, {percent(floors.do_nothing)}</span>
         </span>
         <p>
-          Agents are tied where paired tests, corrected for their number, cannot separate them. The intervals cover:{' '}
-          {method?.covers} {unresolved > 0 && `Left out as unresolved: ${count(unresolved, 'case')}. `}
+          Agents are tied where paired tests, corrected for their number, cannot separate them. What the intervals
+          cover: {method?.covers} {unresolved > 0 && `Left out as unresolved: ${count(unresolved, 'case')}. `}
           <b>{method?.too_few_families}</b>
         </p>
       </footer>
