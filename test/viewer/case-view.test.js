@@ -10,8 +10,9 @@ import { at, FORMULA, MARKUP, stageCase, stageTranscripts } from './staged-site.
 const path = workspace();
 const test = browserTests();
 const labels = writeMadeUpTestbed(path('testbed'));
-const [collected, label, long, large] = labels.filter(({ partition }) => partition === 'validation');
+const [collected, label, long, large, queued] = labels.filter(({ partition }) => partition === 'validation');
 const [span, childSpan] = stageCase(path('testbed'), label).spans;
+stageCase(path('testbed'), queued, { spans: [span, { ...childSpan, kind: 'consumer', start: at(73) }] });
 stageCase(path('testbed'), long, { logLines: 100_000 });
 stageCase(path('testbed'), collected, {
   logs: [],
@@ -172,6 +173,17 @@ test('each kind of citation leads to what it cites', async (open) => {
     await eventually(() => page.locator(selector).textContent()).toMatch(text);
     await page.goBack();
   }
+});
+
+test("a request's waterfall is not squeezed by work that a queue delivers later", async (open) => {
+  const page = await open(address(queued, '?tab=traces'));
+  const share = async () =>
+    (await page.locator('.lane > i').first().boundingBox()).width /
+    (await page.locator('.lane').first().boundingBox()).width;
+  await page.getByText('3 s in →').waitFor();
+  expect(await share()).toBeCloseTo(1, 1);
+  await page.getByLabel('Later work too').check();
+  await eventually(share).toBeCloseTo(0.01, 2);
 });
 
 test('a collected case with its own columns, staggered scrapes and missing signals is drawn', async (open) => {

@@ -8,14 +8,15 @@ import { AttemptColumn } from './attempt-column.js';
 
 export function AttemptsPane(props: PaneProps) {
   const { params } = useRoute();
-  const { runs, revision } = useSite();
+  const { runs, boards, revision } = useSite();
   const { id, open, answers, partition } = props.row;
   const attempts = useLoaded(
     () => (open ? load('attempts', id) : undefined),
     id,
     revision && String(answers.flat().length),
   );
-  const tried = [...runs.keys()].filter((run) => answers[run]?.length);
+  const bestFirst = new Set([...boards.flatMap(({ rows }) => rows.map(({ run }) => run)), ...runs.keys()]);
+  const tried = [...bestFirst].filter((run) => answers[run]?.length);
   if (!open) {
     return (
       <p class="empty">

@@ -89,16 +89,19 @@ export function CallGraph({ incident, truth, timeMs }: PaneProps) {
           );
           return <path key={`${from}\n${to}`} class={look} d={path} marker-end="url(#arrow)" />;
         })}
-        {graph.nodes.map((node) => (
-          <GraphNode
-            key={node.name}
-            node={node}
-            health={healthAt(health, node.name, position)}
-            compact={graph.compact}
-            selected={node.name === selected}
-            cause={node.name === cause}
-          />
-        ))}
+        {/* The cause comes last, so that nothing covers its tag. */}
+        {graph.nodes
+          .toSorted((a, b) => Number(a.name === cause) - Number(b.name === cause))
+          .map((node) => (
+            <GraphNode
+              key={node.name}
+              node={node}
+              health={healthAt(health, node.name, position)}
+              compact={graph.compact}
+              selected={node.name === selected}
+              cause={node.name === cause}
+            />
+          ))}
       </PanZoom>
     </>
   );

@@ -74,7 +74,7 @@ export function GraphNode({ node, health, compact, selected, cause }: Props) {
           </text>
         )}
         {cause && (
-          <g class="cause-tag" transform={`translate(${width - 44},-12)`}>
+          <g class="cause-tag" transform={`translate(${width - 40},${height - 4})`}>
             <rect width={48} height={15} rx={7.5} />
             <text x={24} y={11}>
               cause

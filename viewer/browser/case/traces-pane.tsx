@@ -32,10 +32,10 @@ function Traces({ timeMs, traces }: PaneProps & { traces: Trace[] }) {
             (!component || spans.some((span) => span.component === component || span.peer === component)) &&
             (!sought || id.startsWith(sought) || spans.some(({ name }) => name.toLowerCase().includes(sought))),
         )
-        .sort((a, b) => (order === 'time' ? a.startMs - b.startMs : b.durationMs - a.durationMs)),
+        .sort((a, b) => (order === 'time' ? a.startMs - b.startMs : b.root.duration_ms - a.root.duration_ms)),
     [traces, component, failed, sought, order],
   );
-  const longestMs = useMemo(() => rows.reduce((most, trace) => Math.max(most, trace.durationMs), 0), [rows]);
+  const longestMs = useMemo(() => rows.reduce((most, trace) => Math.max(most, trace.root.duration_ms), 0), [rows]);
   const top = order === 'time' ? rows.findLastIndex((trace) => trace.startMs <= timeMs) : 0;
   const trace = wanted ? traces.find(({ id }) => id === wanted) : rows[Math.max(0, top)];
   if (traces.length === 0) return <p class="empty">This case has no traces.</p>;
@@ -65,16 +65,16 @@ function Traces({ timeMs, traces }: PaneProps & { traces: Trace[] }) {
         selected={trace ? rows.indexOf(trace) : -1}
         onSelect={({ id }) => adjust({ trace: id, span: null })}
       >
-        {({ startMs, root, spans, errors, durationMs }) => (
+        {({ startMs, root, spans, errors }) => (
           <>
             <time class="muted">{clock(startMs, 'ms')}</time>
             <span>{root.name}</span>
             <span class="muted end">{count(spans.length, 'span')}</span>
             <span class="level-error end">{errors > 0 && count(errors, 'error')}</span>
             <span class="meter">
-              <i style={{ width: `${(100 * durationMs) / longestMs}%` }} />
+              <i style={{ width: `${(100 * root.duration_ms) / longestMs}%` }} />
             </span>
-            <span class="end">{duration(durationMs)}</span>
+            <span class="end">{duration(root.duration_ms)}</span>
           </>
         )}
       </LongList>

@@ -1,6 +1,7 @@
 import { clock, duration } from '../format.js';
-import { Facts, factsOf } from '../parts/facts.js';
+import { Facts } from '../parts/facts.js';
 import { Mark } from '../parts/mark.js';
+import { PlainTable } from '../parts/plain-table.js';
 import { here } from '../route.js';
 import { type Incident, type PaneProps, secondsIn, type Truth } from './incident.js';
 
@@ -61,6 +62,16 @@ export function Verdict({ incident, truth, guess }: { incident: Incident; truth:
   );
 }
 
+function settingText(name: string, value: unknown): string {
+  if (typeof value === 'number') return String(Number(value.toPrecision(4)));
+  if (name === 'time' && Date.parse(String(value))) return clock(Date.parse(String(value)));
+  if (typeof value !== 'object' || value === null) return String(value ?? '');
+  const parts = Object.entries(value).map(
+    ([key, part]) => `${Array.isArray(value) ? '' : `${key}: `}${settingText(key, part)}`,
+  );
+  return parts.join(', ');
+}
+
 export function ProofPane({ truth }: PaneProps) {
   if (!truth?.record) {
     const reason =
@@ -70,6 +81,7 @@ export function ProofPane({ truth }: PaneProps) {
     return <p class="empty">{truth ? reason : 'Reveal the cause to see its proof.'}</p>;
   }
   const { proof, checks, injection } = truth.record;
+  const fields = [...new Set(injection.flatMap(Object.keys))];
   return (
     <div class="scrolls prose">
       <p class="muted">{PROOFS[proof]}</p>
@@ -82,11 +94,12 @@ export function ProofPane({ truth }: PaneProps) {
         ))}
       </ol>
       {injection.length > 0 && <h3>What was injected</h3>}
-      {injection.map((setting, i) => (
-        <div key={i} class="injected">
-          <Facts inline facts={factsOf(setting)} />
-        </div>
-      ))}
+      {injection.length > 0 && (
+        <PlainTable
+          header={fields}
+          rows={injection.map((step) => fields.map((field) => settingText(field, step[field])))}
+        />
+      )}
     </div>
   );
 }

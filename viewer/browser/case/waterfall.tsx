@@ -2,6 +2,7 @@ import { useMemo } from 'preact/hooks';
 import { spanRows, type TimedSpan, type Trace } from '../evidence/traces.js';
 import { classes, duration } from '../format.js';
 import { Facts, factsOf } from '../parts/facts.js';
+import { Toggle } from '../parts/filters.js';
 import { LongList } from '../parts/long-list.js';
 import { adjust, here, useRoute } from '../route.js';
 
@@ -35,17 +36,22 @@ export function Waterfall({ trace }: { trace: Trace }) {
   const rows = useMemo(() => spanRows(trace), [trace]);
   const selected = rows.findIndex(({ span }) => span.span_id === params.get('span'));
   const detailed = rows[selected]?.span;
-  const share = (ms: number) => `${(100 * ms) / (trace.durationMs || 1)}%`;
+  // Work that a queue delivers seconds later would squeeze the request itself into a sliver.
+  const requestMs = trace.root.startMs - trace.startMs + trace.root.duration_ms;
+  const hasTail = requestMs > 0 && trace.durationMs > 1.5 * requestMs;
+  const shownMs = hasTail && !params.has('whole') ? requestMs : trace.durationMs;
+  const share = (ms: number) => `${(100 * ms) / (shownMs || 1)}%`;
   return (
     <>
       <div class="waterfall-head">
-        <span>
-          <b>Trace</b> <code title={trace.id}>{trace.id.slice(0, 12)}</code>{' '}
-          <a href={here({ tab: 'logs', q: trace.id, component: null, level: null, from: null, to: null })}>its logs</a>
+        <span class="controls">
+          <code title={trace.id}>{trace.id.slice(0, 12)}</code>
+          <a href={here({ tab: 'logs', q: trace.id, component: null, level: null, from: null, to: null })}>Its logs</a>
+          {hasTail && <Toggle param="whole" label="Later work too" />}
         </span>
         <span class="ruler muted">
           {[0, 0.25, 0.5, 0.75, 1].map((part) => (
-            <span key={part}>{part ? duration(trace.durationMs * part) : 0}</span>
+            <span key={part}>{part ? duration(shownMs * part) : 0}</span>
           ))}
         </span>
       </div>
@@ -69,6 +75,7 @@ export function Waterfall({ trace }: { trace: Trace }) {
                 {span.attempt && ` (try ${span.attempt})`}
               </span>
               <span class="lane">
+                {span.startMs - trace.startMs > shownMs && <small>{duration(span.startMs - trace.startMs)} in →</small>}
                 <i
                   class={classes(failed && 'failed', outgoing && 'outgoing')}
                   style={{ left: share(span.startMs - trace.startMs), width: share(span.duration_ms) }}

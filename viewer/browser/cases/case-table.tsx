@@ -1,8 +1,19 @@
 import type { CaseRow } from '../../site-data.js';
 import { Mark } from '../parts/mark.js';
+import { Tally } from '../parts/tally.js';
 import { link, numberParam, type Params, useRoute } from '../route.js';
 import { useSite } from '../site.js';
 import { answerText, outcomeOf } from './case-filter.js';
+
+function Solved({ row, href }: { row: CaseRow; href: string }) {
+  const outcomes = row.answers.flatMap((answers) => outcomeOf(answers) ?? []);
+  const right = outcomes.filter((outcome) => outcome === 'right').length;
+  return outcomes.length === 0 ? null : (
+    <a href={href}>
+      <Tally share={right / outcomes.length} text={`${right} of ${outcomes.length}`} />
+    </a>
+  );
+}
 
 export function CaseTable({ rows }: { rows: CaseRow[] }) {
   const { params } = useRoute();
@@ -10,7 +21,9 @@ export function CaseTable({ rows }: { rows: CaseRow[] }) {
   const causes = params.has('causes');
   const [a, b] = [numberParam(params, 'a'), numberParam(params, 'b')];
   const chosen = [...new Set([a, b])].filter((run) => run !== undefined);
-  const columns = chosen.length > 0 ? chosen : [...runs.keys()];
+  // Which agents were right can tell the cause, as when the one that always says "none" is. So a blind list counts them.
+  const columns = chosen.length > 0 || !causes ? chosen : [...runs.keys()];
+  const tallied = columns.length === 0 && runs.length > 0;
   const open = (id: string, more: Params) =>
     link(`cases/${id}`, { a, b, reveal: causes ? 1 : null, list: params.toString(), ...more });
 
@@ -33,7 +46,9 @@ export function CaseTable({ rows }: { rows: CaseRow[] }) {
           <tr>
             <th>Case</th>
             <th>Partition</th>
+            {!causes && <th>System</th>}
             <th>Difficulty</th>
+            {tallied && <th>Agents that were right</th>}
             {causes && <th>Category</th>}
             {causes && <th>Cause</th>}
             {columns.map((run) => (
@@ -54,7 +69,13 @@ export function CaseTable({ rows }: { rows: CaseRow[] }) {
               <td class="muted">{row.partition}</td>
               {row.open ? (
                 <>
+                  {!causes && <td class="muted">{row.label?.system}</td>}
                   <td class="muted">{row.label?.difficulty}</td>
+                  {tallied && (
+                    <td>
+                      <Solved row={row} href={open(row.id, { tab: 'attempts' })} />
+                    </td>
+                  )}
                   {causes && <td class="muted">{row.label?.category}</td>}
                   {causes && (
                     <td>
@@ -68,7 +89,7 @@ export function CaseTable({ rows }: { rows: CaseRow[] }) {
                   ))}
                 </>
               ) : (
-                <td class="muted" colSpan={columns.length + (causes ? 3 : 1)}>
+                <td class="muted" colSpan={columns.length + (causes ? 3 : 2) + Number(tallied)}>
                   withheld
                 </td>
               )}

@@ -12,7 +12,10 @@ function Counts({
 }) {
   const most = Math.max(1, ...counts.flat());
   return (
-    <Section title={`Cases by ${by}`} note={openOnly ? 'Only those whose labels are public.' : 'All of them.'}>
+    <Section
+      title={`Cases by ${by}`}
+      note={openOnly ? 'Only those whose labels are public.' : 'Every case of the testbed.'}
+    >
       {columns.length === 0 ? (
         <p class="empty">Every label is secret.</p>
       ) : (

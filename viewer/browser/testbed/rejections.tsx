@@ -4,6 +4,7 @@ import { count } from '../format.js';
 import { Choice } from '../parts/filters.js';
 import { PlainTable } from '../parts/plain-table.js';
 import { Section } from '../parts/section.js';
+import { Tally } from '../parts/tally.js';
 import { useRoute } from '../route.js';
 
 const MAX_LISTED = 500;
@@ -38,12 +39,7 @@ export function Rejections({ rejections }: TestbedFacts) {
           rows={reasons.map(({ reason, scenarios }) => [
             <b key="reason">{reason}</b>,
             MEANINGS[reason],
-            <span key="share" class="tally">
-              <span class="meter">
-                <i style={{ width: `${(100 * scenarios) / total}%` }} />
-              </span>
-              {scenarios}
-            </span>,
+            <Tally key="share" share={scenarios / total} text={scenarios} />,
           ])}
         />
       </Section>
