@@ -1,9 +1,23 @@
 import { type Command, Option, type OptionValues } from 'commander';
 import { positiveInteger, positiveNumber, repeatable } from './arguments.js';
 
+/** The options that say where a model is served, and how it samples. */
+export function modelOptions(command: Command): Command {
+  return command
+    .addOption(
+      new Option('--provider <api>', 'the wire format (default: anthropic for claude-*)').choices([
+        'anthropic',
+        'openai',
+      ]),
+    )
+    .option('--base-url <url>', 'the server, such as http://localhost:8080/v1')
+    .option('--api-key-env <name>', 'the variable with the key (default: ANTHROPIC_API_KEY or OPENAI_API_KEY)')
+    .option('--temperature <t>', "the sampling temperature (default: the server's)", Number);
+}
+
 /** The options that say what the agent is and how it is started. */
 export function agentOptions(command: Command): Command {
-  return command
+  command
     .optionsGroup('The agent (give one):')
     .option('--agent <name|file>', 'a built-in agent, such as n-sigma, or a JavaScript or TypeScript module')
     .option('--command <command>', "any program; it starts in the case's folder and prints its answer last")
@@ -16,19 +30,11 @@ export function agentOptions(command: Command): Command {
     .option('--uses-catalog', "declare that it was built or trained with Faultbed's catalog or generator")
     .option('--no-uses-catalog', 'declare that it was not')
 
-    .optionsGroup('Models:')
-    .addOption(
-      new Option('--provider <api>', 'the wire format (default: anthropic for claude-*)').choices([
-        'anthropic',
-        'openai',
-      ]),
-    )
-    .option('--base-url <url>', 'the server, such as http://localhost:8080/v1')
-    .option('--api-key-env <name>', 'the variable with the key (default: ANTHROPIC_API_KEY or OPENAI_API_KEY)')
+    .optionsGroup('Models:');
+  return modelOptions(command)
     .addOption(
       new Option('--scaffold <kind>', 'a tool loop (default), or one call with a digest').choices(['tools', 'digest']),
     )
-    .option('--temperature <t>', "the sampling temperature (default: the server's)", Number)
     .option('--max-reply-tokens <n>', 'the longest single reply', positiveInteger)
     .option('--input-price <usd>', 'the price of a million input tokens', Number)
     .option('--output-price <usd>', 'the price of a million output tokens', Number)

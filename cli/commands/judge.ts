@@ -1,5 +1,6 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { example, positiveInteger } from '../arguments.js';
+import { modelOptions } from '../run-options.js';
 import { scoringOptions } from '../scoring-options.js';
 import { printResult, supervision } from '../terminal.js';
 
@@ -8,18 +9,8 @@ const CALIBRATE =
   'judge calibrate --model qwen3 --base-url http://localhost:8080/v1 --graded graded.csv --out calibration.json';
 
 function judgeOptions(command: Command): Command {
-  return command
-    .requiredOption('--model <id>', 'the judge: a model at Anthropic or on an OpenAI-compatible server')
-    .addOption(
-      new Option('--provider <api>', 'the wire format (default: anthropic for claude-*)').choices([
-        'anthropic',
-        'openai',
-      ]),
-    )
-    .option('--base-url <url>', 'the server, such as http://localhost:8080/v1')
-    .option('--api-key-env <name>', 'the variable with the key (default: ANTHROPIC_API_KEY or OPENAI_API_KEY)')
-    .option('--temperature <t>', "the sampling temperature (default: the server's)", Number)
-    .option('--workers <n>', 'requests at once (default: 4)', positiveInteger);
+  command.requiredOption('--model <id>', 'the judge: a model at Anthropic or on an OpenAI-compatible server');
+  return modelOptions(command).option('--workers <n>', 'requests at once (default: 4)', positiveInteger);
 }
 
 export default function (program: Command): void {
