@@ -5,11 +5,13 @@ import { createServer } from 'node:net';
 import { execaSync } from 'execa';
 import { afterAll, beforeAll, describe, expect } from 'vitest';
 import { needs, testWith } from '../../fixtures/needs.js';
-import { until } from '../../fixtures/redis-server.js';
+import { background, until } from '../../fixtures/redis-server.js';
 import { trialRuns } from '../../fixtures/trial-runs.js';
+import { BIN } from '../../fixtures/workspace.js';
 
-const { at, testbed, runWith, attemptWith, write } = trialRuns();
+const { at, testbed, newOut, runWith, attemptWith, write } = trialRuns();
 const image = `faultbed-test-${randomUUID()}`;
+const containers = () => execaSync('docker', ['ps', '-aq', '--filter', `ancestor=${image}`]).stdout;
 const missing = { none: false, bubblewrap: needs.bubblewrap(), docker: needs.docker() };
 
 // An image of this machine's own shell and Node, so that no registry is needed.
@@ -96,7 +98,18 @@ describe.each(Object.keys(missing))('%s', (sandbox) => {
         `export default { diagnose: (it: any) => { it.callTool('submit', { cause_id: 'none' }); } };`,
       );
       expect((await attemptWith({ ...options, agent })).result.cause_id).toBe('none');
-      expect(execaSync('docker', ['ps', '-aq', '--filter', `ancestor=${image}`]).stdout).toBe('');
+      expect(containers()).toBe('');
+    });
+
+    test('the container of a run that was killed is removed by the next run', async (context) => {
+      const command = `node ${write('idle/agent.js', 'setInterval(() => {}, 1000)')}`;
+      const args = ['run', testbed, '--command', command, '--image', image, '--limit', '1', '--out', newOut()];
+      const killed = background(context, process.execPath, [BIN, ...args]);
+      await until(() => expect(containers()).not.toBe(''));
+      await killed.kill();
+      expect(containers()).not.toBe('');
+      await attemptWith({ ...options, command: 'echo none' });
+      expect(containers()).toBe('');
     });
     return;
   }
