@@ -15,3 +15,8 @@ async function obey(line: string): Promise<void> {
 orders.once('line', () => orders.on('line', obey));
 // Input ends if the coordinator dies, and a run that nobody steers should use no CPU.
 orders.on('close', () => process.exit(0));
+// Node would begin by quoting the line at fault, which in a bundle can be very long.
+process.on('uncaughtException', (error) => {
+  console.error(error);
+  process.exit(1);
+});
