@@ -10,6 +10,7 @@ export { type CompareOptions, compare } from './compare.js';
 export { type Ability, type DoctorOptions, doctor } from './doctor.js';
 export { type ExperimentOptions, experiment } from './experiment.js';
 export { type ExportOptions, type ExportSummary, exportCases } from './export.js';
+export { type Fidelity, type FidelityOptions, fidelity } from './fidelity.js';
 export { type GenerateOptions, type GenerateSummary, generate } from './generate.js';
 export { type ImportOptions, type ImportSummary, importCases } from './import.js';
 export { type InferOptions, type InferredSystem, inferSystem } from './infer.js';

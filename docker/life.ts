@@ -31,8 +31,7 @@ export class Life {
     if (!(await this.channel.ask(name, ...argument))) throw this.failure(await this.exitCode());
   }
 
-  /** Null lifts the limit. */
-  async limit(cores: number | null): Promise<void> {
+  async limit(cores: number): Promise<void> {
     if (cores === this.cores) return;
     this.cores = cores;
     await this.steer(this.container.update(cpuLimits(cores)));
@@ -77,8 +76,8 @@ export class Life {
   }
 }
 
-/** To the engine, a quota of 0 means unchanged, and -1 means none. */
-export function cpuLimits(cores: number | null): { CpuQuota: number; CpuPeriod: number } {
+/** Null is for booting: with no quota, which is -1 to the engine, but giving way to the containers at work. */
+export function cpuLimits(cores: number | null): { CpuQuota: number; CpuPeriod: number; CpuShares: number } {
   const { quotaUs, periodUs } = cpuQuota(cores ?? 1);
-  return { CpuQuota: cores === null ? -1 : quotaUs, CpuPeriod: periodUs };
+  return { CpuQuota: cores === null ? -1 : quotaUs, CpuPeriod: periodUs, CpuShares: cores === null ? 128 : 1024 };
 }

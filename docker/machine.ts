@@ -22,7 +22,11 @@ export class Machine {
   /** Starts the container, and leaves it warm and listening. */
   static async launch(site: Site, clock: RunClock, part: Part, network: string): Promise<Machine> {
     const bytes = Math.round(1024 * 1024 * componentOf(part.stage.system, part.component).memory_limit_mb);
-    const { container, channel } = await launch(site, part.instance, network, { Memory: bytes, MemorySwap: bytes });
+    const { container, channel } = await launch(site, part.instance, network, {
+      Memory: bytes,
+      MemorySwap: bytes,
+      ...cpuLimits(null),
+    });
     const machine = new Machine(site, clock, part, new Life(part.instance, container, channel, null));
     await machine.life.order('prepare', part);
     await Promise.all([machine.life.order('listen'), machine.life.limit(machine.spec.cpu_limit_cores)]);

@@ -1,0 +1,69 @@
+import { digestOf } from '../contract/digest.js';
+import { InputError } from '../contract/errors.js';
+import { FORMAT_VERSION } from '../contract/format.js';
+import type { Supervision } from '../contract/progress.js';
+import { catalogDigest, faultOf, loadCatalog, systemOf } from '../faults/catalog.js';
+import { CONTAINER_RUNS } from '../generator/build-testbed.js';
+import type { Study } from '../generator/fidelity/run-pair.js';
+import { isSettled, runStudy } from '../generator/fidelity/run-study.js';
+import { StudyFolder } from '../generator/fidelity/study-folder.js';
+import { type Fidelity, tabulate } from '../generator/fidelity/table.js';
+import { readSpec } from '../generator/planning/spec-file.js';
+import { healthyRun } from '../generator/systems/healthy-run.js';
+import { drawableTargets } from '../generator/systems/sites.js';
+import { lockFolder } from '../jobs/folder-lock.js';
+import { SIMULATOR_VERSION } from '../simulator/version.js';
+
+export type { Fidelity };
+
+export interface FidelityOptions extends Supervision {
+  out: string;
+  /** The default is every fault that has a target in the system. */
+  faults?: string[] | undefined;
+  /** The default is `shop`. */
+  system?: string | undefined;
+  /** A folder of further faults, systems and mechanisms. */
+  catalog?: string | undefined;
+  seed?: string | undefined;
+  /** Scenarios in containers at once. */
+  workers?: number | undefined;
+}
+
+/** Runs the same scenarios on both runtimes, and says for each fault whether they agree. Called again, it resumes. */
+export async function fidelity(options: FidelityOptions): Promise<Fidelity> {
+  const { out, seed = 'fidelity', system = 'shop', workers = CONTAINER_RUNS, signal, onProgress, onNotice } = options;
+  const catalog = await loadCatalog(options.catalog);
+  const study: Study = { seed, system, catalog, spec: readSpec('fidelity', catalog, options.catalog).spec };
+  const faults = chooseFaults(study, options);
+  const folder = new StudyFolder(out, {
+    format_version: FORMAT_VERSION,
+    seed,
+    system,
+    spec_digest: digestOf(study.spec),
+    catalog_digest: catalogDigest(catalog),
+    simulator_version: SIMULATOR_VERSION,
+  });
+  if (!faults.every((fault) => isSettled(folder.pairsOf(fault)))) {
+    await (await import('../docker/run-docker.js')).prepareDocker({ signal, onNotice });
+    const release = lockFolder(out);
+    try {
+      folder.begin();
+      await runStudy(study, faults, folder, { workers, signal, onProgress, onNotice });
+    } finally {
+      release();
+    }
+  }
+  return tabulate(system, new Map(faults.map((fault) => [fault, folder.pairsOf(fault)])));
+}
+
+function chooseFaults({ catalog, system }: Study, { faults, onNotice }: FidelityOptions): string[] {
+  const wanted = faults?.length ? [...new Set(faults)].map((id) => faultOf(catalog, id)) : catalog.faults;
+  const health = healthyRun(systemOf(catalog, system));
+  const homeless = wanted.filter((fault) => drawableTargets(health, fault).length === 0).map(({ id }) => id);
+  if (homeless.length > 0) {
+    const problem = `${system} has no target for ${homeless.join(', ')}. "faultbed systems check ${system}" says why.`;
+    if (faults?.length || homeless.length === wanted.length) throw new InputError(problem);
+    onNotice?.(problem);
+  }
+  return wanted.map(({ id }) => id).filter((id) => !homeless.includes(id));
+}
