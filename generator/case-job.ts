@@ -40,7 +40,7 @@ export default async function fillSlot(
 ): Promise<FilledSlot> {
   const rejections: Rejection[] = [];
   const { case_id, category, fault, difficulty } = slot;
-  for (const drawn of scenariosFor(slot, spec, catalog)) {
+  for (const drawn of scenariosFor(slot, spec, catalog, runtime)) {
     const trial = await tryScenario(drawn.scenario, { caseId: case_id, catalog, runtime, signal });
     const component = trial.cause?.component ?? null;
     const failure = trial.checks.find(({ passed }) => !passed);

@@ -42,7 +42,7 @@ export async function runPair(
     return { checks, symptoms: symptomsOf(movedSignals(after, reference)) };
   }
 
-  for (const [draw, { scenario }] of [...scenariosFor(slot, spec, catalog)].entries()) {
+  for (const [draw, { scenario }] of [...scenariosFor(slot, spec, catalog, 'docker')].entries()) {
     if (draw < firstDraw || !scenario.injection) continue;
     const virtual = await outcomeOn('virtual', scenario);
     if (!isVerified(virtual)) continue;

@@ -1,8 +1,10 @@
 import { type Catalog, type Family, familyName, type Slot } from '../../contract/generation.js';
+import type { RuntimeName } from '../../contract/label.js';
 import type { Spec } from '../../contract/spec.js';
 import { faultOf, systemOf } from '../../faults/catalog.js';
 import { candidatesOf } from '../../faults/eligibility.js';
 import { Dice, deriveKey } from '../dice.js';
+import { withContainerRoom } from '../systems/container-room.js';
 import { type HealthyRun, healthyRun } from '../systems/healthy-run.js';
 import { inventSystem } from '../systems/invent-system.js';
 import { drawableTargets } from '../systems/sites.js';
@@ -38,7 +40,12 @@ export function familiesIn(
 }
 
 /** The scenarios to try for one slot, in order, at most the spec's `max_attempts`. They depend on nothing but the slot. */
-export function* scenariosFor(slot: Slot, spec: Spec, catalog: Catalog): Generator<Drawn> {
+export function* scenariosFor(
+  slot: Slot,
+  spec: Spec,
+  catalog: Catalog,
+  runtime: RuntimeName = 'virtual',
+): Generator<Drawn> {
   const frame = drawFrame(spec.window, new Dice(slot.key, 'frame'));
   const size = Math.round(new Dice(slot.key, 'size').scaled(...spec.systems.generated_components));
   let invented: { run: HealthyRun; families: Family[]; uses: number } | undefined;
@@ -56,7 +63,7 @@ export function* scenariosFor(slot: Slot, spec: Spec, catalog: Catalog): Generat
     const run = invented?.run ?? healthyRun(systemOf(catalog, family.system));
     const scenario = drawScenario({
       key,
-      run,
+      run: runtime === 'docker' ? withContainerRoom(run) : run,
       candidates: candidatesOf(run.system, catalog.faults),
       window: spec.window,
       frame,
