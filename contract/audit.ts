@@ -42,9 +42,10 @@ export const shortcutSchema = z.object({
   id: z.string().describe("The probe's name."),
   title: z.string().describe('How it answers.'),
   reads_evidence: z.boolean(),
+  measure: z.enum(['cause', 'category']).describe('What it had to name.'),
   cases: z.number().int().describe('The cases that it was scored on.'),
-  accuracy: z.number().describe('Exact match, weighted like the primary metric.'),
-  floor: z.number().describe('The better of chance and always answering none, on the same cases.'),
+  accuracy: z.number().describe('The share that it named rightly, weighted like the primary metric.'),
+  floor: z.number().describe('The better of chance and always answering none, or the heaviest category.'),
   p_value: z.number().describe('An upper bound on the chance of such a lead over the floor by luck.'),
   beats_floor: z.boolean(),
 });

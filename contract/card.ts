@@ -6,6 +6,8 @@ import { readJson } from './json-files.js';
 import type { PublicTestbed } from './testbed.js';
 
 export const CARD_FILE = 'card.json';
+/** The same card, as Markdown. */
+export const CARD_PAGE = 'CARD.md';
 
 /** All text is plain, and much of it is the maintainer's: none of it is markup. */
 const blockSchema = z.discriminatedUnion('kind', [

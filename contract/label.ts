@@ -4,11 +4,19 @@ import { caseId } from './format.js';
 export const partitionSchema = z.enum(['train', 'validation', 'test', 'holdout']).describe("The case's partition.");
 export type Partition = z.infer<typeof partitionSchema>;
 
+/** Whether a partition's labels are public. */
+export function isOpen(partition: string): boolean {
+  return partition === 'validation' || partition === 'train';
+}
+
 export const difficultySchema = z.enum(['easy', 'medium', 'hard']);
 export type Difficulty = z.infer<typeof difficultySchema>;
 
 export const runtimeSchema = z.enum(['virtual', 'docker']);
 export type RuntimeName = z.infer<typeof runtimeSchema>;
+
+/** The `system` of every case whose system was made for it alone. */
+export const GENERATED_SYSTEM = 'generated';
 
 export const indexRowSchema = z.object({
   case_id: caseId,

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { digestOf } from './digest.js';
 import { isoTime } from './format.js';
 import { formatJsonLines, readJsonLines } from './json-files.js';
+import { isOpen } from './label.js';
 import { readManifest } from './manifest.js';
 import type { Supervision } from './progress.js';
 import type { StoredRun } from './run.js';
@@ -30,7 +31,7 @@ export function readSubmissions(hiddenDir: string): Submission[] {
 export function logSubmission(testbed: PublicTestbed, { record, results }: StoredRun, watch: Supervision = {}): void {
   const { hiddenDir, present } = new HiddenTestbed(testbed);
   const manifest = readManifest(testbed);
-  if (!manifest || !present || record.partition === 'validation' || record.partition === 'train') return;
+  if (!manifest || !present || isOpen(record.partition)) return;
   const submission: Submission = {
     time: new Date().toISOString(),
     run_id: record.id,

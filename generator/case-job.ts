@@ -4,7 +4,7 @@ import { type PackedCase, packCase } from '../contract/evidence.js';
 import { FORMAT_VERSION } from '../contract/format.js';
 import { type Catalog, DRAW_FILE, type Draw, type Slot } from '../contract/generation.js';
 import { formatJson } from '../contract/json-files.js';
-import type { Label, RuntimeName } from '../contract/label.js';
+import { GENERATED_SYSTEM, type Label, type RuntimeName } from '../contract/label.js';
 import { formatMetricsCsv } from '../contract/metrics.js';
 import type { Spec } from '../contract/spec.js';
 import { causeId, NO_FAULT } from '../contract/task.js';
@@ -30,7 +30,7 @@ export interface FilledSlot {
   rejections: Rejection[];
 }
 
-const systemName = ({ generated, scenario }: Drawn) => (generated ? 'generated' : scenario.system.id);
+const systemName = ({ generated, scenario }: Drawn) => (generated ? GENERATED_SYSTEM : scenario.system.id);
 
 /** Tries a slot's scenarios until one passes every check. */
 export default async function fillSlot(

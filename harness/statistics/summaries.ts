@@ -38,3 +38,8 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   }
   return groups;
 }
+
+/** The most frequent value; of several, the one that came first. */
+export function commonest<T>(values: readonly T[]): T | undefined {
+  return [...groupBy(values, (value) => value)].sort((a, b) => b[1].length - a[1].length)[0]?.[0];
+}

@@ -1,0 +1,101 @@
+import type { Shortcut } from '../../../contract/audit.js';
+import { isOpen, type Label } from '../../../contract/label.js';
+import { groupBy } from '../../statistics/summaries.js';
+import { found, notApplicable, type Outcome, outcome } from '../findings.js';
+import { validationCases } from '../pilot.js';
+import type { CaseProfile } from '../profile/profile-case.js';
+import { notEvidenceTrials } from '../shortcuts/not-evidence.js';
+import { constantTrial, frequencyTrial, rulingOutTrial } from '../shortcuts/priors.js';
+import { againstFloor, leadText, type Trial } from '../shortcuts/significance.js';
+import { generatorTrial } from '../shortcuts/symptom-learner.js';
+import { findTelltales, latestChangeTrial, logPhraseTrial } from '../shortcuts/telltales.js';
+import type { Subject } from '../subject.js';
+
+const MIN_FAMILIES = 6;
+const GIVEAWAY = { families: 4, recall: 0.8 };
+
+export type Probed = Outcome & { shortcuts?: Shortcut[] };
+
+function trialsOf(cases: CaseProfile[], { testbed }: Subject): Trial[] {
+  const { categories } = testbed.benchmark;
+  const open = cases.filter(({ label }) => isOpen(label.partition));
+  const secret = cases.filter(({ label }) => !isOpen(label.partition));
+  const split = open.length > 0 && secret.length > 0;
+  return [
+    constantTrial(secret.length > 0 ? secret : cases, categories),
+    ...(split ? [frequencyTrial(secret, testbed), rulingOutTrial(secret, open, categories)] : []),
+    ...notEvidenceTrials(cases),
+    ...(cases.some(({ latestChange }) => latestChange) ? [latestChangeTrial(cases)] : []),
+    ...(cases.some(({ phrases }) => phrases.length > 0) ? [logPhraseTrial(cases)] : []),
+  ];
+}
+
+function blocks({ id, reads_evidence, measure }: Shortcut, origin: Label['origin']): boolean {
+  // Which real incidents happened, and when, is nobody's choice. Their ids and order are.
+  if (origin === 'collected') return id === 'case-ids' || id === 'order';
+  // The list rightly shows which categories a system can have. That blocks only if it is worth points.
+  return !reads_evidence && !(id === 'allowed-list' && measure === 'category');
+}
+
+export function checkShortcuts(subject: Subject): Probed {
+  const origins = [
+    ...groupBy(
+      subject.cases.filter(({ label }) => !label.unresolved),
+      ({ label }) => label.origin,
+    ),
+  ];
+  const enough = origins.filter(([, cases]) => new Set(cases.map(({ label }) => label.family)).size >= MIN_FAMILIES);
+  if (enough.length === 0)
+    return notApplicable(`With fewer than ${MIN_FAMILIES} families, a shortcut cannot be told from luck.`);
+  const probed = enough.flatMap(([origin, cases]) =>
+    trialsOf(cases, subject).map((trial) => {
+      const title = origins.length > 1 ? `${trial.title} (${origin} cases)` : trial.title;
+      return { origin, shortcut: againstFloor({ ...trial, title }, subject.testbed.benchmark.categories) };
+    }),
+  );
+  const giveaways = enough
+    .flatMap(([, cases]) => findTelltales(cases))
+    .filter(({ families, recall }) => families >= GIVEAWAY.families && recall >= GIVEAWAY.recall)
+    .map(({ phrase, fault }) => ({ detail: `"${phrase}" means ${fault}` }));
+  const needs = { frequency: 'validation and test cases', 'latest-change': 'changes', 'log-phrase': 'logs' };
+  const lacking = Object.entries(needs).filter(([id]) => !probed.some(({ shortcut }) => shortcut.id === id));
+  const findings = probed
+    .filter(({ shortcut }) => shortcut.beats_floor)
+    .map(({ origin, shortcut }) =>
+      found(
+        blocks(shortcut, origin) ? 'block' : 'warn',
+        `${shortcut.title} beats the floor${shortcut.reads_evidence ? '' : ' without evidence'}.`,
+        [{ detail: leadText(shortcut) }],
+      ),
+    );
+  return {
+    ...outcome(
+      `Tried ${probed.length} probes.${lacking.length > 0 ? ` Those that need ${lacking.map(([, what]) => what).join(', or ')} do not apply.` : ''}`,
+      ...findings,
+      found('warn', 'Single log phrases give faults away.', giveaways),
+    ),
+    shortcuts: probed.map(({ shortcut }) => shortcut),
+  };
+}
+
+/** Freshly generated cases, or the reason why there are none. */
+export type FreshCases = () => Promise<CaseProfile[] | string>;
+
+export async function checkOpenGenerator(subject: Subject, freshCases: FreshCases): Promise<Probed> {
+  const cases = validationCases(subject).filter(({ label }) => label.origin === 'simulated');
+  if (cases.length === 0) return notApplicable('There are no simulated validation cases.');
+  const fresh = await freshCases();
+  if (typeof fresh === 'string') return notApplicable(fresh);
+  const shortcut = againstFloor(generatorTrial(fresh, cases), subject.testbed.benchmark.categories);
+  return {
+    ...outcome(
+      `${shortcut.title} scored ${leadText(shortcut)}, on ${cases.length} validation cases.`,
+      found(
+        'warn',
+        'Training on the open generator beats the floor.',
+        shortcut.beats_floor ? [{ detail: leadText(shortcut) }] : [],
+      ),
+    ),
+    shortcuts: [shortcut],
+  };
+}
