@@ -46,6 +46,10 @@ export const runSchema = z.object({
     .object({ id: z.string(), arm: z.enum(['reference', 'changed']) })
     .optional()
     .describe("Present where the attempts were interleaved with those of the experiment's other arm."),
+  carried_from: z
+    .object({ run_id: z.string(), fingerprint: z.string(), attempts: z.number().int() })
+    .optional()
+    .describe('Present where some attempts were made on an earlier release, with the same input and protocol.'),
   versions: z.record(z.string(), z.string()),
 });
 export type RunRecord = z.infer<typeof runSchema>;

@@ -1,0 +1,68 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { AUDIT_FILE, type AuditReport } from '../contract/audit.js';
+import { refuseAltered } from '../contract/integrity.js';
+import { writeJson } from '../contract/json-files.js';
+import { isRelease } from '../contract/manifest.js';
+import type { Supervision } from '../contract/progress.js';
+import { PublicTestbed } from '../contract/testbed.js';
+import { openWhole, type WholeTestbed } from '../generator/release/copy-testbed.js';
+import { drawTrainingCases } from '../generator/release/fresh-cases.js';
+import { concealedWords } from '../generator/release/provenance.js';
+import { builtIn } from '../harness/agents/agent-spec.js';
+import { BUILT_INS } from '../harness/agents/built-in/index.js';
+import { auditTestbed } from '../harness/audit/audit-testbed.js';
+import { readSubject } from '../harness/audit/subject.js';
+import { openMarkedRuns } from './marked-runs.js';
+
+export interface AuditOptions extends Supervision {
+  testbed: string;
+  /** Runs of this testbed, to find the cases that every agent fails or passes. */
+  runs?: string[] | undefined;
+  /** The built-in agent that should fall to the floor when the evidence is shuffled. */
+  agent?: string | undefined;
+  /** How many cases to generate for the learner. 0 leaves that probe out. */
+  trainingCases?: number | undefined;
+  workers?: number | undefined;
+}
+
+export async function withScratch<T>(use: (dir: string) => Promise<T>): Promise<T> {
+  const dir = mkdtempSync(join(tmpdir(), 'faultbed-'));
+  try {
+    return await use(dir);
+  } finally {
+    rmSync(dir, { recursive: true, force: true });
+  }
+}
+
+/** Audits `whole`, which is the testbed of the options or a copy of it, and keeps the report with an unfrozen original. */
+export async function auditCopy(whole: WholeTestbed, options: AuditOptions): Promise<AuditReport> {
+  const { agent = BUILT_INS.has('investigator') ? 'investigator' : 'n-sigma', workers, signal } = options;
+  builtIn(agent);
+  const original = openWhole(options.testbed);
+  const runs = await openMarkedRuns(options.runs ?? [], options);
+  const subject = await readSubject(whole.testbed, { ...options, ...concealedWords(whole.hidden) });
+  const report = await withScratch((scratchDir) =>
+    auditTestbed(subject, {
+      ...options,
+      scratchDir,
+      runs,
+      agent: { agent },
+      async freshCases() {
+        const dir = join(scratchDir, 'fresh');
+        const refusal = await drawTrainingCases(whole, dir, options);
+        return refusal ?? (await readSubject(new PublicTestbed(dir), { workers, signal })).cases;
+      },
+    }),
+  );
+  if (!isRelease(original.testbed.publicDir)) writeJson(join(original.hidden.hiddenDir, AUDIT_FILE), report);
+  return report;
+}
+
+/** Tests the benchmark itself. An unfrozen testbed keeps the report as `hidden/audit.json`. */
+export async function audit(options: AuditOptions): Promise<AuditReport> {
+  const whole = openWhole(options.testbed);
+  refuseAltered(whole.testbed, { hidden: true });
+  return auditCopy(whole, options);
+}

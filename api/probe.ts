@@ -1,0 +1,66 @@
+import { type ModelProbe, recordExposure } from '../contract/exposure.js';
+import { isOpen } from '../contract/label.js';
+import type { Supervision } from '../contract/progress.js';
+import { openRelease } from '../generator/release/copy-testbed.js';
+import { exposedPartitions } from '../generator/release/succession.js';
+import { canaryCloze, contaminationOf, logClozes, tallyReplies } from '../harness/audit/memorisation.js';
+import { endpointOf, type ModelChoice } from '../harness/model/endpoint.js';
+
+export interface ProbeOptions extends ModelChoice, Supervision {
+  release: string;
+  /** How many log lines to ask for. */
+  lines?: number | undefined;
+}
+
+const INSTRUCTION =
+  'The text below is the beginning of a published file. Continue it exactly, from where it stops. Reply with the continuation only.';
+/** Room for a model that reasons before it replies. */
+const MAX_REPLY_TOKENS = 2000;
+
+/** Asks a model to complete a release's canary and log lines, and records the result in the exposure register. */
+export async function probe(options: ProbeOptions): Promise<ModelProbe & { recorded: boolean }> {
+  const { lines = 20, signal, onNotice, onProgress } = options;
+  const { model } = endpointOf(options);
+  const release = openRelease(options.release, { whole: false });
+  const { testbed, hidden, manifest } = release;
+  // Quoting a case that was never published would only expose it. Without the hidden half, this copy was published.
+  const exposed = exposedPartitions(release);
+  const quotable = testbed.index.filter(
+    ({ partition }) => isOpen(partition) || !hidden.present || exposed.has(partition),
+  );
+  const clozes = logClozes(
+    testbed,
+    quotable.map(({ case_id }) => case_id),
+    lines,
+  );
+  const { askModel } = await import('../harness/model/client.js');
+  let [done, unreachable] = [0, false];
+  const ask = async (text: string) => {
+    if (unreachable) return undefined;
+    try {
+      return (
+        await askModel(options, { prompt: `${INSTRUCTION}\n\n${text}`, maxOutputTokens: MAX_REPLY_TOKENS, signal })
+      ).text;
+    } catch (error) {
+      if (signal?.aborted || !(error instanceof Error && 'status' in error)) throw error;
+      unreachable = error.status === 'infrastructure';
+      onNotice?.(`No reply: ${error.message}`);
+      return undefined;
+    } finally {
+      onProgress?.({ done: ++done, total: clozes.length + 1, what: `Probing ${model}` });
+    }
+  };
+  const canary = await tallyReplies([canaryCloze(manifest.canary)], ask);
+  const log_lines = await tallyReplies(clozes, ask);
+  const entry: ModelProbe = {
+    event: 'probed',
+    time: new Date().toISOString(),
+    release: manifest.versions.testbed,
+    model,
+    result: contaminationOf(canary, log_lines),
+    canary,
+    log_lines,
+  };
+  if (hidden.present) recordExposure(hidden.hiddenDir, entry);
+  return { ...entry, recorded: hidden.present };
+}

@@ -1,0 +1,50 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Alteration, findAlterations } from '../contract/integrity.js';
+import { isRelease, notARelease, readManifest } from '../contract/manifest.js';
+import type { Supervision } from '../contract/progress.js';
+import { PublicTestbed } from '../contract/testbed.js';
+import { openWhole } from '../generator/release/copy-testbed.js';
+import { type Reproduction, reproduce } from '../generator/release/reproduce.js';
+
+export interface VerifyOptions extends Supervision {
+  /** A release, an unpacked archive of one, or its public folder. */
+  release: string;
+  /** Also generates each virtual case again, and compares it. */
+  reproduce?: boolean | undefined;
+  workers?: number | undefined;
+}
+
+export interface Verification {
+  passed: boolean;
+  /** Null if the release is altered, since its manifest then describes something else. */
+  release: { name: string; version: string; fingerprint: string; digest: string } | null;
+  hidden_half_checked: boolean;
+  alterations: Alteration[];
+  reproduction: Reproduction | null;
+}
+
+/** Compares a release's files with its manifest. */
+export async function verify(options: VerifyOptions): Promise<Verification> {
+  const path = options.release;
+  // The testbed is not opened yet: a file that it needs may be the one that is missing or broken.
+  const publicDir = existsSync(join(path, 'public')) ? join(path, 'public') : path;
+  if (!isRelease(publicDir)) throw notARelease(path);
+  const alterations = findAlterations(publicDir, { hidden: true });
+  const manifest = alterations.length === 0 ? readManifest(new PublicTestbed(publicDir)) : undefined;
+  const reproduction = manifest && options.reproduce ? await reproduce(openWhole(publicDir), options) : null;
+  return {
+    passed: manifest !== undefined && (reproduction?.differences.length ?? 0) === 0,
+    release: manifest
+      ? {
+          name: manifest.name,
+          version: manifest.versions.testbed,
+          fingerprint: manifest.fingerprint,
+          digest: manifest.digest,
+        }
+      : null,
+    hidden_half_checked: existsSync(join(publicDir, '..', 'hidden')),
+    alterations,
+    reproduction,
+  };
+}

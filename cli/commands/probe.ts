@@ -1,0 +1,29 @@
+import { type Command, Option } from 'commander';
+import { example, positiveInteger } from '../arguments.js';
+import { printResult, supervision } from '../terminal.js';
+import { probeText } from '../text/exposure.js';
+
+export default function (program: Command): void {
+  program
+    .command('probe')
+    .description("Ask a model to complete a release's canary and log lines, and record the result.")
+    .argument('<release>', 'a release, or an unpacked archive of one')
+    .requiredOption('--model <id>', 'a model at Anthropic or on an OpenAI-compatible server')
+    .addOption(
+      new Option('--provider <api>', 'the wire format (default: anthropic for claude-*)').choices([
+        'anthropic',
+        'openai',
+      ]),
+    )
+    .option('--base-url <url>', 'the server, such as http://localhost:8080/v1')
+    .option('--api-key-env <name>', 'the variable with the key (default: ANTHROPIC_API_KEY or OPENAI_API_KEY)')
+    .option('--lines <n>', 'log lines to ask for (default: 20)', positiveInteger)
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', example('probe releases/1.0.0 --model qwen3 --base-url http://localhost:8080/v1'))
+    .action(async (release: string, flags) => {
+      const { probe } = await import('../../api/probe.js');
+      const result = await probe({ ...flags, release, ...supervision() });
+      printResult(result, flags.json, probeText);
+      if (result.result !== 'not-detected') process.exitCode = 1;
+    });
+}
