@@ -9,6 +9,7 @@ import { buildTestbed, type GenerateSummary } from '../generator/build-testbed.j
 import { generationIn } from '../generator/out-folder.js';
 import { narrowSpec } from '../generator/planning/narrow.js';
 import { ShortfallError } from '../generator/planning/plan.js';
+import { oversize } from '../generator/planning/run-size.js';
 import { readSpec } from '../generator/planning/spec-file.js';
 import { SIMULATOR_VERSION } from '../simulator/version.js';
 
@@ -41,6 +42,8 @@ export async function generate(options: GenerateOptions): Promise<GenerateSummar
     throw new InputError('The seed is empty. Give one, or leave it out for a random one.');
   const catalog = await loadCatalog(options.catalog);
   const { spec, file } = readSpec(options.spec ?? 'demo', catalog, options.catalog);
+  const tooLarge = oversize(spec, catalog, options.systems);
+  if (tooLarge) throw file.error(['window'], tooLarge);
   const begun = generationIn(options.out);
   const generation: Generation = {
     format_version: FORMAT_VERSION,

@@ -1,3 +1,4 @@
+import { InputError } from '../../contract/errors.js';
 import type { System } from '../../contract/system.js';
 import type { Objective } from '../../contract/task.js';
 import { USERS } from '../../contract/telemetry.js';
@@ -6,6 +7,7 @@ import { quantile } from '../../faults/signatures/measures.js';
 import { Period } from '../../faults/signatures/period.js';
 import { runVirtual } from '../../simulator/virtual/run-virtual.js';
 import { topologyOf } from '../capture/topology.js';
+import { tooManyCalls } from '../planning/run-size.js';
 import { type Attainment, attainments } from '../verification/objectives.js';
 
 const WARM_UP_US = 5_000_000;
@@ -35,6 +37,8 @@ export function healthyRun(system: System): HealthyRun {
   const known = measured.get(system);
   if (known) return known;
   const durationUs = WARM_UP_US + MEASURED_US;
+  const tooLarge = tooManyCalls(system, durationUs / 1e6);
+  if (tooLarge) throw new InputError(`In ${system.id}, ${tooLarge}.`);
   const workload = { shape: 'steady' as const, surges: [], crawls: [] };
   const recording = runVirtual({ system, workload, streamKey: 'healthy', durationUs, scrapeEveryUs: 5_000_000 }, []);
   const period = new Period(recording, WARM_UP_US, durationUs);
