@@ -1,4 +1,4 @@
-import { METRIC_NAMES, type MetricName } from '../../contract/metrics.js';
+import { METRIC_NAMES } from '../../contract/metrics.js';
 import type { CallMeasure, MetricCondition } from '../../contract/signature.js';
 import type { Sample } from '../../simulator/recording.js';
 import type { Period, SeenSpan } from './period.js';
@@ -10,8 +10,8 @@ export function quantile(values: ArrayLike<number>, share: number): number | nul
   return Float64Array.from(values).sort()[Math.floor(share * values.length)] ?? null;
 }
 
-export function valuesOf(samples: readonly Sample[], metric: MetricName): number[] {
-  const column = METRIC_NAMES.indexOf(metric);
+export function valuesOf(samples: readonly Sample[], metric: string): number[] {
+  const column = (METRIC_NAMES as string[]).indexOf(metric);
   const values: number[] = [];
   for (const sample of samples) {
     const value = sample.values[column];

@@ -1,0 +1,86 @@
+import { readSystem } from '../contract/system-file.js';
+import type { Objective } from '../contract/task.js';
+import { loadCatalog, systemOf } from '../faults/catalog.js';
+import { whyIneligible } from '../faults/eligibility.js';
+import { mean, valuesOf } from '../faults/signatures/measures.js';
+import { callsPerS, flowsOf } from '../faults/traffic.js';
+import { healthyRun } from '../generator/systems/healthy-run.js';
+import { whyNotDrawn } from '../generator/systems/sites.js';
+
+export interface CheckSystemOptions {
+  /** A system's id, or the path of its YAML file. */
+  system: string;
+  catalog?: string | undefined;
+}
+
+export interface SystemCheck {
+  system: string;
+  /** Every journey met its objective in a run with no fault. */
+  healthy: boolean;
+  requests_per_s: number;
+  calls_per_request: number;
+  journeys: {
+    journey: string;
+    requests: number;
+    bad: number;
+    median_ms: number;
+    p95_ms: number;
+    met: boolean;
+    objective: Objective;
+    suggested: Objective;
+  }[];
+  components: {
+    component: string;
+    requests_per_s: number;
+    error_share: number;
+    worker_load: number;
+    cpu_load: number;
+  }[];
+  /** `left_out` says why each other component is not a target. */
+  faults: { fault: string; targets: string[]; left_out: Record<string, string> }[];
+}
+
+/** Runs a system with no fault, and says how it fares and where each fault can strike. */
+export async function checkSystem(options: CheckSystemOptions): Promise<SystemCheck> {
+  const catalog = await loadCatalog(options.catalog);
+  const system = /[./\\]/.test(options.system) ? readSystem(options.system) : systemOf(catalog, options.system);
+  const run = healthyRun(system);
+  const journeys = [...run.journeys].map(([journey, { attainment, medianMs, p95Ms, objective, suggested }]) => {
+    const { requests = 0, bad = 0, met = false } = attainment ?? {};
+    return { journey, requests, bad, median_ms: medianMs, p95_ms: p95Ms, met, objective, suggested };
+  });
+  const components = Object.entries(system.components).flatMap(
+    ([component, { replicas, workers, cpu_limit_cores }]) => {
+      const samples = [...(run.scene.after.samples.get(component)?.values() ?? [])].flat();
+      const average = (metric: string) => mean(valuesOf(samples, metric)) ?? 0;
+      const perS = average('requests_per_s');
+      const load = { worker_load: average('workers_busy') / workers, cpu_load: average('cpu_cores') / cpu_limit_cores };
+      return samples.length === 0
+        ? []
+        : { component, requests_per_s: perS * replicas, error_share: perS && average('errors_per_s') / perS, ...load };
+    },
+  );
+  const faults = catalog.faults.map((fault) => {
+    const reasons = Object.keys(system.components).map((name) => {
+      const reason = whyNotDrawn(run, fault, name);
+      return [
+        name,
+        reason && `${whyIneligible(system, fault, name) ? 'ineligible' : 'allowed, but never drawn'}: ${reason}`,
+      ] as const;
+    });
+    return {
+      fault: fault.id,
+      targets: reasons.flatMap(([name, reason]) => (reason ? [] : name)),
+      left_out: Object.fromEntries(reasons.flatMap(([name, reason]) => (reason ? [[name, reason]] : []))),
+    };
+  });
+  return {
+    system: system.id,
+    healthy: journeys.every(({ met }) => met),
+    requests_per_s: system.requests_per_s,
+    calls_per_request: callsPerS(system, flowsOf(system)) / system.requests_per_s,
+    journeys,
+    components,
+    faults,
+  };
+}

@@ -1,0 +1,105 @@
+import type { Fault } from '../contract/fault.js';
+import type { Catalog } from '../contract/generation.js';
+import type { Supervision } from '../contract/progress.js';
+import { faultOf, loadCatalog, systemOf } from '../faults/catalog.js';
+import { loadMechanism } from '../faults/load-mechanisms.js';
+import { PROBE_JOB, type Probe, type ProbeResult } from '../generator/authoring/probe-job.js';
+import { Dice } from '../generator/dice.js';
+import { healthyRun } from '../generator/systems/healthy-run.js';
+import { drawableTargets } from '../generator/systems/sites.js';
+import { runJobs } from '../jobs/run-jobs.js';
+
+/** A fault that yields less than this makes generation slow, and its kept cases unrepresentative. */
+const LEAST_YIELD = 0.25;
+const USUAL_SYSTEM = 'shop';
+
+export interface FaultEntry extends Pick<Fault, 'id' | 'category' | 'description' | 'blame' | 'onsets' | 'mechanism'> {
+  kinds: string[];
+  /** In containers: the kernel and engine, or the service's own code. */
+  enforced_by: 'engine' | 'service';
+}
+
+/** The built-in faults, and those of a catalog folder. */
+export async function listFaults(options: { catalog?: string | undefined } = {}): Promise<FaultEntry[]> {
+  const catalog = await loadCatalog(options.catalog);
+  return Promise.all(
+    catalog.faults.map(async ({ id, category, description, blame, onsets, mechanism, targets }) => {
+      const { enforcedBy = 'service' } = await loadMechanism(catalog, mechanism);
+      return { id, category, description, blame, kinds: targets.kinds, onsets, mechanism, enforced_by: enforcedBy };
+    }),
+  );
+}
+
+export interface CheckFaultsOptions extends Supervision {
+  /** The default is all. */
+  faults?: string[] | undefined;
+  catalog?: string | undefined;
+  /** The default is `shop` or, if a fault has no target there, the first system in which it has one. */
+  system?: string | undefined;
+  targets?: number | undefined;
+  seeds?: number | undefined;
+  seed?: string | undefined;
+  workers?: number | undefined;
+}
+
+export interface FaultCheck {
+  fault: string;
+  /** It has a target, keeps every law, and yields often enough. */
+  passed: boolean;
+  yield: number;
+  /** Other faults whose signatures held in its scenarios, with how often. */
+  confused_with: Record<string, number>;
+  trials: ProbeResult[];
+}
+
+/** Tries faults over several targets and seeds, on the virtual runtime. */
+export async function checkFaults(options: CheckFaultsOptions = {}): Promise<FaultCheck[]> {
+  const { targets = 3, seeds = 3, seed = 'check' } = options;
+  const catalog = await loadCatalog(options.catalog);
+  const faults = options.faults?.length ? options.faults.map((id) => faultOf(catalog, id)) : catalog.faults;
+  const probes = faults.flatMap((fault) =>
+    new Dice(seed, fault.id)
+      .shuffled(placesFor(fault, catalog, options.system))
+      .slice(0, targets)
+      .flatMap((place) =>
+        Array.from({ length: seeds }, (_, round): Probe => ({ fault: fault.id, ...place, seed, round })),
+      ),
+  );
+  const results = new Map<Probe, ProbeResult>();
+  await runJobs<Catalog, Probe, ProbeResult>({
+    module: PROBE_JOB,
+    shared: catalog,
+    inputs: probes,
+    workers: options.workers,
+    signal: options.signal,
+    onResult(probe, result) {
+      results.set(probe, result);
+      options.onProgress?.({ done: results.size, total: probes.length, what: 'Scenarios' });
+    },
+  });
+  return faults.map(({ id }) =>
+    summarise(
+      id,
+      probes.flatMap((probe) => (probe.fault === id && results.get(probe)) || []),
+    ),
+  );
+}
+
+function placesFor(fault: Fault, catalog: Catalog, chosen: string | undefined): Pick<Probe, 'system' | 'component'>[] {
+  for (const system of chosen ? [chosen] : new Set([USUAL_SYSTEM, ...Object.keys(catalog.systems)])) {
+    const components = drawableTargets(healthyRun(systemOf(catalog, system)), fault);
+    if (components.length > 0) return components.map((component) => ({ system, component }));
+  }
+  return [];
+}
+
+function summarise(fault: string, trials: ProbeResult[]): FaultCheck {
+  const share = trials.filter(({ passed }) => passed).length / Math.max(1, trials.length);
+  const confusedWith: Record<string, number> = {};
+  for (const { rivals } of trials) {
+    for (const rival of new Set(rivals.map((cause) => cause.slice(cause.lastIndexOf('/') + 1))))
+      confusedWith[rival] = (confusedWith[rival] ?? 0) + 1;
+  }
+  const lawful = trials.every(({ broken_laws }) => broken_laws.length === 0);
+  return { fault, passed: lawful && share >= LEAST_YIELD, yield: share, confused_with: confusedWith, trials };
+}

@@ -1,0 +1,23 @@
+import type { Command } from 'commander';
+import { example } from '../arguments.js';
+import { printResult } from '../terminal.js';
+
+export default function (program: Command): void {
+  program
+    .command('init')
+    .description('Start a catalog of your own, with a working system, fault and spec')
+    .argument('<dir>', 'the folder to write')
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', example('init my-catalog', 'generate --catalog my-catalog --spec mine --out testbed'))
+    .action(async (dir: string, { json }) => {
+      const { initCatalog } = await import('../../api/starters.js');
+      const next = [
+        `systems check library --catalog ${dir}`,
+        `faults check slow-provider --catalog ${dir}`,
+        `generate --catalog ${dir} --spec mine --out testbed`,
+      ];
+      printResult(initCatalog(dir), json, ({ files }) =>
+        ['Wrote:', ...files, '', 'Next:', ...next.map((command) => `faultbed ${command}`)].join('\n'),
+      );
+    });
+}

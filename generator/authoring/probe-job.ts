@@ -1,0 +1,79 @@
+import type { ChangedSignals, CheckResult } from '../../contract/case-record.js';
+import type { Catalog } from '../../contract/generation.js';
+import { type Difficulty, difficultySchema } from '../../contract/label.js';
+import { windowSchema, workloadShape } from '../../contract/spec.js';
+import { faultOf, systemOf } from '../../faults/catalog.js';
+import { candidatesOf } from '../../faults/eligibility.js';
+import { mean, valuesOf } from '../../faults/signatures/measures.js';
+import { movedSignals } from '../../faults/signatures/moved-signals.js';
+import type { Period } from '../../faults/signatures/period.js';
+import { Dice } from '../dice.js';
+import { drawScenario } from '../scenarios/draw-scenario.js';
+import { drawFrame } from '../scenarios/timeline.js';
+import { healthyRun } from '../systems/healthy-run.js';
+import { tryScenario } from '../try-scenario.js';
+import { brokenLaws } from './laws.js';
+
+export const PROBE_JOB = 'generator/authoring/probe-job.js';
+
+/** Shorter than a real case, to be quick, and with more traces, so that about as many are seen. */
+const WINDOW = windowSchema.parse({ evidence_s: 150, trace_share: 0.3, recovery_s: 50 });
+
+export interface Probe {
+  fault: string;
+  system: string;
+  component: string;
+  seed: string;
+  /** Difficulties are taken in turn. */
+  round: number;
+}
+
+type MovedMetric = ChangedSignals['metrics'][number] & { control: number | null; faulty: number | null };
+
+export interface ProbeResult extends Omit<Probe, 'seed'> {
+  difficulty: Difficulty;
+  onset: string;
+  params: Record<string, number>;
+  passed: boolean;
+  checks: CheckResult[];
+  /** Other causes whose signatures held too. */
+  rivals: string[];
+  broken_laws: string[];
+  moved: Omit<ChangedSignals, 'metrics'> & { metrics: MovedMetric[] };
+}
+
+/** Tries one fault at one target, and keeps all that its author could want to know. */
+export default async function probe({ seed, ...place }: Probe, catalog: Catalog): Promise<ProbeResult> {
+  const key = [seed, place.fault, place.system, place.component, place.round].join('/');
+  const run = healthyRun(systemOf(catalog, place.system));
+  const difficulty = difficultySchema.options[place.round % difficultySchema.options.length] ?? 'easy';
+  const scenario = drawScenario({
+    key,
+    run,
+    candidates: candidatesOf(run.system, catalog.faults),
+    window: WINDOW,
+    frame: drawFrame(WINDOW, new Dice(key, 'frame')),
+    difficulty,
+    workload: new Dice(key, 'workload').pick(workloadShape.options),
+    subject: { component: place.component, fault: faultOf(catalog, place.fault) },
+  });
+  const trial = await tryScenario(scenario, { caseId: 'probe', catalog, runtime: 'virtual' });
+  const { after, reference } = trial.scene;
+  const moved = movedSignals(after, reference);
+  const metrics = moved.metrics.map((series) => {
+    const meanIn = (period: Period) =>
+      mean(valuesOf(period.samples.get(series.component)?.get(series.instance) ?? [], series.metric));
+    return { ...series, control: meanIn(reference), faulty: meanIn(after) };
+  });
+  return {
+    ...place,
+    difficulty,
+    onset: scenario.injection?.shape ?? '',
+    params: scenario.injection?.params ?? {},
+    passed: trial.checks.every(({ passed }) => passed),
+    checks: trial.checks,
+    rivals: trial.rivals,
+    broken_laws: brokenLaws(trial),
+    moved: { ...moved, metrics },
+  };
+}
