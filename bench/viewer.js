@@ -19,9 +19,10 @@ import { stageCase } from '../test/viewer/staged-site.js';
 
 const SMALL = { cases: 50, logLines: 1000 };
 const LARGE = { cases: 5000, logLines: 100_000 };
-const AGENTS = 7;
-const PAGE_LOADS = 5;
-const FRAMES = 300;
+const AGENTS = 3;
+const PAGE_LOADS = 3;
+const FRAMES = 200;
+const LOG_ROW = '.logs [role=option]';
 
 /** The cases share their evidence, which the first screens never load. The first case has the long log. */
 function writeTestbed(dir, { cases, logLines }) {
@@ -52,39 +53,55 @@ function writeRun(dir, testbedDir, agent) {
   return writeMadeUpRun(dir, testbedDir, answer, { partition: 'all', agent: { name: `agent-${agent}` } });
 }
 
+/** Each figure is a wall time and a CPU time. The latter holds up on a busy machine. */
 async function timed(work) {
-  const startedMs = performance.now();
+  const [startedMs, before] = [performance.now(), process.cpuUsage()];
   const result = await work();
-  return { result, ms: performance.now() - startedMs };
+  const { user, system } = process.cpuUsage(before);
+  return { result, wallMs: performance.now() - startedMs, cpuMs: (user + system) / 1000 };
 }
 
-/** The median time from asking for an address, in a fresh browser profile, to the frame after `selector` is there. */
-async function openingMs(browser, address, selector) {
-  const times = [];
+/** Opens an address in a fresh profile. `cpuMs` gives what the page's main thread has used so far. */
+async function open(browser, address, selector) {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  page.setDefaultTimeout(0);
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable');
+  await page.goto(address, { waitUntil: 'commit' });
+  await page.waitForFunction((wanted) => document.querySelector(wanted) !== null, selector);
+  const wallMs = await page.evaluate(() => new Promise(requestAnimationFrame).then(() => performance.now()));
+  const cpuMs = async () =>
+    1000 * (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime').value;
+  return { page, wallMs, cpuMs };
+}
+
+/** The median time from asking for an address to the frame after `selector` is there. */
+async function opening(browser, address, selector) {
+  const [walls, used] = [[], []];
   for (let i = 0; i < PAGE_LOADS; i++) {
-    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-    await page.goto(address, { waitUntil: 'commit' });
-    await page.waitForFunction((wanted) => document.querySelector(wanted), selector);
-    times.push(await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => done(performance.now())))));
+    const { page, wallMs, cpuMs } = await open(browser, address, selector);
+    walls.push(wallMs);
+    used.push(await cpuMs());
     await page.close();
   }
-  return quantile(times, 0.5);
+  return { wallMs: quantile(walls, 0.5), cpuMs: quantile(used, 0.5) };
 }
 
-/** The time between frames while the log moves on by three rows in each. */
-async function scrollingFramesMs(browser, address) {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  await page.goto(address);
-  const gaps = await page.getByRole('listbox').evaluate(async (list, frames) => {
-    const stamps = [];
-    for (let i = 0; i <= frames; i++) {
-      stamps.push(await new Promise(requestAnimationFrame));
-      list.scrollTop += 78;
+/** The mean frame while the log moves on by three rows in each. */
+async function scrolling(browser, address) {
+  const { page, cpuMs } = await open(browser, address, LOG_ROW);
+  const beforeMs = await cpuMs();
+  const wallMs = await page.evaluate(async (frames) => {
+    const startedMs = await new Promise(requestAnimationFrame);
+    for (let i = 0; i < frames; i++) {
+      document.querySelector('.logs').scrollTop += 78;
+      await new Promise(requestAnimationFrame);
     }
-    return stamps.slice(1).map((stamp, i) => stamp - stamps[i]);
+    return performance.now() - startedMs;
   }, FRAMES);
+  const frame = { wallMs: wallMs / FRAMES, cpuMs: ((await cpuMs()) - beforeMs) / FRAMES };
   await page.close();
-  return gaps;
+  return frame;
 }
 
 async function measure(browser, dir, size) {
@@ -95,16 +112,14 @@ async function measure(browser, dir, size) {
   const served = await timed(() => view({ testbed, runs, reveal: true }));
   const site = pathToFileURL(written.result.index);
   const log = `${site}#/cases/case-0?tab=logs&t=0`;
-  const frames = await scrollingFramesMs(browser, log);
   const figures = {
-    'Leaderboard, from disk': await openingMs(browser, `${site}`, '.ranking'),
-    'Leaderboard, served': await openingMs(browser, served.result.url, '.ranking'),
-    'List of cases': await openingMs(browser, `${site}#/cases`, '.case-table'),
-    'A case, on its log': await openingMs(browser, log, '.logs [role=option]'),
-    'Scrolling the log, median frame': quantile(frames, 0.5),
-    'Scrolling the log, 95th percentile': quantile(frames, 0.95),
-    'Writing the report': written.ms,
-    'Starting the server': served.ms,
+    'Leaderboard, from disk': await opening(browser, `${site}`, '.ranking'),
+    'Leaderboard, served': await opening(browser, served.result.url, '.ranking'),
+    'List of cases': await opening(browser, `${site}#/cases`, '.case-table'),
+    'A case, on its log': await opening(browser, log, LOG_ROW),
+    'One frame of scrolling the log': await scrolling(browser, log),
+    'Writing the report': written,
+    'Starting the server': served,
   };
   await served.result.close();
   return figures;
@@ -117,14 +132,14 @@ try {
     await measure(browser, join(dir, 'small'), SMALL),
     await measure(browser, join(dir, 'large'), LARGE),
   ];
-  const titles = [SMALL, LARGE].map(({ cases, logLines }) => `${cases} cases, ${logLines} lines`);
-  const rows = Object.keys(small).map((name) => [
-    name,
-    `${small[name].toFixed(0)} ms`,
-    `${large[name].toFixed(0)} ms`,
-    `${(large[name] / small[name]).toFixed(1)}×`,
-  ]);
-  console.log(table([['', ...titles, 'Ratio'], ...rows]));
+  for (const clock of ['wallMs', 'cpuMs']) {
+    const titles = [SMALL, LARGE].map(({ cases, logLines }) => `${cases} cases, ${logLines} lines`);
+    const rows = Object.keys(small).map((name) => {
+      const [a, b] = [small[name][clock], large[name][clock]];
+      return [name, `${a.toFixed(1)} ms`, `${b.toFixed(1)} ms`, `${(b / a).toFixed(1)}×`];
+    });
+    console.log(`${table([[clock === 'wallMs' ? 'Wall time' : 'CPU time', ...titles, 'Ratio'], ...rows])}\n`);
+  }
   console.log(
     `${AGENTS} runs; Chromium ${browser.version()}; ${cpus().length} × ${cpus()[0]?.model}; load ${loadavg()[0].toFixed(1)}`,
   );

@@ -21,8 +21,9 @@ export interface Breakdowns {
 export function breakdownsOf(marked: MarkedRun, score: Score, disclosure: Disclosure): Breakdowns {
   const { cases } = casesOfOrigin(marked, score.origin);
   const secret = cases.filter(({ label, attempts }) => !disclosure.opens(label) && attempts.length > 0);
+  // A slice of open cases alone is left out too, since it would rule its name out for every secret case.
   const allowed = (inside: (marked: MarkedCase) => boolean) =>
-    disclosure.allowsSlice(secret.filter(inside).length, secret.length);
+    secret.length === 0 || disclosure.allowsSlice(secret.filter(inside).length, secret.length);
 
   const shown = ({ cases, accuracy }: Slice, place: Pick<ShownSlice, 'category' | 'difficulty'>) => ({
     ...place,

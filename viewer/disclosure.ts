@@ -32,6 +32,6 @@ export class Disclosure {
 
   /** A slice must also leave enough secret cases outside it, or its name would be their label. */
   allowsSlice(secretInside: number, secretInAll: number): boolean {
-    return secretInside === 0 || Math.min(secretInside, secretInAll - secretInside) >= MIN_SECRET_CASES;
+    return Math.min(secretInside, secretInAll - secretInside) >= MIN_SECRET_CASES;
   }
 }

@@ -30,7 +30,10 @@ function coverageTable(
   const cells = [...groupBy(all, (label) => `${label.category}\n${label[by]}`).values()];
   // Anyone can tell a case's system from its topology. And one hidden cell among zeros would stand out, so it is all or none.
   const safe =
-    by !== 'system' && cells.every((cell) => disclosure.allowsSlice(disclosure.secretCount(cell), secretInAll));
+    by !== 'system' &&
+    cells
+      .map((cell) => disclosure.secretCount(cell))
+      .every((secret) => secret === 0 || disclosure.allowsSlice(secret, secretInAll));
   const labels = safe ? all : all.filter((label) => disclosure.opens(label));
   const values: (string | undefined)[] = columnsOf(by, labels);
   const columnOf = (label: Label) => values.find((value) => value === label[by]);

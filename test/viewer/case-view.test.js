@@ -211,4 +211,10 @@ test('200 components fit a wide pane, at a size that can be read, with no two ov
   expect(
     boxes.filter((a) => a.height < 17 || a.right > 1440 || a.bottom > 900 || boxes.some((b) => overlap(a, b))),
   ).toEqual([]);
+  await page.getByRole('button', { name: 'Zoom in' }).click();
+  await eventually(async () => (await page.locator('.node .box').first().boundingBox()).height).toBeGreaterThan(
+    1.5 * boxes[0].height,
+  );
+  await page.getByRole('button', { name: 'Skip the graph' }).press('Enter');
+  expect(await page.evaluate(() => document.activeElement.type)).toBe('range');
 });

@@ -115,13 +115,17 @@ test('slices, confusions and coverage of a few test cases are withheld, and larg
   });
 });
 
-test('a slice that holds all the test cases of a run is withheld, since its name is their label', async () => {
+test('a slice that holds all the test cases of a run is withheld, as are those that would name it by elimination', async () => {
   const labels = writeMadeUpTestbed(path('alike'), { perCategory: 9 });
-  const case_ids = labels.filter((label) => isTest(label) && label.category === 'memory').map(({ case_id }) => case_id);
-  const runs = [writeMadeUpRun(path('alike-run'), path('alike'), oracle, { partial: true, case_ids })];
+  const case_ids = labels
+    .filter((label) => !isTest(label) || label.category === 'memory')
+    .map(({ case_id }) => case_id);
+  const runs = [
+    writeMadeUpRun(path('alike-run'), path('alike'), oracle, { partition: 'all', partial: true, case_ids }),
+  ];
   await report({ runs, out: path('alike-report') });
   const [row] = dataOf(path('alike-report'), 'overview').boards[0].rows;
-  expect([row.score.cases, row.slices, row.confusion.category]).toEqual([6, [], []]);
+  expect([row.score.cases, row.slices, row.confusion.category]).toEqual([15, [], []]);
 });
 
 test('a holdout case is scored, but neither its id nor its evidence is published', async () => {

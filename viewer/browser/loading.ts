@@ -42,7 +42,9 @@ export function unzip(base64: string): Promise<string> {
   const binary = atob(base64);
   const bytes = new Uint8Array(binary.length);
   for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).text();
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).text().catch(() => {
+    throw new Error('A file of this case is damaged: it could not be unzipped.');
+  });
 }
 
 export async function unzipLines<T>(base64: string): Promise<T[]> {

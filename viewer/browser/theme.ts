@@ -43,8 +43,8 @@ export function colour(name: string): string {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 }
 
-const SERIES_COLOURS = 6;
+export const SERIES_COLOURS = 6;
 
 export function seriesColour(index: number): string {
-  return `series-${index % SERIES_COLOURS}`;
+  return `series-${index}`;
 }

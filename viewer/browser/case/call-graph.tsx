@@ -56,6 +56,9 @@ export function CallGraph({ incident, truth, timeMs }: PaneProps) {
           Wide
         </button>
       </div>
+      <button type="button" class="skip" onClick={() => document.querySelector<HTMLElement>('.track > input')?.focus()}>
+        Skip the graph
+      </button>
       <PanZoom
         key={shown}
         label="Call graph"

@@ -44,12 +44,13 @@ export interface ChartSetup {
   width: number;
   window: [number, number];
   lines: ChartLine[];
+  crowd: ChartLine[];
   marks: () => Marks;
   onCursor: (position: number | undefined) => void;
 }
 
-/** The controls come first, in `chartData` too, so that they show only where the fault made a difference. */
-export function chartOptions({ width, window, lines, marks, onCursor }: ChartSetup): uPlot.Options {
+/** The lines come last, in `chartData` too, so that a control shows only where the fault made a difference. */
+export function chartOptions({ width, window, lines, crowd, marks, onCursor }: ChartSetup): uPlot.Options {
   const colours = Object.fromEntries(['accent', 'muted', 'cause', 'text'].map((name) => [name, colour(name)]));
   const axis = { stroke: colour('muted'), font: AXIS_FONT, ticks: { show: false }, gap: 3 };
   const controls = lines.filter((line) => line.control);
@@ -86,6 +87,7 @@ export function chartOptions({ width, window, lines, marks, onCursor }: ChartSet
     ],
     series: [
       {},
+      ...crowd.map(() => ({ stroke: `${colour('edge')}70`, width: 1, points: { show: false } })),
       ...controls.map(() => ({ stroke: colour('control'), width: 1.25, dash: [4, 3], points: { show: false } })),
       ...lines.map(({ values }, i) => {
         const stroke = colour(seriesColour(i));
@@ -104,6 +106,11 @@ export function chartOptions({ width, window, lines, marks, onCursor }: ChartSet
   };
 }
 
-export function chartData(timesMs: number[], lines: ChartLine[]): uPlot.AlignedData {
-  return [timesMs, ...lines.flatMap(({ control }) => (control ? [control] : [])), ...lines.map(({ values }) => values)];
+export function chartData(timesMs: number[], lines: ChartLine[], crowd: ChartLine[]): uPlot.AlignedData {
+  return [
+    timesMs,
+    ...crowd.map(({ values }) => values),
+    ...lines.flatMap(({ control }) => (control ? [control] : [])),
+    ...lines.map(({ values }) => values),
+  ];
 }

@@ -9,40 +9,47 @@ import { seriesColour, useTheme } from '../theme.js';
 import { CHART_HEIGHT_PX, type ChartLine, chartData, chartOptions, type Marks } from './chart-options.js';
 import { type Incident, secondsIn } from './incident.js';
 
-const MAX_LEGEND_LINES = 6;
-
 interface Props {
   incident: Incident;
   title: ComponentChildren;
   label: string;
   lines: ChartLine[];
+  crowd: ChartLine[];
   marks: Marks;
   highlighted: boolean;
+  /** Whether to draw it only while it is in sight. */
+  lazy: boolean;
 }
 
-export function MetricChart({ incident, title, label, lines, marks, highlighted }: Props) {
+export function MetricChart({ incident, title, label, lines, crowd, marks, highlighted, lazy }: Props) {
   const box = useRef<HTMLDivElement>(null);
   const chart = useRef<uPlot>(null);
   const latestMarks = useRef(marks);
   latestMarks.current = marks;
   const { width } = useSize(box);
   const theme = useTheme();
-  const [inSight, setInSight] = useState(false);
+  const [inSight, setInSight] = useState(!lazy);
   const [cursor, setCursor] = useState<number>();
   const { timesMs } = incident.metrics;
 
-  // One metric of a large system is hundreds of charts, so only those in sight are drawn.
   useEffect(() => {
     const observer = new IntersectionObserver((entries) => setInSight(entries.at(-1)?.isIntersecting ?? false));
-    if (box.current) observer.observe(box.current);
+    if (box.current && lazy) observer.observe(box.current);
     return () => observer.disconnect();
   }, []);
 
   useEffect(() => {
     if (!box.current || !inSight || width === 0) return;
     const window: [number, number] = [incident.startMs, incident.endMs];
-    const options = chartOptions({ width, window, lines, marks: () => latestMarks.current, onCursor: setCursor });
-    const plot = new uPlot(options, chartData(timesMs, lines), box.current);
+    const options = chartOptions({
+      width,
+      window,
+      lines,
+      crowd,
+      marks: () => latestMarks.current,
+      onCursor: setCursor,
+    });
+    const plot = new uPlot(options, chartData(timesMs, lines, crowd), box.current);
     plot.over.addEventListener('click', () => {
       adjust({ t: secondsIn(incident, timesMs[plot.cursor.idx ?? 0] ?? incident.startMs) });
     });
@@ -63,8 +70,10 @@ export function MetricChart({ incident, title, label, lines, marks, highlighted 
         {cursor !== undefined && <time class="muted">{clock(timesMs[cursor] ?? 0)}</time>}
       </figcaption>
       <div ref={box} class="plot" style={{ height: `${CHART_HEIGHT_PX}px` }} />
-      <ul class="legend">
-        {lines.slice(0, MAX_LEGEND_LINES).map(({ name, values, control }, i) => (
+      <ul
+        class={classes('legend', lines.some(({ name, control }) => name.length > (control ? 12 : 18)) && 'long-names')}
+      >
+        {lines.map(({ name, values, control }, i) => (
           <li key={name} title={name}>
             <i style={{ background: `var(--${seriesColour(i)})` }} />
             <span>{name}</span>
@@ -72,7 +81,12 @@ export function MetricChart({ incident, title, label, lines, marks, highlighted 
             {control && <small title="In the control">vs {amount(control[position])}</small>}
           </li>
         ))}
-        {lines.length > MAX_LEGEND_LINES && <li>and {lines.length - MAX_LEGEND_LINES} more</li>}
+        {crowd.length > 0 && (
+          <li>
+            <i />
+            {crowd.length} that moved less
+          </li>
+        )}
       </ul>
     </figure>
   );

@@ -1,64 +1,15 @@
 import { useMemo } from 'preact/hooks';
-import { USERS } from '../../../contract/telemetry.js';
+
 import { clock } from '../format.js';
 import { Choice, FilterChip } from '../parts/filters.js';
 import { here, useRoute } from '../route.js';
-import type { ChartLine } from './chart-options.js';
-import { affectedComponents } from './graph-scope.js';
-import { type Incident, type PaneProps, type Truth, timeParam } from './incident.js';
+import { planCharts, usualMetric } from './chart-plans.js';
+
+import { type Incident, type PaneProps, timeParam } from './incident.js';
 import { MetricChart } from './metric-chart.js';
 
-interface ChartPlan {
-  component: string;
-  metric: string;
-  lines: ChartLine[];
-  /** Whether the fault changed it, going by the record. */
-  changed: boolean;
-}
-
-function planChart({ metrics }: Incident, truth: Truth | undefined, component: string, metric: string): ChartPlan[] {
-  const lines = [...(metrics.components.get(component) ?? [])].flatMap(([name, series]) => {
-    const values = series.get(metric);
-    return values ? { name, values, control: truth?.control?.components.get(component)?.get(name)?.get(metric) } : [];
-  });
-  const changed = truth?.record?.changed?.metrics.some(
-    (each) => each.component === component && each.metric === metric,
-  );
-  return lines.length > 0 ? [{ component, metric, lines, changed: changed ?? false }] : [];
-}
-
-const isFlat = ({ lines }: ChartPlan) =>
-  new Set(lines.flatMap(({ values }) => values.filter((v) => v !== null))).size < 2;
-
-/** One component's metrics or, with none chosen, one metric of every component. */
-function planCharts(
-  incident: Incident,
-  truth: Truth | undefined,
-  component: string | null,
-  metric: string,
-): ChartPlan[] {
-  const { columns, components } = incident.metrics;
-  if (component === null) {
-    const names = new Set([
-      USERS,
-      truth?.label.component ?? USERS,
-      ...affectedComponents(incident),
-      ...components.keys(),
-    ]);
-    return [...names].flatMap((name) => planChart(incident, truth, name, metric));
-  }
-  const rank = (plan: ChartPlan) => (plan.metric === metric ? 0 : plan.changed ? 1 : isFlat(plan) ? 3 : 2);
-  return columns.flatMap((name) => planChart(incident, truth, component, name)).sort((a, b) => rank(a) - rank(b));
-}
-
-/** The tail latency that most instances have. */
-function usualMetric({ metrics: { columns, components } }: Incident): string {
-  const instances = [...components.values()].flatMap((byName) => [...byName.values()]);
-  const reach = (name: string) => instances.filter((series) => series.has(name)).length;
-  return (
-    columns.filter((name) => /latency.*9[05]/i.test(name)).sort((a, b) => reach(b) - reach(a))[0] ?? columns[0] ?? ''
-  );
-}
+/** One metric of a large system is hundreds of charts, so the rest are drawn as they come into sight. */
+const DRAWN_AT_ONCE = 8;
 
 /** The stretch of time that a citation points at. */
 export function periodOf(incident: Incident, params: URLSearchParams): [number, number] | undefined {
@@ -104,12 +55,14 @@ export function MetricsPane({ incident, truth, timeMs }: PaneProps) {
       </div>
       <div class="charts" key={`${component}\n${metric}`}>
         {plans.length === 0 && <p class="empty">There are no such metrics in this case.</p>}
-        {plans.map((plan) => (
+        {plans.map((plan, i) => (
           <MetricChart
             key={`${plan.component}\n${plan.metric}`}
             incident={incident}
             label={`${plan.metric} of ${plan.component}`}
             lines={plan.lines}
+            crowd={plan.crowd}
+            lazy={i >= DRAWN_AT_ONCE}
             highlighted={component !== null && plan.metric === metric}
             marks={{
               timeMs,

@@ -21,7 +21,7 @@ export function TaskPane({ incident: { task, startMs, endMs, reportedMs } }: Pan
         ]}
       />
       {task.faults.length > 0 && <h3>Faults</h3>}
-      <Facts facts={task.faults.map(({ id, description, blame }) => [id, `${description} ${blame}`])} />
+      <Facts facts={task.faults.map(({ id, description, blame }) => [id, `${description} To blame: ${blame}`])} />
     </div>
   );
 }

@@ -51,7 +51,9 @@ export function Waterfall({ trace }: { trace: Trace }) {
         </span>
         <span class="ruler muted">
           {[0, 0.25, 0.5, 0.75, 1].map((part) => (
-            <span key={part}>{part ? duration(shownMs * part) : 0}</span>
+            <span key={part} style={{ left: `${100 * part}%` }}>
+              {part ? duration(shownMs * part) : 0}
+            </span>
           ))}
         </span>
       </div>

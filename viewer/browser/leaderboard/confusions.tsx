@@ -47,7 +47,7 @@ export function Confusions({ board, rows }: BoardProps) {
   return (
     <Section
       title="Confusions"
-      note={`${fits ? 'What it was, by what was answered.' : 'The commonest mistakes.'}${secret ? ' Small counts of secret cases are left out.' : ''}`}
+      note={`${fits ? 'What it was, by what was answered.' : 'The commonest mistakes.'}${secret ? ' Small counts are withheld.' : ''}`}
       controls={
         <span class="controls">
           <Choice
@@ -60,7 +60,11 @@ export function Confusions({ board, rows }: BoardProps) {
         </span>
       }
     >
-      {cells.length === 0 && <p class="empty">Every count is too small to publish.</p>}
+      {cells.length === 0 && (
+        <p class="empty">
+          Every count is too small to publish. <code>--reveal</code> shows them.
+        </p>
+      )}
       {cells.length > 0 && fits && (
         <div class="confusions">
           <HeatMap corner="" rows={truths} columns={answers} cell={(r, c) => cell(truths[r], answers[c])} />
