@@ -1,41 +1,43 @@
-import type { Span } from '../../../contract/telemetry.js';
+import type { LogLine, Span } from '../../../contract/telemetry.js';
 import { groupBy, quantile } from '../../statistics/summaries.js';
-import type { BuiltIn } from './built-in.js';
-import { meanAndDeviation, scoreSeries, splitTimeMs } from './metric-ranking.js';
-import { nameCauses } from './name-causes.js';
+import { heuristic } from './heuristic.js';
+import { meanAndDeviation } from './metric-ranking.js';
+import type { Periods } from './periods.js';
+
+const ERROR_LINES_PER_ALERT = 10;
 
 /** The component of each operation whose 95th percentile tripled. */
-function slowOperations(spans: readonly Span[], splitMs: number): string[] {
+function slowOperations(spans: readonly Span[], { calmUntilMs, onsetMs }: Periods): string[] {
   const p95 = (some: Span[]) =>
     quantile(
       some.map((span) => span.duration_ms),
       0.95,
     );
   return [...groupBy(spans, ({ component, name }) => `${component}\n${name}`).values()].flatMap((operation) => {
-    const before = operation.filter(({ start }) => Date.parse(start) < splitMs);
-    const after = operation.filter(({ start }) => Date.parse(start) >= splitMs);
+    const before = operation.filter(({ start }) => Date.parse(start) < calmUntilMs);
+    const after = operation.filter(({ start }) => Date.parse(start) >= onsetMs);
     return p95(after) > 3 * p95(before) ? operation[0].component : [];
   });
 }
 
+/** A burst of error lines is one alert. Counted one by one, they would drown every other kind. */
+function errorBursts(logs: readonly LogLine[], { calmUntilMs, onsetMs }: Periods): string[] {
+  const errors = logs.filter(({ level }) => level === 'error');
+  return [...groupBy(errors, ({ component }) => component)].flatMap(([component, lines]) => {
+    const before = lines.filter(({ time }) => Date.parse(time) < calmUntilMs);
+    const after = lines.filter(({ time }) => Date.parse(time) >= onsetMs);
+    return after.length - before.length > ERROR_LINES_PER_ALERT ? component : [];
+  });
+}
+
 /** Blames the component with the most alerts: series beyond three sigma, slow operations and error lines. */
-export const alertCount: BuiltIn = {
-  version: '1',
-  usesCatalog: true,
-  diagnose({ task, metrics, spans, logs }) {
-    const splitMs = splitTimeMs(task);
-    const signals = scoreSeries(metrics, splitMs, meanAndDeviation);
-    const errors = logs.filter(({ level, time }) => level === 'error' && Date.parse(time) >= splitMs);
-    const alerts = [
-      ...signals.filter(({ score }) => score > 3).map(({ component }) => component),
-      ...slowOperations(spans, splitMs),
-      ...errors.map(({ component }) => component),
-    ];
-    const loudest = [...groupBy(alerts, (component) => component)].sort(([, a], [, b]) => b.length - a.length);
-    return nameCauses(
-      task,
-      loudest.map(([component]) => component),
-      signals,
-    );
-  },
-};
+export const alertCount = heuristic(meanAndDeviation, (signals, { spans, logs }, periods) => {
+  const alerts = [
+    ...signals.filter(({ score }) => score > 3).map(({ component }) => component),
+    ...slowOperations(spans, periods),
+    ...errorBursts(logs, periods),
+  ];
+  // The sort is stable, so a tie goes to the component with the best series.
+  const loudest = [...groupBy(alerts, (component) => component)].sort(([, a], [, b]) => b.length - a.length);
+  return [...loudest.map(([component]) => component), ...signals.map(({ component }) => component)];
+});

@@ -1,6 +1,7 @@
 import { alertCount } from './alert-count.js';
 import type { BuiltIn } from './built-in.js';
 import { frequency } from './frequency.js';
+import { investigator } from './investigator/investigator.js';
 import { nSigma } from './n-sigma.js';
 import { none } from './none.js';
 import { random } from './random.js';
@@ -13,4 +14,5 @@ export const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map([
   ['n-sigma', nSigma],
   ['robust-scale', robustScale],
   ['alert-count', alertCount],
+  ['investigator', investigator],
 ]);

@@ -1,5 +1,4 @@
 import { type MetricTable, seriesOf } from '../../../contract/metrics.js';
-import type { Task } from '../../../contract/task.js';
 import { mean, quantile, standardDeviation } from '../../statistics/summaries.js';
 
 /** The centre and the spread of a series before the split. */
@@ -18,17 +17,11 @@ export interface ScoredSeries {
   score: number;
 }
 
-/** No fault begins in the window's first quarter, so that much is a safe baseline. */
-export function splitTimeMs({ window, reported_at }: Task): number {
-  const startMs = Date.parse(window.start);
-  return Math.min(startMs + (Date.parse(window.end) - startMs) / 4, Date.parse(reported_at));
-}
-
 /**
  * Scores each series by its largest rise from the split on, best first. As in the published methods,
  * a series that is constant on either side is dropped, and a spread of 0 counts as 1.
  */
-export function scoreSeries(metrics: MetricTable, splitMs: number, scale: Scale): ScoredSeries[] {
+function scoreSeries(metrics: MetricTable, splitMs: number, scale: Scale): ScoredSeries[] {
   const varies = (values: number[]) => values.some((value) => value !== values[0]);
   const scored = seriesOf(metrics).flatMap(({ component, metric, timesMs, values }) => {
     const before = values.filter((_, i) => (timesMs[i] ?? 0) < splitMs);
@@ -40,7 +33,7 @@ export function scoreSeries(metrics: MetricTable, splitMs: number, scale: Scale)
   return scored.sort((a, b) => b.score - a.score);
 }
 
-/** Components in the order of their best series. */
+/** Components in the order of their best series: the published form, which is compared with RCAEval's. */
 export function rankComponents(metrics: MetricTable, splitMs: number, scale: Scale): string[] {
   return [...new Set(scoreSeries(metrics, splitMs, scale).map(({ component }) => component))];
 }

@@ -1,17 +1,5 @@
-import type { BuiltIn } from './built-in.js';
-import { medianAndQuartiles, scoreSeries, splitTimeMs } from './metric-ranking.js';
-import { nameCauses } from './name-causes.js';
+import { heuristic } from './heuristic.js';
+import { medianAndQuartiles } from './metric-ranking.js';
 
-/** Blames the component whose series rose by the most interquartile ranges, as BARO's scorer does. */
-export const robustScale: BuiltIn = {
-  version: '1',
-  usesCatalog: true,
-  diagnose({ task, metrics }) {
-    const signals = scoreSeries(metrics, splitTimeMs(task), medianAndQuartiles);
-    return nameCauses(
-      task,
-      signals.map(({ component }) => component),
-      signals,
-    );
-  },
-};
+/** Blames the component whose series moved by the most interquartile ranges, as BARO's scorer does. */
+export const robustScale = heuristic(medianAndQuartiles);

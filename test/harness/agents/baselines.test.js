@@ -1,6 +1,7 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { BUILT_INS } from '../../../harness/agents/built-in/index.js';
 import { madeUpEvidence } from '../../fixtures/made-up-testbed.js';
+import { stagedIncident } from '../../fixtures/staged-incident.js';
 
 const diagnose = (name, evidence, { repeat = 0, priors = {} } = {}) =>
   BUILT_INS.get(name).diagnose(evidence, { repeat, priors });
@@ -31,3 +32,20 @@ test.each(['n-sigma', 'robust-scale', 'alert-count'])(
     expect(task.allowed_causes).toEqual(expect.arrayContaining(ranked));
   },
 );
+
+describe.each(['n-sigma', 'robust-scale', 'alert-count'])('%s', (name) => {
+  const causeOf = (staging) => diagnose(name, stagedIncident(staging)).cause_id;
+
+  test('answers none while the journeys meet their objectives', () => {
+    expect(causeOf({ breached: false, metrics: { api: { cpu_cores: 1 } } })).toBe('none');
+  });
+
+  test('names the fault from a series that was constant, and is not misled by a tiny move in another', () => {
+    const metrics = { web: { errors_per_s: 0.01 }, api: { gc_pause_ms_per_s: 300 } };
+    expect(causeOf({ metrics })).toBe('api/gc-pauses');
+  });
+
+  test('counts a fall only where low is bad', () => {
+    expect(causeOf({ metrics: { web: { requests_per_s: 0, memory_mb: 0 }, store: { up: 0 } } })).toMatch(/^store\//);
+  });
+});

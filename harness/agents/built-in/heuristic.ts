@@ -1,0 +1,27 @@
+import type { Evidence } from '../../../contract/evidence.js';
+import { NO_FAULT } from '../../../contract/task.js';
+import { findBreaches, isAllClear } from './breach.js';
+import type { BuiltIn } from './built-in.js';
+import type { Scale, ScoredSeries } from './metric-ranking.js';
+import { nameCauses } from './name-causes.js';
+import { type Periods, periodsOf } from './periods.js';
+import { scoreShifts } from './shifts.js';
+
+type Ranker = (signals: ScoredSeries[], evidence: Evidence, periods: Periods) => string[];
+
+const byBestSeries: Ranker = (signals) => signals.map(({ component }) => component);
+
+/** An agent that scores series, ranks components by them, and knows nothing of who calls whom. */
+export function heuristic(scale: Scale, rank = byBestSeries): BuiltIn {
+  return {
+    version: '2',
+    usesCatalog: true,
+    diagnose(evidence) {
+      const { task, metrics } = evidence;
+      if (isAllClear(task, findBreaches(task, metrics))) return { cause_id: NO_FAULT };
+      const periods = periodsOf(task);
+      const signals = scoreShifts(metrics, periods, scale);
+      return nameCauses(task, rank(signals, evidence, periods), signals);
+    },
+  };
+}
