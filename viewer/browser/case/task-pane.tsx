@@ -17,6 +17,7 @@ export function TaskPane({ incident: { task, startMs, endMs, reportedMs } }: Pan
           ['Reported at', clock(reportedMs)],
           ['Objectives', objectives.length > 0 ? objectives : 'Not known'],
           ['Not recorded', task.missing_signals?.join(', ')],
+          ['Notes', task.notes?.map((note) => <p key={note}>{note}</p>)],
           ['Answers allowed', count(task.allowed_causes.length, 'cause')],
         ]}
       />

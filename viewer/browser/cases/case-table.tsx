@@ -1,5 +1,6 @@
 import type { CaseRow } from '../../site-data.js';
 import { Mark } from '../parts/mark.js';
+import { RunFlags } from '../parts/run-flags.js';
 import { Tally } from '../parts/tally.js';
 import { link, numberParam, type Params, useRoute } from '../route.js';
 import { useSite } from '../site.js';
@@ -53,7 +54,7 @@ export function CaseTable({ rows }: { rows: CaseRow[] }) {
             {causes && <th>Cause</th>}
             {columns.map((run) => (
               <th key={run} class={chosen.length > 0 ? undefined : 'centred'}>
-                {runs[run]?.name}
+                {runs[run]?.name} {runs[run] && <RunFlags run={runs[run]} />}
               </th>
             ))}
           </tr>

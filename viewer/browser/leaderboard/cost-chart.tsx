@@ -43,7 +43,7 @@ export function CostChart({ board, rows }: BoardProps) {
   const spots = spent.map(({ row, value }) => ({
     row,
     value,
-    name: row.name,
+    name: row.rank === null ? `${row.name} (unranked)` : row.name,
     x: x(value),
     y: y(row.score.accuracy.estimate),
   }));
@@ -60,7 +60,7 @@ export function CostChart({ board, rows }: BoardProps) {
       title={`${byCost ? 'Cost' : 'Time'} against accuracy`}
       note={
         byCost
-          ? 'For one case. No agent is both cheaper and better than one on the line.'
+          ? 'For one case. No ranked agent is both cheaper and better than one on the line.'
           : `For one case.${priced ? '' : ' No agent reports a cost.'}`
       }
       controls={priced && <Segments param="axis" value={byCost ? 'cost' : 'time'} options={AXES} />}
@@ -96,7 +96,7 @@ export function CostChart({ board, rows }: BoardProps) {
                 class={classes('spot', (!byCost || frontier.includes(spot)) && 'best')}
               >
                 <title>{`${spot.name}: ${percent(accuracy.estimate)} (${intervalText(accuracy)}), ${show(spot.value)}`}</title>
-                <path d={`M${spot.x},${y(accuracy.low)}V${y(accuracy.high)}`} />
+                {accuracy.low !== null && <path d={`M${spot.x},${y(accuracy.low)}V${y(accuracy.high)}`} />}
                 <circle cx={spot.x} cy={spot.y} r={4.5} />
                 <text x={labels[i]?.left} y={(labels[i]?.bottom ?? 0) - 2.5}>
                   {spot.name}
@@ -106,7 +106,9 @@ export function CostChart({ board, rows }: BoardProps) {
           })}
         </svg>
       </div>
-      {unknown.length > 0 && <p class="muted">Not reported: {unknown.join(', ')}.</p>}
+      <p class="muted">
+        The dashed line is always answering “none”.{unknown.length > 0 && ` Not reported: ${unknown.join(', ')}.`}
+      </p>
     </Section>
   );
 }
