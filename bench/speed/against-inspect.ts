@@ -50,8 +50,7 @@ export const againstInspect: Row = async (testbeds) => {
     return seconds;
   }
 
-  const rounds = Math.min(3, testbeds.sizes.rounds);
-  const [oursS, inspectS] = await sideBySide(rounds, ours, inspect).finally(() => server.close());
+  const [oursS, inspectS] = await sideBySide(testbeds.sizes.rounds, ours, inspect).finally(() => server.close());
   return [
     {
       work: 'run with an instant model, against Inspect AI',

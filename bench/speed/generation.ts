@@ -32,7 +32,7 @@ export const twoWorkers: Row = async (testbeds) => {
       measured: times(one.seconds / two.seconds),
       target: '1.7× or more',
       met: one.seconds / two.seconds >= 1.7,
-      basis: `${one.seconds.toFixed(1)} s and ${two.seconds.toFixed(1)} s for ${one.cases} standard cases; peak ${megabytes(two.peakBytes)}`,
+      basis: `${one.seconds.toFixed(1)} s and ${two.seconds.toFixed(1)} s for ${one.cases} standard cases`,
     },
   ];
 };

@@ -2,7 +2,7 @@ import { type Figure, megabytes, type Row, times } from './row.js';
 import type { Made, Testbeds } from './testbeds.js';
 import { type Cost, costOf } from './timed.js';
 
-const casesOf = ({ sizes }: Testbeds) => (sizes.growthIsStandard ? 'standard cases' : 'two-minute cases');
+const casesOf = ({ sizes }: Testbeds) => (sizes.growthIsStandard ? 'standard cases' : 'one-minute cases');
 
 export const moreCases: Row = async (testbeds) => {
   const [few, many] = await testbeds.growth();
@@ -29,5 +29,17 @@ export const memory: Row = async (testbeds) => {
     met: large.peakBytes < 1e9 && large.peakBytes <= 1.2 * small.peakBytes,
     basis: `${megabytes(small.peakBytes)} for ${few.cases}; ${casesOf(testbeds)}, two workers`,
   });
-  return [figure('generating', few, many), figure('running', await run(few), await run(many))];
+  const figures = [figure('generating', few, many), figure('running', await run(few), await run(many))];
+  if (testbeds.sizes.growthIsStandard) return figures;
+
+  // Short cases show the growth, but not the level.
+  const standard = await testbeds.standard(2);
+  const level = (doing: string, { peakBytes }: Cost): Figure => ({
+    work: `Peak memory, ${doing} standard cases`,
+    measured: megabytes(peakBytes),
+    target: 'under 1 GB',
+    met: peakBytes < 1e9,
+    basis: `${standard.cases} cases, two workers`,
+  });
+  return [...figures, level('generating', standard), level('running', await run(standard))];
 };

@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Argument, Command, Option } from 'commander';
+import { positiveInteger } from '../../cli/arguments.js';
 import { printResult, table } from '../../cli/terminal.js';
 import { againstInspect } from './against-inspect.js';
 import { disk, realTime, twoWorkers } from './generation.js';
@@ -27,8 +28,8 @@ const ROWS = {
 } satisfies Record<string, Row>;
 
 const SIZES = {
-  small: { standardCases: 18, growthCases: 18, growthIsStandard: false, rounds: 1 },
-  medium: { standardCases: 90, growthCases: 500, growthIsStandard: false, rounds: 5 },
+  small: { standardCases: 18, growthCases: 20, growthIsStandard: false, rounds: 1 },
+  medium: { standardCases: 54, growthCases: 500, growthIsStandard: false, rounds: 3 },
   full: { standardCases: 486, growthCases: 500, growthIsStandard: true, rounds: 5 },
 } satisfies Record<string, Sizes>;
 
@@ -36,19 +37,21 @@ const program = new Command('npm run bench --')
   .description('Measure the speed targets. The exit code is 1 if one is missed or could not be measured.')
   .addArgument(new Argument('[rows...]', 'only these rows').choices(Object.keys(ROWS)))
   .addOption(new Option('--size <name>', 'how much to generate').choices(Object.keys(SIZES)).default('medium'))
+  .option('--standard-cases <n>', "standard cases to time, instead of the size's number", positiveInteger)
+  .option('--growth-cases <n>', 'cases in the smaller testbed of the cases and memory rows, likewise', positiveInteger)
   .option('--standard <testbed>', 'a standard testbed made earlier, for the disk and inspect rows')
   .option('--seed <seed>', 'the seed of every testbed and system (default: a fresh one)')
   .option('--json', 'print the figures as JSON')
   .addHelpText('after', '\nExample:\n  npm run bench -- help telemetry --size small')
   .parse();
-const { size, standard, json, seed = randomBytes(8).toString('hex') } = program.opts();
+const { size, standard, json, seed = randomBytes(8).toString('hex'), ...counts } = program.opts();
 const chosen = Object.entries(ROWS).filter(([name]) => program.args.length === 0 || program.args.includes(name));
 
 const machine = `${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.versions.node}, load ${loadavg()[0]?.toFixed(1)} at the start`;
 const scratchDir = mkdtempSync(join(tmpdir(), 'faultbed-bench-'));
 process.on('exit', () => rmSync(scratchDir, { recursive: true, force: true, maxRetries: 3 }));
 for (const name of ['SIGINT', 'SIGTERM']) process.on(name, () => process.exit(130));
-const testbeds = new Testbeds(scratchDir, SIZES[size as keyof typeof SIZES], seed, standard);
+const testbeds = new Testbeds(scratchDir, { ...SIZES[size as keyof typeof SIZES], ...counts }, seed, standard);
 
 const figures: Figure[] = [];
 for (const [name, row] of chosen) {

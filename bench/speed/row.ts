@@ -16,7 +16,7 @@ export interface Sizes {
   standardCases: number;
   /** The smaller of the two testbeds that show growth. The other has ten times as many. */
   growthCases: number;
-  /** Whether those have the windows of `standard`, or shorter ones. */
+  /** Whether those are `standard` cases, or one-minute cases of `shop`. */
   growthIsStandard: boolean;
   /** Repetitions of each measurement that takes only moments. */
   rounds: number;

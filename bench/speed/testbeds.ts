@@ -10,8 +10,11 @@ export interface Made extends Cost {
   cases: number;
 }
 
-/** The same catalog, systems and checks as `standard`, on a window short enough to make thousands of cases. */
-const SHORT_SPEC = { extends: 'standard', name: 'short', window: { evidence_s: 120 } };
+/**
+ * Small cases, so that thousands take minutes. Whatever grows with the number of cases is in the coordinator, and
+ * the less a case costs, the more that shows.
+ */
+const SHORT_SPEC = { extends: 'smoke', cases_per_family: 10_000, max_attempts: 40, window: { trace_share: 0.3 } };
 
 /** The testbeds of one benchmark run. Each is generated once, however many rows use it. */
 export class Testbeds {
@@ -36,8 +39,9 @@ export class Testbeds {
   /** A testbed, and one with ten times the cases. */
   async growth(): Promise<[Made, Made]> {
     const { growthCases, growthIsStandard } = this.sizes;
-    const spec = join(this.scratchDir, 'growth.yaml');
-    writeFileSync(spec, JSON.stringify({ ...SHORT_SPEC, ...(growthIsStandard && { window: undefined }) }));
+    const shortSpec = join(this.scratchDir, 'short.yaml');
+    writeFileSync(shortSpec, JSON.stringify(SHORT_SPEC));
+    const spec = growthIsStandard ? 'standard' : shortSpec;
     return [await this.generate(spec, growthCases, 2), await this.generate(spec, 10 * growthCases, 2)];
   }
 
