@@ -20,15 +20,21 @@ for (const command of await Promise.all(files.map((file) => import(new URL(file,
   command.default(program);
 }
 
+// A reader such as `head` may close the pipe early, which is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
 function exitCodeOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
   if (interruption.aborted) {
     process.stderr.write('\nInterrupted.\n');
     return 130;
   }
-  const { name, message, stack, syscall } = error as NodeJS.ErrnoException;
+  const { name, message, stack, syscall, code } = error as NodeJS.ErrnoException;
   const expected = name === 'InputError' || name === 'IncompleteError' || syscall !== undefined;
   process.stderr.write(`${expected ? message : stack}\n`);
+  if (code === 'ENOSPC') process.stderr.write('The disk is full. Free some space, and run the same command again.\n');
   return name === 'InputError' ? 2 : 1;
 }
 

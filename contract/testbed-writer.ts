@@ -33,6 +33,13 @@ export function placeCaseFolder(testbedDir: string, half: 'public' | 'hidden', c
   utimesSync(final, FILE_TIME, FILE_TIME);
 }
 
+/** An atomic write that was killed leaves its temporary file, which is the real name with a number after it. */
+function removeHalfWritten(testbedDir: string): void {
+  for (const dir of [join(testbedDir, 'public'), join(testbedDir, 'hidden')]) {
+    for (const name of readdirSync(dir)) if (/\.jsonl?\.\d+$/.test(name)) rmSync(join(dir, name));
+  }
+}
+
 export interface TestbedContent {
   benchmark: Benchmark;
   cases: { label: Label; sha256: string }[];
@@ -47,6 +54,7 @@ export function finishTestbed(testbedDir: string, { benchmark, cases, rejections
   const open = labels.filter(({ partition }) => partition === 'validation' || partition === 'train');
   const index = ordered.map(({ label, sha256 }) => ({ case_id: label.case_id, partition: label.partition, sha256 }));
   rmSync(join(testbedDir, 'hidden', 'staging'), { recursive: true, force: true });
+  removeHalfWritten(testbedDir);
   writeJsonLines(join(testbedDir, 'hidden', 'labels.jsonl'), labels);
   writeJsonLines(join(testbedDir, 'hidden', 'rejected.jsonl'), rejections);
   writeJson(join(testbedDir, 'public', 'benchmark.json'), benchmark);

@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest';
+import { tryScenario } from '../../generator/try-scenario.js';
+import { catalog, shopScenario } from '../fixtures/scenarios.js';
+
+const scenario = shopScenario('inventory/network-delay', { difficulty: 'hard' });
+const trial = () => tryScenario(scenario, { caseId: 'a', catalog, runtime: 'virtual' });
+const { run, control } = await trial();
+const { onsetUs } = scenario.timeline;
+
+const upTo = (endUs, { samples, logs, spans }) =>
+  JSON.stringify([
+    samples.filter(({ timeUs }) => timeUs <= endUs),
+    logs.filter(({ timeUs }) => timeUs < endUs),
+    spans.filter(({ startUs, durationUs }) => startUs + durationUs < endUs),
+  ]);
+const requests = ({ spans }) =>
+  spans.filter(({ component }) => component === 'users').sort((a, b) => a.trace - b.trace);
+
+test('a run equals its control up to the onset, and not after it', () => {
+  expect(upTo(onsetUs, run).length).toBeGreaterThan(1e6);
+  expect(upTo(onsetUs, run) === upTo(onsetUs, control)).toBe(true);
+  expect(upTo(onsetUs + 5e6, run) === upTo(onsetUs + 5e6, control)).toBe(false);
+});
+
+test('a fault shifts neither the arrivals nor the draws of requests that it does not touch', () => {
+  const arrivals = (recording) => requests(recording).map(({ startUs, instance }) => `${startUs} ${instance}`);
+  expect(arrivals(run)).toEqual(arrivals(control));
+  const paths = ({ spans }) =>
+    new Set(spans.filter(({ name, attempt }) => name === 'get_session' && attempt === 1).map(({ id }) => id));
+  const [faulty, healthy] = [paths(run), paths(control)];
+  expect([...faulty].filter((id) => healthy.has(id)).length / faulty.size).toBeGreaterThan(0.99);
+});
+
+test('the same scenario gives the same recording', async () => {
+  expect(upTo(Infinity, (await trial()).run) === upTo(Infinity, run)).toBe(true);
+});
+
+test('a healthy run has stray errors and warnings, but few', () => {
+  const failed = requests(control).filter(({ code }) => code).length;
+  expect(failed).toBeGreaterThan(0);
+  expect(failed / requests(control).length).toBeLessThan(0.02);
+  expect(new Set(control.logs.map(({ level }) => level))).toEqual(new Set(['info', 'warn', 'error']));
+});
