@@ -41,6 +41,8 @@ export const decoyKind = z.enum([
   'crawler',
   'slowdown',
   'failing-chore',
+  'failing-uploads',
+  'bulk-export',
 ]);
 export type DecoyKind = z.infer<typeof decoyKind>;
 

@@ -12,6 +12,8 @@ export interface Headroom {
   callsPerS: number;
   /** The median time of one, as its caller sees it. */
   callMs: number;
+  /** The mean number of them under way at one instance. */
+  concurrency: number;
   /** The shortest timeout that a caller gives one. */
   timeoutMs: number;
   /** The most retries that a caller gives one. */

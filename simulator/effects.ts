@@ -18,6 +18,8 @@ export interface Request {
   flaw: 'none' | 'credential' | 'value' | 'encoding' | 'path';
   /** The field that holds another service's result. */
   field: string;
+  /** If above 0, this is no ordinary request but a bulk export, which streams for about this long. */
+  streamMs: number;
 }
 
 /** Lets one task wake another, once. The runtime sets the listener while a task waits on it. */

@@ -72,10 +72,14 @@ export const settingsSchema = z.strictObject({
   rateLimitPerS: optional(z.number().positive(), 'Calls a second that a provider accepts.'),
 
   batch: optional(
-    z.strictObject({ cores: share, memoryMb: amount, diskRatio: share }),
+    z.strictObject({ cores: share, memoryMb: amount, diskRatio: share, gcMs: amount.default(0) }),
     'A scheduled job that works in short slices.',
   ),
   contentionMs: amount.default(0).describe('A small wait added to every request, as from a busy neighbour.'),
+  failingUploads: optional(
+    z.strictObject({ perS: amount.max(100), failAfterMs: z.number().positive() }),
+    'Background uploads to an outside collector that is down. They queue, fail and are retried; no request depends on them.',
+  ),
   failingChore: optional(
     z.strictObject({ linesPerS: amount.max(10), wording: z.number().int() }),
     'A background chore that fails and logs errors. No request depends on it.',

@@ -20,6 +20,7 @@ signature:
     all:
       - { metric: cpu_cores, rises_by: 0.1 }
       - { metric: cpu_throttled_ratio, rises_by: 0.1 }
+      - { metric: latency_p50_ms, rises_by: 120 } # a scheduled job may be as greedy, but yields to requests
     none:
       - { metric: gc_pause_ms_per_s, rises_by: 30 }
       - { metric: requests_per_s, rises_times: 2.5 } # flooded by a caller

@@ -8,8 +8,7 @@ export default defineMechanism({
   params: { times_pool: MULTIPLE },
   *apply(target, { times_pool }) {
     const { spec, headroom, peer } = target;
-    const demand = (headroom.callsPerS * headroom.callMs) / 1000 / spec.replicas;
-    const count = Math.ceil((times_pool * spec.client.pool) / demand);
+    const count = Math.ceil((times_pool * spec.client.pool) / headroom.concurrency);
     return yield* target.set({ eagerRetries: { peer, count: Math.min(MOST, Math.max(LEAST, count)) } });
   },
 });

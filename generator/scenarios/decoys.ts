@@ -1,6 +1,6 @@
 import type { DecoyKind } from '../../contract/generation.js';
 import { componentOf } from '../../contract/system.js';
-import { flowsOf } from '../../faults/traffic.js';
+import { callsPerS, flowsOf } from '../../faults/traffic.js';
 import type { Workload } from '../../simulator/workload/arrivals.js';
 import type { Dice } from '../dice.js';
 import type { HealthyRun } from '../systems/healthy-run.js';
@@ -8,11 +8,19 @@ import type { Decoy, Timeline } from './scenario.js';
 import { drawOnsetUs } from './timeline.js';
 
 /** Anomalies that stand out in some component's telemetry, and hurt no user. */
-export const LOUD_DECOYS: DecoyKind[] = ['batch-job', 'crawler', 'slowdown', 'failing-chore'];
+export const LOUD_DECOYS: DecoyKind[] = [
+  'batch-job',
+  'bulk-export',
+  'crawler',
+  'failing-chore',
+  'failing-uploads',
+  'slowdown',
+];
 export const QUIET_DECOYS: DecoyKind[] = ['changes', 'chronic-errors', 'surge'];
 
 const NEAR_ONSET_US = 12_000_000;
 const MOST_SLOWDOWN_MS = 35;
+const GREEDY_JOB_DELAY_MS = 20;
 /** The part of the tightest journey's slack that one slowdown may take. */
 const SLOWDOWN_SHARE = 0.15;
 
@@ -21,7 +29,7 @@ export interface DecoyPlan {
   timeline: Timeline;
   /** One entry for each eligible cause, so that decoys fall on the kinds of component that faults do. */
   targets: string[];
-  /** Surges and crawlers are added to this. */
+  /** Surges, crawlers and exports are added to this. */
   workload: Workload;
 }
 
@@ -31,7 +39,9 @@ export function drawDecoy(kind: DecoyKind, { run, timeline, targets, workload }:
     ? timeline.onsetUs + dice.between(-NEAR_ONSET_US, NEAR_ONSET_US)
     : drawOnsetUs(timeline, dice);
   const span = { fromUs: Math.max(0, Math.round(startUs)), toUs: timeline.windowEndUs };
-  const component = dice.pick(targets);
+  // Only what runs its own code makes calls.
+  const callers = targets.filter((name) => ['service', 'gateway'].includes(componentOf(run.system, name).kind));
+  const component = dice.pick(kind === 'failing-uploads' && callers.length > 0 ? callers : targets);
   const spec = componentOf(run.system, component);
   const decoy = (settings: Decoy['settings']) => [{ kind, component, ...span, settings }];
   const chore = (low: number, high: number) => ({
@@ -44,13 +54,26 @@ export function drawDecoy(kind: DecoyKind, { run, timeline, targets, workload }:
       return decoy(chore(1, 6));
     case 'batch-job': {
       const memoryMb = dice.between(0.1, 0.35) * Math.min(170, spec.memory_limit_mb - spec.memory_mb);
-      return decoy({
-        batch: {
-          cores: dice.between(0.25, 0.55) * spec.cpu_limit_cores,
-          memoryMb,
-          diskRatio: dice.between(0.05, 0.25),
-        },
+      // Where users can spare the stalls, the job takes all the CPU that the limit allows, and is throttled.
+      const greedy = spec.cpu_limit_cores < 1 && harmlessDelayMs(run, component) >= GREEDY_JOB_DELAY_MS;
+      const cores = greedy ? 1 : dice.between(0.3, 0.6) * spec.cpu_limit_cores;
+      return decoy({ batch: { cores, memoryMb, diskRatio: dice.between(0.05, 0.3), gcMs: dice.between(5, 22) } });
+    }
+    case 'failing-uploads':
+      return decoy({ failingUploads: { perS: dice.scaled(8, 30), failAfterMs: dice.between(250, 600) } });
+    case 'bulk-export': {
+      const usualPerS = callsPerS(
+        run.system,
+        flowsOf(run.system).filter(({ to }) => to === component),
+      );
+      const perS = Math.min(10, dice.between(0.3, 1.3) * usualPerS);
+      workload.crawls.push({
+        ...span,
+        call: `${component}.export`,
+        perS,
+        streamMs: Math.round(dice.scaled(800, 6000)),
       });
+      return decoy(null);
     }
     case 'slowdown':
       return decoy({ contentionMs: dice.between(0.6, 1) * harmlessDelayMs(run, component) });

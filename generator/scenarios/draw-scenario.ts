@@ -40,7 +40,7 @@ const STRUCTURE: Record<Difficulty, Structure> = {
     harshness: [0, 0.7],
   },
   medium: {
-    loudDecoys: [1, 3],
+    loudDecoys: [2, 3],
     quietDecoys: [0, 1],
     changesNearOnset: [1, 2],
     blindSpotChance: 0.3,
@@ -49,7 +49,7 @@ const STRUCTURE: Record<Difficulty, Structure> = {
     harshness: [0, 1],
   },
   hard: {
-    loudDecoys: [3, 5],
+    loudDecoys: [5, 6],
     quietDecoys: [1, 2],
     changesNearOnset: [2, 4],
     blindSpotChance: 1,
@@ -106,9 +106,8 @@ export function drawScenario(order: Order): Scenario {
 function decoyKinds(structure: Structure, subject: Order['subject'], dice: Dice): DecoyKind[] {
   const own = typeof subject === 'string' ? [subject] : [];
   const quietCase = own.some((kind) => QUIET_DECOYS.includes(kind));
-  const loud = Array.from({ length: quietCase ? 0 : dice.integer(...structure.loudDecoys) - own.length }, () =>
-    dice.pick(LOUD_DECOYS),
-  );
+  const more = quietCase ? 0 : Math.max(0, dice.integer(...structure.loudDecoys) - own.length);
+  const loud = dice.shuffled(LOUD_DECOYS.filter((kind) => !own.includes(kind))).slice(0, more);
   const quiet = dice.shuffled<DecoyKind>(['chronic-errors', 'surge']).slice(0, dice.integer(...structure.quietDecoys));
   return [...own, ...loud, ...quiet.filter((kind) => !own.includes(kind))];
 }

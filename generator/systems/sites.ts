@@ -19,8 +19,14 @@ const LEAST_DELAY_MS = 120;
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
-/** Null if no journey depends enough on these flows. `share` is the part of them that the struck instances carry. */
-function headroomOf({ system, journeys, scene }: HealthyRun, flows: Flow[], share: number): Headroom | null {
+/** Null if no journey depends enough on these flows. They are spread evenly over the replicas. */
+function headroomOf(
+  { system, journeys, scene }: HealthyRun,
+  flows: Flow[],
+  struck: number,
+  replicas: number,
+): Headroom | null {
+  const share = struck / replicas;
   const [exposed] = [...journeys]
     .map(([journey, health]) => {
       const own = flows.filter((flow) => flow.journey === journey && flow.requiredVisits > 0);
@@ -55,6 +61,7 @@ function headroomOf({ system, journeys, scene }: HealthyRun, flows: Flow[], shar
     errorShare: slack.errorShare / reach,
     callsPerS: callsPerS(system, flows),
     callMs: quantile(durationsMs, 0.5) ?? 1,
+    concurrency: sum(durationsMs) / (60_000 * scene.after.minutes) / replicas,
     timeoutMs: Math.min(
       ...clients.map(({ timeout_ms }) => timeout_ms),
       ...Object.values(system.journeys).map(({ timeout_ms }) => timeout_ms),
@@ -87,9 +94,8 @@ export function sitesOf(run: HealthyRun, fault: Fault, component: string, scope:
         (place.peer ?? peerOf(fault, flow)) === peerOf(fault, flow) &&
         (place.operation ?? flow.operation) === flow.operation,
     );
-    const headroom = headroomOf(run, touched, place.instances.length / all.length);
-    const concurrency = headroom ? (headroom.callsPerS * headroom.callMs) / 1000 / all.length : 0;
-    return headroom && concurrency >= fault.targets.min_concurrency ? [{ ...place, headroom }] : [];
+    const headroom = headroomOf(run, touched, place.instances.length, all.length);
+    return headroom && headroom.concurrency >= fault.targets.min_concurrency ? [{ ...place, headroom }] : [];
   });
 }
 

@@ -1,7 +1,9 @@
 import { chance, heavyTailedUs, mix, mixText, Purpose, uniform } from '../draws.js';
 import { type Behaviour, useCpu, wait } from '../effects.js';
+import type { Links } from './links.js';
 import type { Process } from './process.js';
 import type { Role } from './role.js';
+import { startUploads } from './uploads.js';
 import { choreFailure, exceptionText, routineLine } from './wording.js';
 
 const GC_MEDIAN_MS = 0.5;
@@ -21,6 +23,7 @@ export class Housekeeping {
   constructor(
     private readonly process: Process,
     private readonly role: Role | null,
+    private readonly links: Links,
   ) {
     this.startedAtUs = process.host.nowUs();
   }
@@ -38,11 +41,16 @@ export class Housekeeping {
       this.holdMemory(key);
       this.chatter(key);
       this.role?.tick?.();
+      if (process.settings.failingUploads) startUploads(process, this.links.uploads, key);
       if (process.settings.spinSliceMs > 0) this.keepRunning('spin', this.spin());
       if (process.settings.batch) this.keepRunning('batch', this.batch());
       const pauseUs =
         heavyTailedUs(key, Purpose.CpuTime, GC_MEDIAN_MS, GC_SPREAD) +
-        Math.round(1000 * process.settings.gcPauseMs * (0.8 + 0.4 * uniform(key, Purpose.WaitTime)));
+        Math.round(
+          1000 *
+            (process.settings.gcPauseMs + (process.settings.batch?.gcMs ?? 0)) *
+            (0.8 + 0.4 * uniform(key, Purpose.WaitTime)),
+        );
       yield useCpu(pauseUs);
       process.counts.gcPauseUs += pauseUs;
     }

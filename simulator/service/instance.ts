@@ -18,6 +18,7 @@ import type { Role } from './role.js';
 import { exceptionText } from './wording.js';
 
 const ACCESS_LOG_SHARE = 0.02;
+const EXPORT_SPREAD = 0.15;
 const SLOW_REQUEST_US = 1_000_000;
 /** A request that never arrives is forgotten a little after its caller has given up. */
 const LINGER_US = 50_000;
@@ -46,7 +47,7 @@ export class Instance {
       if (consumer?.startsWith(`${component}.`)) this.queues.add(name);
     }
     this.process.log('info', 'listening for requests');
-    host.spawn(new Housekeeping(this.process, this.role).run());
+    host.spawn(new Housekeeping(this.process, this.role, this.links).run());
   }
 
   configure(settings: Settings): void {
@@ -83,6 +84,12 @@ export class Instance {
     const startUs = host.nowUs();
     const stampUs = process.stamp(startUs);
     const job: Job = { request, span: mix(request.key, Purpose.ServerSpan), wrong: null };
+    if (request.streamMs > 0) {
+      // An export trickles out in the background and holds no worker, but it is timed like any request.
+      yield wait(heavyTailedUs(job.span, Purpose.WaitTime, request.streamMs, EXPORT_SPREAD));
+      this.record(job, 'ok', stampUs, host.nowUs() - startUs);
+      return 'ok';
+    }
     const endpoint = this.endpoints.get(request.operation);
     if (!endpoint) throw new Error(`${process.component} has no operation ${request.operation}`);
     let reply: Reply;

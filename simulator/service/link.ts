@@ -69,6 +69,7 @@ export class Link {
         signedAtUs: stampUs,
         flaw,
         field,
+        streamMs: 0,
       };
       reply = yield call(choice(key, Purpose.Replica, this.instances), request, allowedUs);
       if (reply === 'timeout' || reply === 'deadline') reply = allowedUs < timeoutUs ? 'deadline' : 'timeout';

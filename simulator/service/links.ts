@@ -3,6 +3,9 @@ import { Link } from './link.js';
 import type { Process } from './process.js';
 import { Slots } from './slots.js';
 
+/** No component's name has a space in it. */
+const UPLOADS = 'background uploads';
+
 /** An instance's links and their pools. Each store has a pool of its own; all other peers share one. */
 export class Links {
   private readonly links = new Map<string, Link>();
@@ -19,6 +22,13 @@ export class Links {
     this.pools.set(store, pool);
     this.links.set(peer, link);
     return link;
+  }
+
+  /** The pool of background uploads. No request uses it, but its gauges are summed with the others'. */
+  get uploads(): Slots {
+    const pool = this.pools.get(UPLOADS) ?? new Slots(this.process.host, this.sizeOf(UPLOADS));
+    this.pools.set(UPLOADS, pool);
+    return pool;
   }
 
   applySettings(): void {

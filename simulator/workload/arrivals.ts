@@ -5,8 +5,11 @@ export interface Workload {
   shape: 'steady' | 'ramping' | 'bursty';
   /** Spells in which users send more. */
   surges: { fromUs: number; toUs: number; factor: number }[];
-  /** Spells in which a crawler asks one operation for records that do not exist. No user is waiting. */
-  crawls: { fromUs: number; toUs: number; call: string; perS: number }[];
+  /**
+   * Spells of requests for which no user is waiting: a crawler's, for records that do not exist,
+   * or, with `streamMs`, a reporting tool's bulk exports.
+   */
+  crawls: { fromUs: number; toUs: number; call: string; perS: number; streamMs?: number }[];
 }
 
 export interface Arrival {
@@ -14,6 +17,7 @@ export interface Arrival {
   /** The journey, or null for a crawler's request. */
   journey: string | null;
   call: string;
+  streamMs: number;
 }
 
 const BURST_SLOT_US = 10_000_000;
@@ -47,17 +51,17 @@ export function planArrivals({ system, workload, streamKey, durationUs }: Stage)
     const random = stream(name);
     const gapUs = (timeUs: number) => Math.ceil((-1e6 * Math.log(1 - random())) / perSAt(timeUs));
     for (let timeUs = fromUs + gapUs(fromUs); timeUs < toUs; timeUs += gapUs(timeUs)) {
-      arrivals.push({ timeUs, journey: what.journey, call: what.call });
+      arrivals.push({ timeUs, journey: what.journey, call: what.call, streamMs: what.streamMs });
     }
   };
   const journeys = Object.entries(system.journeys);
   const totalWeight = journeys.reduce((sum, [, { weight }]) => sum + weight, 0);
   for (const [journey, { call, weight }] of journeys) {
     const perS = (system.requests_per_s * weight) / totalWeight;
-    poisson(`journey/${journey}`, 0, durationUs, (timeUs) => perS * factorAt(timeUs), { journey, call });
+    poisson(`journey/${journey}`, 0, durationUs, (timeUs) => perS * factorAt(timeUs), { journey, call, streamMs: 0 });
   }
-  workload.crawls.forEach(({ fromUs, toUs, call, perS }, i) => {
-    poisson(`crawl/${i}`, fromUs, Math.min(toUs, durationUs), () => perS, { journey: null, call });
+  workload.crawls.forEach(({ fromUs, toUs, call, perS, streamMs = 0 }, i) => {
+    poisson(`crawl/${i}`, fromUs, Math.min(toUs, durationUs), () => perS, { journey: null, call, streamMs });
   });
   return arrivals.sort((a, b) => a.timeUs - b.timeUs);
 }

@@ -21,9 +21,9 @@ export function* users(host: Host, stage: Stage): Behaviour {
     return route;
   };
 
-  function* visit({ journey, call: endpoint }: Arrival, trace: number): Behaviour {
+  function* visit({ journey, call: endpoint, streamMs }: Arrival, trace: number): Behaviour {
     const { component, operation, instances } = routes.get(endpoint) ?? routeOf(endpoint);
-    const timeoutUs = 1000 * ((journey && system.journeys[journey]?.timeout_ms) || CRAWLER_TIMEOUT_MS);
+    const timeoutUs = 1000 * ((journey && system.journeys[journey]?.timeout_ms) || CRAWLER_TIMEOUT_MS + 10 * streamMs);
     const key = mix(runKey, trace);
     const startUs = host.nowUs();
     const flaw = journey ? 'none' : 'path';
@@ -37,6 +37,7 @@ export function* users(host: Host, stage: Stage): Behaviour {
       signedAtUs: startUs,
       flaw,
       field: '',
+      streamMs,
     };
     const reply = yield call(choice(key, Purpose.Replica, instances), request, timeoutUs);
     if (!journey) return;
