@@ -1,0 +1,53 @@
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { score } from '../../api/score.js';
+import { verify } from '../../api/verify.js';
+import { readAttempt } from '../../contract/attempt.js';
+import { readAudit } from '../../contract/audit.js';
+import { readCard } from '../../contract/card.js';
+import { FORMAT_VERSION } from '../../contract/format.js';
+import { packagePath } from '../../contract/package.js';
+import { HiddenTestbed, PublicTestbed } from '../../contract/testbed.js';
+import { generationsOf } from '../../generator/release/provenance.js';
+import { workspace } from '../fixtures/workspace.js';
+
+// Scoring writes to a release's log, so the tests use a copy.
+const path = workspace();
+cpSync(packagePath('test', 'fixtures', 'formats'), path(), { recursive: true });
+const versions = Array.from({ length: FORMAT_VERSION }, (_, i) => `v${i + 1}`);
+
+test('every format version has a stored release and run', () => {
+  expect(readdirSync(path()).sort()).toEqual(versions.toSorted());
+});
+
+test.each(versions)('the %s release verifies, and each of its files opens', async (version) => {
+  expect(await verify({ release: path(version, 'release') })).toMatchObject({
+    passed: true,
+    hidden_half_checked: true,
+  });
+  const testbed = new PublicTestbed(path(version, 'release'));
+  const hidden = new HiddenTestbed(testbed);
+  expect(readAudit(testbed).passed).toBe(true);
+  expect(readCard(testbed).sections).toHaveLength(8);
+  expect(generationsOf(hidden.hiddenDir)).toHaveLength(1);
+  for (const { case_id } of hidden.labels()) {
+    const { task, topology, metrics, logs, spans, changes } = testbed.evidence(case_id);
+    const parts = [
+      topology.components,
+      metrics.rows,
+      [...logs, ...changes],
+      spans,
+      hidden.controlMetrics(case_id).rows,
+    ];
+    expect(parts.map((rows) => rows.length)).not.toContain(0);
+    expect([task, hidden.record(case_id), readAttempt(path(version, 'run'), case_id, 0).result]).toMatchObject(
+      Array(3).fill({ case_id }),
+    );
+  }
+});
+
+test.each(versions)('the %s run gets the score that it got when it was made', async (version) => {
+  const expected = JSON.parse(readFileSync(path(version, 'expected-score.json'), 'utf8'));
+  const close = (_, value) => (typeof value === 'number' ? expect.closeTo(value, 9) : value);
+  expect(await score({ run: path(version, 'run') })).toMatchObject(JSON.parse(JSON.stringify(expected), close));
+});
