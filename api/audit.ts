@@ -11,7 +11,6 @@ import { openWhole, type WholeTestbed } from '../generator/release/copy-testbed.
 import { drawTrainingCases } from '../generator/release/fresh-cases.js';
 import { concealedWords } from '../generator/release/provenance.js';
 import { builtIn } from '../harness/agents/agent-spec.js';
-import { BUILT_INS } from '../harness/agents/built-in/index.js';
 import { auditTestbed } from '../harness/audit/audit-testbed.js';
 import { readSubject } from '../harness/audit/subject.js';
 import { openMarkedRuns } from './marked-runs.js';
@@ -38,7 +37,7 @@ export async function withScratch<T>(use: (dir: string) => Promise<T>): Promise<
 
 /** Audits `whole`, which is the testbed of the options or a copy of it, and keeps the report with an unfrozen original. */
 export async function auditCopy(whole: WholeTestbed, options: AuditOptions): Promise<AuditReport> {
-  const { agent = BUILT_INS.has('investigator') ? 'investigator' : 'n-sigma', workers, signal } = options;
+  const { agent = 'investigator', workers, signal } = options;
   builtIn(agent);
   const original = openWhole(options.testbed);
   const runs = await openMarkedRuns(options.runs ?? [], options);
@@ -56,7 +55,11 @@ export async function auditCopy(whole: WholeTestbed, options: AuditOptions): Pro
       },
     }),
   );
-  if (!isRelease(original.testbed.publicDir)) writeJson(join(original.hidden.hiddenDir, AUDIT_FILE), report);
+  try {
+    if (!isRelease(original.testbed.publicDir)) writeJson(join(original.hidden.hiddenDir, AUDIT_FILE), report);
+  } catch (error) {
+    options.onNotice?.(`The report could not be kept with the testbed: ${(error as Error).message}`);
+  }
   return report;
 }
 

@@ -1,8 +1,7 @@
-import { type ModelProbe, recordExposure } from '../contract/exposure.js';
+import { type ModelProbe, readExposure, recordExposure } from '../contract/exposure.js';
 import { isOpen } from '../contract/label.js';
 import type { Supervision } from '../contract/progress.js';
 import { openRelease } from '../generator/release/copy-testbed.js';
-import { exposedPartitions } from '../generator/release/succession.js';
 import { canaryCloze, contaminationOf, logClozes, tallyReplies } from '../harness/audit/memorisation.js';
 import { endpointOf, type ModelChoice } from '../harness/model/endpoint.js';
 
@@ -21,10 +20,13 @@ const MAX_REPLY_TOKENS = 2000;
 export async function probe(options: ProbeOptions): Promise<ModelProbe & { recorded: boolean }> {
   const { lines = 20, signal, onNotice, onProgress } = options;
   const { model } = endpointOf(options);
-  const release = openRelease(options.release, { whole: false });
-  const { testbed, hidden, manifest } = release;
+  const { testbed, hidden, manifest } = openRelease(options.release, { whole: false });
   // Quoting a case that was never published would only expose it. Without the hidden half, this copy was published.
-  const exposed = exposedPartitions(release);
+  const exposed = new Set(
+    readExposure(hidden.hiddenDir).flatMap((it) =>
+      it.event === 'published' && it.release === manifest.versions.testbed ? it.evidence : [],
+    ),
+  );
   const quotable = testbed.index.filter(
     ({ partition }) => isOpen(partition) || !hidden.present || exposed.has(partition),
   );

@@ -51,6 +51,14 @@ export const shortcutSchema = z.object({
 });
 export type Shortcut = z.infer<typeof shortcutSchema>;
 
+const NOTABLE_LEAD = 0.15;
+
+/** "unclear" is a wide lead on too few families to rule out luck. */
+export function beatsFloor({ beats_floor, accuracy, floor, measure }: Shortcut): 'yes' | 'unclear' | 'no' {
+  if (beats_floor) return 'yes';
+  return measure === 'cause' && accuracy - floor >= NOTABLE_LEAD ? 'unclear' : 'no';
+}
+
 export const auditSchema = z.object({
   format_version: formatVersion,
   fingerprint: z.string().describe('Of the testbed that was audited.'),

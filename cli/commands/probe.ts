@@ -1,22 +1,16 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { example, positiveInteger } from '../arguments.js';
+import { modelOptions } from '../run-options.js';
 import { printResult, supervision } from '../terminal.js';
 import { probeText } from '../text/exposure.js';
 
 export default function (program: Command): void {
-  program
+  const command = program
     .command('probe')
     .description("Ask a model to complete a release's canary and log lines, and record the result.")
     .argument('<release>', 'a release, or an unpacked archive of one')
-    .requiredOption('--model <id>', 'a model at Anthropic or on an OpenAI-compatible server')
-    .addOption(
-      new Option('--provider <api>', 'the wire format (default: anthropic for claude-*)').choices([
-        'anthropic',
-        'openai',
-      ]),
-    )
-    .option('--base-url <url>', 'the server, such as http://localhost:8080/v1')
-    .option('--api-key-env <name>', 'the variable with the key (default: ANTHROPIC_API_KEY or OPENAI_API_KEY)')
+    .requiredOption('--model <id>', 'a model at Anthropic or on an OpenAI-compatible server');
+  modelOptions(command)
     .option('--lines <n>', 'log lines to ask for (default: 20)', positiveInteger)
     .option('--json', 'print the result as JSON')
     .addHelpText('after', example('probe releases/1.0.0 --model qwen3 --base-url http://localhost:8080/v1'))

@@ -1,4 +1,4 @@
-import type { AuditCheck, AuditReport, Coverage, Shortcut } from '../../contract/audit.js';
+import { type AuditCheck, type AuditReport, beatsFloor, type Coverage, type Shortcut } from '../../contract/audit.js';
 import { percent, table } from '../terminal.js';
 import { count, paragraphs } from './figures.js';
 
@@ -29,13 +29,7 @@ function coverageText({ categories, tables }: Coverage): string {
 function shortcutsText(shortcuts: Shortcut[]): string {
   return table([
     ['Shortcut', 'Cases', 'Score', 'Floor', 'Beats it'],
-    ...shortcuts.map((it) => [
-      it.title,
-      it.cases,
-      percent(it.accuracy),
-      percent(it.floor),
-      it.beats_floor ? 'YES' : 'no',
-    ]),
+    ...shortcuts.map((it) => [it.title, it.cases, percent(it.accuracy), percent(it.floor), beatsFloor(it)]),
   ]);
 }
 

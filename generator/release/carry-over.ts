@@ -76,6 +76,8 @@ export function carryOver(run: StoredRun, before: PublicTestbed, after: PublicTe
   const carried: RunRecord = {
     ...record,
     id: randomUUID(),
+    // The attempts still to make will not be interleaved with another arm's.
+    experiment: undefined,
     testbed: { path, name: after.benchmark.name, fingerprint: after.fingerprint },
     case_ids: rows.map(({ case_id }) => case_id).sort(),
     protocol,

@@ -16,7 +16,7 @@ export function checkedVersion(version: string): string {
 }
 
 /** The partitions whose evidence or labels anyone may have seen, in this release or one before it. */
-export function exposedPartitions({ hidden, manifest }: Release): Set<Partition> {
+function exposedPartitions({ hidden, manifest }: Release): Set<Partition> {
   // What was published before the test partition was last drawn afresh says nothing of the one that is there now.
   const redrawnFrom = readRevisions(hidden.hiddenDir).findLast(({ kind }) => kind === 'fresh_test')?.from_release;
   const published = readExposure(hidden.hiddenDir).flatMap((entry) => {

@@ -63,7 +63,7 @@ export function limitsOf(rows: readonly BridgeRow[], sharedCases: number): strin
     'Everything that changed between the releases acts at once, so a shift cannot be put down to any one change.',
     'One repeat shows drift over this sitting only. A hosted model can move further over months.',
     sharedCases > 0 &&
-      `The shift's interval treats the releases as independent. They share ${sharedCases} cases, so it is wider than it need be.`,
+      `The shift's interval treats the releases as independent. They have cases in common (${sharedCases}), so it is wider than it need be.`,
     rows.every(({ changed_answers }) => changed_answers === 0) &&
       'No agent changed an answer when run again, so this says nothing of the drift of an agent that samples.',
     rows.some(({ complete }) => !complete) && 'Some attempts are gaps, and the figures leave them out.',

@@ -22,7 +22,8 @@ export function canaryCloze(canary: string): Cloze {
 /** A few lines of a log, cut where a random id begins. Any model can guess a log's wording; only memory gives the id. */
 function logCloze(log: string): Cloze | undefined {
   const lines = log.split('\n').filter((line) => line.length <= MAX_LINE_LENGTH);
-  for (let i = Math.floor(lines.length / 2); i < lines.length; i++) {
+  for (const step of lines.keys()) {
+    const i = (step + Math.floor(lines.length / 2)) % lines.length;
     const line = lines[i] ?? '';
     for (const { 0: withheld, index } of line.matchAll(RANDOM_ID)) {
       const prompt = [...lines.slice(Math.max(0, i - CONTEXT_LINES), i), line.slice(0, index)].join('\n');

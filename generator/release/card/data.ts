@@ -65,7 +65,7 @@ export function gaps({ manifest, audit, register, guessableSeed }: CardFacts): C
       'Overlap with the training data of any model that has not been probed is unknown. A probe that detects nothing does not prove that there is none.',
     ),
     ...text(
-      `Licence: ${manifest.licence}. Do not train on the test cases, or publish their labels. Keep this line with any copy: ${manifest.canary}`,
+      `Licence: ${manifest.licence}. Please do not train on the test cases, or publish their labels. Keep this line with any copy: ${manifest.canary}`,
     ),
   ];
 }

@@ -1,3 +1,4 @@
+import { beatsFloor } from '../../../contract/audit.js';
 import type { CardBlock } from '../../../contract/card.js';
 import { type CardFacts, list, percent, table, text } from './blocks.js';
 
@@ -49,7 +50,7 @@ export function metrics({ testbed: { benchmark }, audit }: CardFacts): CardBlock
     ),
     ...table(
       ['Shortcut', 'Score', 'Floor', 'Beats the floor'],
-      audit.shortcuts.map((it) => [it.title, percent(it.accuracy), percent(it.floor), it.beats_floor ? 'yes' : 'no']),
+      audit.shortcuts.map((it) => [it.title, percent(it.accuracy), percent(it.floor), beatsFloor(it)]),
     ),
   ];
 }

@@ -1,4 +1,4 @@
-import type { Shortcut } from '../../../contract/audit.js';
+import { beatsFloor, type Finding, type Shortcut } from '../../../contract/audit.js';
 import { isOpen, type Label } from '../../../contract/label.js';
 import { groupBy } from '../../statistics/summaries.js';
 import { found, notApplicable, type Outcome, outcome } from '../findings.js';
@@ -37,6 +37,20 @@ function blocks({ id, reads_evidence, measure }: Shortcut, origin: Label['origin
   return !reads_evidence && !(id === 'allowed-list' && measure === 'category');
 }
 
+function findingsOf(shortcut: Shortcut, origin: Label['origin']): Finding[] {
+  const { title, reads_evidence } = shortcut;
+  const lead = [{ detail: leadText(shortcut) }];
+  const standing = beatsFloor(shortcut);
+  if (standing === 'no') return [];
+  if (standing === 'unclear')
+    return found('warn', `${title} is well above the floor, on too few families to rule out luck.`, lead);
+  return found(
+    blocks(shortcut, origin) ? 'block' : 'warn',
+    `${title} beats the floor${reads_evidence ? '' : ' without evidence'}.`,
+    lead,
+  );
+}
+
 export function checkShortcuts(subject: Subject): Probed {
   const origins = [
     ...groupBy(
@@ -59,18 +73,10 @@ export function checkShortcuts(subject: Subject): Probed {
     .map(({ phrase, fault }) => ({ detail: `"${phrase}" means ${fault}` }));
   const needs = { frequency: 'validation and test cases', 'latest-change': 'changes', 'log-phrase': 'logs' };
   const lacking = Object.entries(needs).filter(([id]) => !probed.some(({ shortcut }) => shortcut.id === id));
-  const findings = probed
-    .filter(({ shortcut }) => shortcut.beats_floor)
-    .map(({ origin, shortcut }) =>
-      found(
-        blocks(shortcut, origin) ? 'block' : 'warn',
-        `${shortcut.title} beats the floor${shortcut.reads_evidence ? '' : ' without evidence'}.`,
-        [{ detail: leadText(shortcut) }],
-      ),
-    );
+  const findings = probed.map(({ shortcut, origin }) => findingsOf(shortcut, origin));
   return {
     ...outcome(
-      `Tried ${probed.length} probes.${lacking.length > 0 ? ` Those that need ${lacking.map(([, what]) => what).join(', or ')} do not apply.` : ''}`,
+      `Tried ${probed.length} probes.${lacking.length > 0 ? ` Those that need ${lacking.map(([, what]) => what).join(' or ')} do not apply.` : ''}`,
       ...findings,
       found('warn', 'Single log phrases give faults away.', giveaways),
     ),
@@ -90,11 +96,7 @@ export async function checkOpenGenerator(subject: Subject, freshCases: FreshCase
   return {
     ...outcome(
       `${shortcut.title} scored ${leadText(shortcut)}, on ${cases.length} validation cases.`,
-      found(
-        'warn',
-        'Training on the open generator beats the floor.',
-        shortcut.beats_floor ? [{ detail: leadText(shortcut) }] : [],
-      ),
+      findingsOf(shortcut, 'simulated'),
     ),
     shortcuts: [shortcut],
   };

@@ -6,9 +6,9 @@ import { InputError } from '../../../contract/errors.js';
 import { caseDigest, type Evidence, type EvidenceFile, readGzip, readStoredFile } from '../../../contract/evidence.js';
 import type { Fields } from '../../../contract/fields.js';
 import { readJson } from '../../../contract/json-files.js';
-import { GENERATED_SYSTEM, type Label } from '../../../contract/label.js';
+import { GENERATED_SYSTEM, isOpen, type Label } from '../../../contract/label.js';
 import { METRIC_KEYS, parseMetricsCsv, seriesOf } from '../../../contract/metrics.js';
-import { type Task, taskSchema } from '../../../contract/task.js';
+import { type FaultNote, type Task, taskSchema } from '../../../contract/task.js';
 import { type Change, changeSchema, logLineSchema, spanSchema, topologySchema } from '../../../contract/telemetry.js';
 import { CONTROL_FILE, RECORD_FILE } from '../../../contract/testbed.js';
 import { holdsSeed, type Leak, leaksIn } from './leaks.js';
@@ -28,7 +28,9 @@ export interface ProfileSettings {
 /** What the audit keeps of a case. Its evidence is read once, and is too big to hold. */
 export interface CaseProfile {
   label: Label;
-  task: Pick<Task, 'case_id' | 'prompt' | 'window' | 'reported_at' | 'allowed_causes' | 'faults'>;
+  task: Pick<Task, 'case_id' | 'prompt' | 'window' | 'reported_at' | 'allowed_causes'> & {
+    faults: Pick<FaultNote, 'id' | 'category'>[];
+  };
   /** The same for the cases of one system. */
   system: string;
   components: string[];
@@ -46,6 +48,7 @@ export interface CaseProfile {
   sketch: number[] | undefined;
   latestChange: Change | undefined;
   phrases: Phrase[];
+  /** Empty for a secret case, which no learner on symptoms is shown. */
   symptoms: Symptoms;
 }
 
@@ -93,7 +96,7 @@ function profile(label: Label, { publicDir, hiddenDir, fields, seeds, mechanisms
       reported_at,
       prompt: task.prompt,
       allowed_causes: task.allowed_causes,
-      faults: task.faults,
+      faults: task.faults.map(({ id, category }) => ({ id, category })),
     },
     system: label.system === GENERATED_SYSTEM ? digestOf(topology) : label.system,
     components: topology.components.map(({ name }) => name).sort(),
@@ -119,7 +122,7 @@ function profile(label: Label, { publicDir, hiddenDir, fields, seeds, mechanisms
       .filter(({ time }) => Date.parse(time) <= reportedAtMs)
       .sort((a, b) => Date.parse(b.time) - Date.parse(a.time))[0],
     phrases: phrasesOf(evidence),
-    symptoms: symptomsOf(evidence, allSeries),
+    symptoms: isOpen(label.partition) ? symptomsOf(evidence, allSeries) : {},
   };
 }
 

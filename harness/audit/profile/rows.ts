@@ -40,8 +40,9 @@ export function undescribedFields(file: string, rows: readonly unknown[], fields
       for (const item of value) visit(item, prefix);
       return;
     }
-    for (const [key, inner] of Object.entries(value)) {
+    for (const key in value) {
       const name = prefix + key;
+      const inner: unknown = Reflect.get(value, key);
       if (!described[name]?.meaning) unknown.add(`${file}: ${name}`);
       else if (typeof inner === 'object' && parents.has(`${name}.`)) visit(inner, `${name}.`);
     }

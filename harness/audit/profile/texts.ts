@@ -29,13 +29,16 @@ export function textsOf({ topology, metrics, logs, spans, changes }: Evidence): 
     const visit = (value: unknown, field: string, depth: number): void => {
       if (typeof value === 'string') {
         const routine = depth === 1 && (TIME_FIELDS.has(field) || (field.endsWith('_id') && TRACE_ID.test(value)));
-        if (!routine) byField.set(field, (byField.get(field) ?? new Set<string>()).add(value));
+        if (routine) return;
+        const values = byField.get(field);
+        if (values) values.add(value);
+        else byField.set(field, new Set([value]));
       } else if (Array.isArray(value)) {
         for (const item of value) visit(item, field, depth);
       } else if (typeof value === 'object' && value !== null) {
-        for (const [key, inner] of Object.entries(value)) {
+        for (const key in value) {
           if (depth > 0) visit(key, 'a key', depth + 1);
-          visit(inner, key, depth + 1);
+          visit(Reflect.get(value, key), key, depth + 1);
         }
       }
     };

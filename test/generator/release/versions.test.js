@@ -196,7 +196,7 @@ test('a bridge shows the shift between releases, the drift within one, and its l
     changed_answers: 0,
   });
   expect(result.agents[1]).toMatchObject({ drift: { estimate: expect.closeTo(-2 / 3) }, changed_answers: 4 });
-  expect(result.limits.join(' ')).toMatch(/these agents only.*share 5 cases/);
+  expect(result.limits.join(' ')).toMatch(/these agents only.*in common \(5\)/);
 });
 
 test('the cases that every run passes become a suite that can be frozen', async () => {

@@ -49,14 +49,14 @@ test('an order that takes the categories in turn blocks', () => {
         (cases) => cases.sort((a, b) => turn(a) - turn(b)),
       ),
     ),
-  ).toMatch(/^block: A learner on order/);
+  ).toMatch(/^block: A learner on order/m);
 });
 
 test('report times that depend on the fault block, and only warn where they were collected', () => {
   const timed = ({ task, label }, i) => {
     task.reported_at = new Date(Date.parse(task.reported_at) + rank(label) * 5000 + i * 10).toISOString();
   };
-  expect(said(probed(timed))).toMatch(/^block: A learner on window times/);
+  expect(said(probed(timed))).toMatch(/^block: A learner on window times/m);
   expect(probed((it, i) => timed(it, i) ?? Object.assign(it.label, { origin: 'collected' })).status).toBe('warned');
 });
 
@@ -130,6 +130,13 @@ test('a log phrase that gives a fault away warns, and is quoted', async () => {
   expect(said(check)).toMatch(/One log phrase beats the floor[\s\S]*"heap grew by # MB" means memory-leak/);
 });
 
+test('a wide lead that could be luck warns, and does not block', () => {
+  const few = sound.cases.filter(({ label }) => /^(compute-(6|9|12)|memory-(6|9|12))$/.test(label.family));
+  const check = checkShortcuts({ ...sound, cases: few });
+  expect(check.status).toBe('warned');
+  expect(said(check)).toMatch(/The best constant answer is well above the floor.*50.0% against a floor of 14.3%/);
+});
+
 test('too few families are not probed, and the check says so', async () => {
   expect(checkShortcuts(await spoiled((cases) => cases.splice(1)))).toMatchObject({
     status: 'not-applicable',
@@ -154,7 +161,7 @@ test('luck blocks none of 100 sound testbeds', () => {
 });
 
 test('a learner trained on fresh cases warns where they teach it the faults, and not where they teach nothing', async () => {
-  const { cases } = await spoiled(undefined, { perCategory: 6, salt: 'fresh' });
+  const { cases } = await spoiled(undefined, { perCategory: 6, validation: 6, salt: 'fresh' });
   const taught = await checkOpenGenerator(sound, async () => cases);
   expect([taught.status, taught.shortcuts[0].accuracy]).toEqual(['warned', expect.closeTo(1)]);
   const blank = cases.map((profile) => ({ ...profile, symptoms: {} }));
