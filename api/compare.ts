@@ -1,3 +1,4 @@
+import { IncompleteError, InputError } from '../contract/errors.js';
 import { readRun } from '../contract/run.js';
 import { type Comparison, compareRecords, compareRuns } from '../harness/comparison/compare.js';
 import { readGate } from '../harness/comparison/read-gate.js';
@@ -19,6 +20,10 @@ export async function compare(options: CompareOptions): Promise<Comparison> {
   const [runA, runB] = [readRun(options.a), readRun(options.b)];
   const unscored = compareRecords(runA, runB, readGate(options.gate));
   if (unscored.mismatches.length > 0) return unscored;
-  const [a, b] = (await openMarkedRuns([runA, runB], options)) as [MarkedRun, MarkedRun];
+  const opened = await openMarkedRuns([runA, runB], options).catch((error) => {
+    // An altered release would otherwise exit with 1, which here means BLOCK.
+    throw error instanceof IncompleteError ? new InputError(error.message) : error;
+  });
+  const [a, b] = opened as [MarkedRun, MarkedRun];
   return compareRuns(a, b, readGate(options.gate, b.testbed), options.origin);
 }

@@ -1,3 +1,4 @@
+import type { Protocol } from '../../contract/benchmark.js';
 import type { Floors } from '../../harness/scoring/breakdowns.js';
 import type { Estimate } from '../../harness/statistics/interval.js';
 import { percent } from '../terminal.js';
@@ -25,6 +26,12 @@ export function cells(estimate: Estimate, format: Format = percent): [string, st
 
 export function floorsText({ chance, do_nothing }: Floors): string {
   return `chance ${figure(chance)}, do nothing ${figure(do_nothing)}`;
+}
+
+/** Repeats are left out, since they change only the precision of a score. */
+export function overridesText({ repeats: _, ...overrides }: Partial<Protocol>): string | null {
+  const named = Object.entries(overrides).map(([name, value]) => `${name} ${value}`);
+  return named.length > 0 ? `Run under other limits than the testbed's: ${named.join(', ')}.` : null;
 }
 
 export function count(n: number, one: string, many = `${one}s`): string {

@@ -1,9 +1,9 @@
 import type { Leaderboard, LeaderboardRow, Track } from '../../harness/comparison/leaderboard.js';
 import { percent, table } from '../terminal.js';
-import { cells, count, dollars, figure, floorsText, paragraphs } from './figures.js';
+import { cells, count, dollars, figure, floorsText, overridesText, paragraphs } from './figures.js';
 
 export function leaderboardText({ rows, tracks, testbed, partition, origin, floors }: Leaderboard): string {
-  const { cases = 0, method, unresolved_cases: unresolved = [], breakdowns } = rows[0]?.score ?? {};
+  const { cases = 0, method, unresolved_cases: unresolved = [], breakdowns, overrides = {} } = rows[0]?.score ?? {};
   const priced = rows.some(({ score }) => score.cost.total_usd);
   const letter = (runId: string) => rowLetter(rows.findIndex(({ run_id }) => run_id === runId));
   const header = [
@@ -34,6 +34,7 @@ export function leaderboardText({ rows, tracks, testbed, partition, origin, floo
     [
       'Agents are tied where paired tests, corrected for their number, cannot separate them.',
       priced && '* On the frontier: no other agent is both as cheap and as accurate.',
+      overridesText(overrides),
       method?.too_few_families,
       unresolved.length > 0 && `Left out as unresolved: ${count(unresolved.length, 'case')}.`,
       ...(breakdowns?.origin ?? []).map(

@@ -1,6 +1,6 @@
 import type { Score } from '../../harness/scoring/score.js';
 import { percent, table } from '../terminal.js';
-import { bounds, count, figure, floorsText, paragraphs } from './figures.js';
+import { bounds, count, figure, floorsText, overridesText, paragraphs } from './figures.js';
 import { judgeText } from './judge.js';
 import { breakdownText, citationsText, confusionText, reliabilityText, secondaryText } from './score-tables.js';
 
@@ -38,7 +38,7 @@ export function scoreText(score: Score, details = false): string {
 }
 
 /** Whatever a reader must know before quoting the score. */
-export function cautions(score: Score): string[] {
+function cautions(score: Score): string[] {
   const { gaps, unresolved_cases: unresolved, missing_categories: missing } = score;
   const others = score.breakdowns.origin.filter(({ name }) => name !== score.origin);
   return [
@@ -46,6 +46,8 @@ export function cautions(score: Score): string[] {
     gaps.count + gaps.pending > 0 &&
       `Gaps: ${count(gaps.count + gaps.pending, 'attempt')} left out. The accuracy is ${figure(gaps.accuracy_if_all_wrong)} if all were wrong, and ${figure(gaps.accuracy_if_all_right)} if all were right.`,
     score.run.isolation === 'none' && 'Unisolated: the agent ran with no sandbox, and could have read the labels.',
+    overridesText(score.overrides),
+    score.partition === 'all' && 'This includes any validation cases, whose labels are public.',
     score.method.too_few_families,
     unresolved.length > 0 &&
       `Left out as unresolved: ${count(unresolved.length, 'case')} (${unresolved.slice(0, 5).join(', ')}${unresolved.length > 5 ? ', …' : ''}).`,

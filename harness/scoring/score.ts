@@ -1,3 +1,4 @@
+import type { Protocol } from '../../contract/benchmark.js';
 import type { AgentRecord, RunRecord, Status } from '../../contract/run.js';
 import { type JudgeScore, judgeScore } from '../judge/judge-score.js';
 import { bootstrapEstimate } from '../statistics/bootstrap.js';
@@ -28,6 +29,8 @@ export interface Score extends DiagnosisMetrics {
   agent: AgentRecord;
   testbed: { name: string; fingerprint: string };
   partition: RunRecord['partition'];
+  /** The limits in which the run departs from the testbed's contract. */
+  overrides: Partial<Protocol>;
   origin: Origin;
   cases: number;
   families: number;
@@ -81,6 +84,9 @@ export function scoreRun(marked: MarkedRun, wantedOrigin?: Origin, citations: Ci
     agent: record.agent,
     testbed: { name: benchmark.name, fingerprint },
     partition: record.partition,
+    overrides: Object.fromEntries(
+      Object.entries(record.protocol).filter(([name, value]) => value !== benchmark.limits[name as keyof Protocol]),
+    ),
     origin,
     cases: whole.cases,
     families: whole.families,

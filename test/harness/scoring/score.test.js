@@ -77,6 +77,7 @@ test('gaps are left out and bounded, and above the tolerance the run is unranked
     accuracy_if_all_wrong: expect.closeTo(14 / 30, 9),
     accuracy_if_all_right: expect.closeTo(16 / 30, 9),
   });
+  expect(scoreText(found)).toContain("other limits than the testbed's: gap_tolerance 1.");
   expect(scoreText(found)).toContain('46.7% if all were wrong, and 53.3% if all were right');
 });
 
