@@ -48,8 +48,8 @@ const covered = everyWorld([0.03, 0.1, 0.3, 0.5, 0.7, 0.9, 0.97], FAMILIES, [0, 
 report('Coverage of the 95% interval', covered, 'accuracy', 'families', 'structure', 'weighting');
 
 const pairs = everyWorld([0.5], FAMILIES, [0.6]);
-// The aim is about 5%. Counts of lost cases are whole numbers, so at some sizes the rate must step a little over it.
-const RARE: [number, number] = [0, 0.06];
+// The limit leaves room for the sampling error of a true rate of 5%.
+const RARE: [number, number] = [0, 0.055];
 const found = pairs.flatMap((world) =>
   [0.02, 0.1, 0.25].map((churn) => measure(world, RARE, (trials) => falseDifferences(world, churn, trials))),
 );

@@ -1,7 +1,8 @@
 import type { Gate } from '../../contract/gate.js';
 import type { MarkedRun } from '../scoring/marks.js';
-import { accuracyOf, casesOfOrigin, type Origin } from '../scoring/measure.js';
-import { costOf, latencyOf } from '../scoring/spending.js';
+import { accuracyOf, casesOfOrigin, type Origin, perAttempt, sampleOf } from '../scoring/measure.js';
+import { costOfAttempt, latencyAt } from '../scoring/spending.js';
+import { sampleMean } from '../statistics/sample.js';
 import { sum } from '../statistics/summaries.js';
 import { testPair } from './pairing.js';
 import { asPoints, ROUNDING, type Ruling } from './verdict.js';
@@ -11,14 +12,20 @@ export function hardRules(a: MarkedRun, b: MarkedRun, origin: Origin, gate: Gate
   const { benchmark } = b.testbed;
   const { cases } = casesOfOrigin(b, origin);
   const attempts = cases.flatMap((marked) => marked.attempts);
-  const cost = costOf(cases, benchmark);
+  const spent = sampleOf(cases, perAttempt(costOfAttempt), benchmark);
   // A failed attempt may have had no chance to report its cost, but an answer that leaves it out hides it.
   const unpriced = attempts.filter(
     ({ result }) => result.status === 'answered' && result.usage?.cost_usd === undefined,
   );
   return [
-    ...ceiling('cost', cost.per_case_usd.estimate, gate.max_cost_per_case_usd, 'USD a case', unpriced.length),
-    ...ceiling('latency', latencyOf(cases, benchmark).p95_ms, gate.max_latency_p95_ms, 'ms at the 95th percentile'),
+    ...ceiling(
+      'cost',
+      spent.length > 0 ? sampleMean(spent) : null,
+      gate.max_cost_per_case_usd,
+      'USD a case',
+      unpriced.length,
+    ),
+    ...ceiling('latency', latencyAt(cases, 0.95), gate.max_latency_p95_ms, 'ms at the 95th percentile'),
     ...gate.critical_categories.map((critical) => criticalCategory(a, b, critical, gate)),
     ...gate.critical_cases.map((caseId) => criticalCase(b, caseId)),
   ];

@@ -27,7 +27,7 @@ export interface Latency {
   max_ms: number | null;
 }
 
-const costOfAttempt = ({ result }: MarkedAttempt) => result.usage?.cost_usd;
+export const costOfAttempt = ({ result }: MarkedAttempt) => result.usage?.cost_usd;
 
 export function costOf(cases: readonly MarkedCase[], benchmark: Benchmark): Cost {
   const { methodology } = benchmark;
@@ -57,9 +57,13 @@ export function costOf(cases: readonly MarkedCase[], benchmark: Benchmark): Cost
   };
 }
 
-export function latencyOf(cases: readonly MarkedCase[], benchmark: Benchmark): Latency {
+/** The latency that a `share` of the attempts stay within; null if none was timed. */
+export function latencyAt(cases: readonly MarkedCase[], share: number): number | null {
   const times = cases.flatMap(({ attempts }) => attempts.flatMap(({ result }) => result.latency_ms ?? []));
-  const at = (share: number) => (times.length > 0 ? quantile(times, share) : null);
+  return times.length > 0 ? quantile(times, share) : null;
+}
+
+export function latencyOf(cases: readonly MarkedCase[], benchmark: Benchmark): Latency {
   const sample = sampleOf(
     cases,
     perAttempt(({ result }) => result.latency_ms),
@@ -67,8 +71,8 @@ export function latencyOf(cases: readonly MarkedCase[], benchmark: Benchmark): L
   );
   return {
     mean_ms: bootstrapEstimate(sample, benchmark.methodology),
-    p50_ms: at(0.5),
-    p95_ms: at(0.95),
-    max_ms: at(1),
+    p50_ms: latencyAt(cases, 0.5),
+    p95_ms: latencyAt(cases, 0.95),
+    max_ms: latencyAt(cases, 1),
   };
 }

@@ -1,0 +1,2 @@
+margin_points: 10
+max_latency_p95_ms: 60000
