@@ -4,6 +4,8 @@ import { heuristic } from './heuristic.js';
 import { meanAndDeviation } from './metric-ranking.js';
 import type { Periods } from './periods.js';
 
+/** The published three did worse on validation cases. */
+const SPREADS_PER_ALERT = 6;
 const ERROR_LINES_PER_ALERT = 10;
 
 /** The component of each operation whose 95th percentile tripled. */
@@ -30,10 +32,10 @@ function errorBursts(logs: readonly LogLine[], { calmUntilMs, onsetMs }: Periods
   });
 }
 
-/** Blames the component with the most alerts: series beyond three sigma, slow operations and error lines. */
+/** Blames the component with the most alerts: series that moved, slow operations and error lines. */
 export const alertCount = heuristic(meanAndDeviation, (signals, { spans, logs }, periods) => {
   const alerts = [
-    ...signals.filter(({ score }) => score > 3).map(({ component }) => component),
+    ...signals.filter(({ score }) => score > SPREADS_PER_ALERT).map(({ component }) => component),
     ...slowOperations(spans, periods),
     ...errorBursts(logs, periods),
   ];

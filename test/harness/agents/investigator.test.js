@@ -47,6 +47,13 @@ test('an unanswered call blames the callee, unless the caller hardly waited', ()
   expect(causeOf({ ...waited(1), logs })).toBe('web/dns-failure');
 });
 
+test("failing calls off the users' path are not taken for the cause", () => {
+  const logs = [{ component: 'reports', peer: 'store', message: 'call to store failed: getaddrinfo EAI_AGAIN' }];
+  const evidence = stagedIncident({ ...slowStore, logs });
+  evidence.topology.calls.push({ from: 'reports', to: 'store' });
+  expect(diagnose(evidence).cause_id).toBe('store/slow-query');
+});
+
 test('errors of background chores are not taken for the cause', () => {
   const logs = [{ component: 'api', message: 'could not upload the audit file: TypeError: id is undefined' }];
   const changes = [{ time: at(ONSET_S - 2), component: 'api', kind: 'deploy', summary: 'Deployed v2' }];

@@ -46,8 +46,15 @@ export class Suspect {
 
   /** The share that passed through it on the way down. */
   get onPath(): number {
-    const troubled = Math.max(this.slowdown, ramp(this.vitals.rise('outbound_errors_per_s'), 0.05, 0.5));
+    const troubled = Math.max(this.slowdown, this.callsFailing);
     return this.share(({ through }) => through.includes(this.name), troubled);
+  }
+
+  /** Whether bad requests come anywhere near it: through it, a caller, or a queue that feeds a caller. */
+  get nearPath(): number {
+    const queues = this.callers.flatMap(({ callers }) => callers).filter(({ kind }) => kind === 'queue');
+    const callers = this.callers.map(({ onPath }) => onPath);
+    return ramp(Math.max(this.onPath, ...callers, ...queues.map(({ onPath }) => onPath)), 0, 0.3);
   }
 
   /** The share that lost its time inside it. */
@@ -72,6 +79,10 @@ export class Suspect {
   get slowdown(): number {
     const limitsMs = this.findings.incident.breaches.map(({ objective }) => objective.latency_ms);
     return ramp(this.vitals.rise('latency_p95_ms') / Math.min(1000, ...limitsMs), 0.05, 0.6);
+  }
+
+  get callsFailing(): number {
+    return ramp(this.vitals.rise('outbound_errors_per_s'), 0.05, 0.5);
   }
 
   says(pattern: RegExp): number {

@@ -1,5 +1,5 @@
 import { ramp, type Suspect } from '../suspect.js';
-import { down, restarting } from './processes.js';
+import { backlogBefore, down, restarting } from './processes.js';
 import type { Readings } from './reading.js';
 
 const LOOKUP = /getaddrinfo|ENOTFOUND|no such host|resolve/i;
@@ -42,7 +42,8 @@ function refusedAsStranger(one: Suspect, callees: Suspect[]): number {
 }
 
 /** Its calls to a callee that is up fail at once. Without its logs, nothing says why. */
-const turnedAway = (one: Suspect) => one.made('turned-away') * Math.min(1, ...one.callees.map(alive));
+const turnedAway = (one: Suspect) =>
+  Math.max(one.made('turned-away'), backlogBefore(one) * one.callsFailing) * Math.min(1, ...one.callees.map(alive));
 
 export const CONNECTIONS: Readings = {
   'network-delay': {

@@ -35,9 +35,15 @@ export function backlog(queue: Suspect): number {
 }
 
 const holdsUp = (one: Suspect) => Math.max(one.slowInside, backlogBefore(one));
-/** Breakers hide a dead callee from the traces, so being called from the path is enough. */
+/** An open breaker hides a dead callee from the traces: requests then fail inside its caller. */
 const missed = (one: Suspect) =>
-  Math.max(0.3, one.blamed, backlogBefore(one), ...one.callers.map(({ onPath }) => 0.8 * onPath));
+  Math.max(
+    0.2,
+    ramp(one.blamed, 0, 0.6),
+    backlogBefore(one),
+    one.isAccused(/failed/i),
+    ...one.callers.map((caller) => 0.7 * caller.received('failed-inside')),
+  );
 
 export const PROCESSES: Readings = {
   'cpu-throttling': {

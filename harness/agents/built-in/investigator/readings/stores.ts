@@ -9,6 +9,16 @@ const workingHarder = ({ vitals }: Suspect) => ramp(vitals.growthPerRequest('cpu
 const failing = ({ vitals }: Suspect) => ramp(vitals.rise('errors_per_s'), 0.05, 0.5);
 const sick = (one: Suspect) => Math.max(down(one), restarting(one), throttled(one));
 
+/** Whether the bad requests go through what a cache's callers turn to on a miss, and that has got busier. */
+function stampeded(cache: Suspect): number {
+  const behind = cache.callers.flatMap(({ callees }) => callees).filter((one) => one !== cache);
+  return Math.max(
+    0,
+    ...behind.map((one) => one.onPath * (0.3 + 0.7 * ramp(one.vitals.growth('requests_per_s'), 1, 1.5))),
+    ...cache.callers.map(({ onPath }) => 0.3 * onPath),
+  );
+}
+
 export const STORES: Readings = {
   'slow-query': {
     shows: 'takes more time and more CPU for each query',
@@ -26,14 +36,12 @@ export const STORES: Readings = {
     metric: 'disk_used_ratio',
     fit: (one) =>
       ramp(Math.max(0, ...one.vitals.instances('disk_used_ratio').map(({ peak }) => peak)), 0.95, 0.99) *
-      Math.max(one.blamed, failing(one)),
+      Math.max(one.blamed, failing(one) * one.isAccused(/failed/i)),
   },
   'cache-eviction': {
     shows: 'misses far more often, which sends its callers to what is behind it',
     metric: 'cache_hit_ratio',
-    fit: (one) =>
-      ramp(one.vitals.fall('cache_hit_ratio'), 0.05, 0.25) *
-      ramp(Math.max(0, ...one.callers.map(({ onPath }) => onPath)), 0, 0.5),
+    fit: (one) => ramp(one.vitals.fall('cache_hit_ratio'), 0.05, 0.25) * ramp(stampeded(one), 0, 0.5),
   },
   'hot-key': {
     shows: 'is saturated by its reads',
@@ -47,7 +55,7 @@ export const STORES: Readings = {
       0.7 *
       backlogBefore(one) *
       (1 - 0.7 * sick(one)) *
-      (1 - 0.7 * Math.max(one.says(UNREADABLE), one.accuses(/failed/i))),
+      (1 - 0.7 * Math.max(one.says(UNREADABLE), one.accuses(/failed/i), one.callsFailing)),
   },
   'poison-message': {
     shows: 'fills up while its consumer fails on the same messages',
@@ -55,7 +63,10 @@ export const STORES: Readings = {
     words: UNREADABLE,
     fit: (one) => {
       const rejecting = one.callees.map((consumer) =>
-        Math.max(consumer.says(UNREADABLE), 0.75 * failing(consumer) * (1 - consumer.slowdown) * (1 - sick(consumer))),
+        Math.max(
+          consumer.says(UNREADABLE),
+          0.75 * failing(consumer) * (1 - Math.max(consumer.slowdown, consumer.callsFailing, sick(consumer))),
+        ),
       );
       return backlog(one) * Math.max(0.2, one.accuses(UNREADABLE), ...rejecting);
     },
