@@ -9,6 +9,7 @@ export interface ProbeOptions extends ModelChoice, Supervision {
   release: string;
   /** How many log lines to ask for. */
   lines?: number | undefined;
+  temperature?: number | undefined;
 }
 
 const INSTRUCTION =
@@ -18,7 +19,7 @@ const MAX_REPLY_TOKENS = 2000;
 
 /** Asks a model to complete a release's canary and log lines, and records the result in the exposure register. */
 export async function probe(options: ProbeOptions): Promise<ModelProbe & { recorded: boolean }> {
-  const { lines = 20, signal, onNotice, onProgress } = options;
+  const { lines = 20, temperature, signal, onNotice, onProgress } = options;
   const { model } = endpointOf(options);
   const { testbed, hidden, manifest } = openRelease(options.release, { whole: false });
   // Quoting a case that was never published would only expose it. Without the hidden half, this copy was published.
@@ -41,7 +42,12 @@ export async function probe(options: ProbeOptions): Promise<ModelProbe & { recor
     if (unreachable) return undefined;
     try {
       return (
-        await askModel(options, { prompt: `${INSTRUCTION}\n\n${text}`, maxOutputTokens: MAX_REPLY_TOKENS, signal })
+        await askModel(options, {
+          prompt: `${INSTRUCTION}\n\n${text}`,
+          maxOutputTokens: MAX_REPLY_TOKENS,
+          temperature,
+          signal,
+        })
       ).text;
     } catch (error) {
       if (signal?.aborted || !(error instanceof Error && 'status' in error)) throw error;
