@@ -1,18 +1,24 @@
 import { promisify } from 'node:util';
 import {
   Client,
+  type ClientDuplexStream,
   credentials,
   Server,
   ServerCredentials,
-  type ServerUnaryCall,
+  type ServerDuplexStream,
   type ServiceError,
-  type sendUnaryData,
-  status,
 } from '@grpc/grpc-js';
 import type { Request } from '../../simulator/effects.js';
-import { FAILURES, type Failure, failed, type Reply } from '../../simulator/failures.js';
+import type { Reply } from '../../simulator/failures.js';
 
+/**
+ * Calls to one peer share one gRPC stream, and are answered in any order. A stream for each call would cost more CPU
+ * than the service's own work, and would hide it.
+ */
 const METHOD = '/faultbed.Instance/Serve';
+type Asked = { id: number; request: Request };
+type Answered = { id: number; reply: Reply };
+
 const encode = (value: unknown) => Buffer.from(JSON.stringify(value));
 const decode = (bytes: Buffer) => JSON.parse(bytes.toString());
 
@@ -28,15 +34,16 @@ const CHANNEL_OPTIONS = {
 
 export type Handler = (request: Request, answer: (reply: Reply) => void) => void;
 
-/** Serves gRPC on loopback. A failure travels as its status code, with its name as the details. */
+/** Serves gRPC on loopback. */
 export async function listen(port: number, handle: Handler): Promise<{ port: number; close(): void }> {
   const server = new Server({ 'grpc.enable_channelz': 0 });
-  const serve = ({ request }: ServerUnaryCall<Request, Reply>, send: sendUnaryData<Reply>) =>
-    handle(request, (reply) => {
-      if (failed(reply)) send({ code: status[FAILURES[reply].code as keyof typeof status], details: reply });
-      else send(null, reply);
-    });
-  server.register(METHOD, serve, encode, decode, 'unary');
+  const serve = (stream: ServerDuplexStream<Asked, Answered>) =>
+    stream.on('data', ({ id, request }: Asked) =>
+      handle(request, (reply) => {
+        if (!stream.cancelled) stream.write({ id, reply });
+      }),
+    );
+  server.register(METHOD, serve, encode, decode, 'bidi');
   const bound = await promisify(server.bindAsync).call(server, `127.0.0.1:${port}`, ServerCredentials.createInsecure());
   return { port: bound, close: () => server.forceShutdown() };
 }
@@ -44,30 +51,45 @@ export async function listen(port: number, handle: Handler): Promise<{ port: num
 /** A gRPC channel to one instance. */
 export class Peer {
   private readonly client: Client;
+  private stream: ClientDuplexStream<Asked, Answered> | null = null;
+  private readonly unanswered = new Map<number, (reply: Reply) => void>();
+  private calls = 0;
 
   constructor(port: number) {
     this.client = new Client(`ipv4:127.0.0.1:${port}`, credentials.createInsecure(), CHANNEL_OPTIONS);
   }
 
-  connect(): Promise<void> {
-    return promisify(this.client.waitForReady).call(this.client, Number.POSITIVE_INFINITY);
+  async connect(): Promise<void> {
+    await promisify(this.client.waitForReady).call(this.client, Number.POSITIVE_INFINITY);
+    this.stream ??= this.open();
   }
 
   call(request: Request, timeoutUs: number, answer: (reply: Reply) => void): void {
+    const id = this.calls++;
+    const settle = (reply: Reply) => {
+      clearTimeout(timer);
+      this.unanswered.delete(id);
+      answer(reply);
+    };
     // The extra millisecond is for timers that fire early.
-    const deadline = Date.now() + Math.ceil(timeoutUs / 1000) + 1;
-    this.client.makeUnaryRequest<Request, Reply>(METHOD, encode, decode, request, { deadline }, (error, reply) =>
-      answer(error ? failureOf(error) : (reply ?? 'ok')),
-    );
+    const timer = setTimeout(settle, Math.ceil(timeoutUs / 1000) + 1, 'timeout');
+    this.unanswered.set(id, settle);
+    this.stream ??= this.open();
+    this.stream.write({ id, request });
   }
 
   close(): void {
     this.client.close();
   }
-}
 
-function failureOf({ code, details }: ServiceError): Failure {
-  if (Object.hasOwn(FAILURES, details)) return details as Failure;
-  if (code === status.DEADLINE_EXCEEDED) return 'timeout';
-  return details.startsWith('No connection established') ? 'refused' : 'reset';
+  private open(): ClientDuplexStream<Asked, Answered> {
+    return this.client
+      .makeBidiStreamRequest<Asked, Answered>(METHOD, encode, decode)
+      .on('data', ({ id, reply }: Answered) => queueMicrotask(() => this.unanswered.get(id)?.(reply)))
+      .on('error', ({ details }: ServiceError) => {
+        this.stream = null;
+        const failure = details.startsWith('No connection established') ? 'refused' : 'reset';
+        for (const settle of [...this.unanswered.values()]) settle(failure);
+      });
+  }
 }

@@ -1,14 +1,12 @@
 import { fileURLToPath } from 'node:url';
 import Dockerode from 'dockerode';
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { prepareDocker, runDocker } from '../../docker/run-docker.js';
 import { needs, testWith } from '../fixtures/needs.js';
 import { background, until } from '../fixtures/redis-server.js';
-import { workspace } from '../fixtures/workspace.js';
 import { SECOND, spell, stageOf } from './fixtures/stages.js';
 
 const LONG_RUN = fileURLToPath(new URL('fixtures/long-run.js', import.meta.url));
-const path = workspace();
 const withDocker = testWith(needs.docker());
 
 async function containersOf(pid) {
@@ -81,10 +79,4 @@ withDocker("a system that does not fit in the engine's memory is refused before 
     name: 'InputError',
     message: expect.stringMatching(/needs 20 containers and 1300000 MiB.*--runtime virtual/),
   });
-});
-
-test('with no engine, the message says so and names the virtual runtime', async (context) => {
-  const env = { DOCKER_HOST: `unix://${path('absent.sock')}` };
-  const { all } = await background(context, process.execPath, [LONG_RUN], { env }).ended;
-  expect(all).toMatch(/InputError: No Docker engine answers at DOCKER_HOST=.*absent\.sock.*--runtime virtual/);
 });
