@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import PQueue from 'p-queue';
 import { InputError } from '../contract/errors.js';
 import { instancesOf } from '../contract/system.js';
@@ -10,8 +11,8 @@ import type { RunClock } from './run-clock.js';
 
 const MAX_INSTANCES = 500;
 
-/** Shared by the runs of this process. Booting takes a whole core, which runs under way would feel. */
-const booting = new PQueue({ concurrency: 2 });
+/** Shared by the runs of this process. */
+const booting = new PQueue({ concurrency: Math.max(4, availableParallelism()) });
 
 export interface Fleet {
   users: Life;
@@ -43,6 +44,8 @@ export async function launchFleet(site: Site, clock: RunClock, stage: Stage): Pr
     if (launched) machines.set(launched.instance, launched.machine);
   clock.signal.throwIfAborted();
   if (failures.length > 0) throw failures[0];
+  // Booting takes every core, and a run under way would feel it. Runs of one length that begin together stay in step.
+  await booting.onIdle();
   await Promise.all([users.order('connect'), ...[...machines.values()].map((machine) => machine.connect())]);
   return { users, machines };
 }
