@@ -4,15 +4,14 @@ import { cpuQuota } from '../simulator/cpu-quota.js';
 import type { Channel } from './channel.js';
 import { ignoreGone } from './engine.js';
 import { CRASH_EXIT_CODE, type Orders } from './protocol.js';
-import type { Usage } from './usage.js';
+import { UsageMeter } from './usage.js';
 
 const KILLED_EXIT_CODE = 137;
 
 /** One process in one container, from its start to its death, and what the engine has been told to do to it. */
 export class Life {
   over = false;
-  /** The engine's last reading. */
-  usage: Usage | null = null;
+  readonly usage = new UsageMeter();
   private paused = false;
 
   constructor(

@@ -8,7 +8,7 @@ import { launch, type Site } from './launch.js';
 import { cpuLimits, Life } from './life.js';
 import type { Part } from './protocol.js';
 import type { RunClock } from './run-clock.js';
-import { readUsage, usageOver } from './usage.js';
+import { readUsage } from './usage.js';
 
 /** The platform's side of one instance: it limits, pauses, kills, restarts and scrapes the container. */
 export class Machine {
@@ -45,7 +45,7 @@ export class Machine {
 
   async connect(): Promise<void> {
     await this.life.order('connect');
-    this.life.usage = await readUsage(this.life.container);
+    this.life.usage.take(await readUsage(this.life.container), this.part.stage.scrapeEveryUs);
   }
 
   configure(settings: Settings): void {
@@ -74,8 +74,7 @@ export class Machine {
     ]);
     return () => {
       if (life !== this.life) return scraper.sample(timeUs, null, null);
-      const platform = life.usage && usage && usageOver(this.part.stage.scrapeEveryUs, life.usage, usage);
-      life.usage = usage ?? life.usage;
+      const platform = life.usage.take(usage, this.part.stage.scrapeEveryUs);
       return scraper.sample(timeUs, platform, process?.answer ?? null);
     };
   }
@@ -118,7 +117,7 @@ export class Machine {
     clock.signal.throwIfAborted();
     await container.start();
     await life.order('prepare', part);
-    life.usage = await readUsage(container);
+    life.usage.take(await readUsage(container), part.stage.scrapeEveryUs);
     await clock.sleepUntil(fromUs + 1e6 * this.spec.startup_s);
     this.life = life;
     if (!this.settings.running) return;

@@ -2,7 +2,7 @@ import type Dockerode from 'dockerode';
 import type { PlatformScrape } from '../simulator/telemetry/scrape.js';
 
 /** The kernel's account of one container, as the engine reads it. The times only grow while the process lives. */
-export interface Usage {
+interface Usage {
   readAtMs: number;
   cpuUs: number;
   throttledUs: number;
@@ -23,13 +23,25 @@ export async function readUsage(container: Dockerode.Container): Promise<Usage |
   };
 }
 
-/** An engine reads usage when it gets round to it, so what grew between two readings is scaled to one interval. */
-export function usageOver(intervalUs: number, before: Usage, after: Usage): PlatformScrape | null {
-  if (after.readAtMs <= before.readAtMs) return null;
-  const scale = intervalUs / (1000 * (after.readAtMs - before.readAtMs));
-  return {
-    cpuUs: scale * (after.cpuUs - before.cpuUs),
-    throttledUs: scale * (after.throttledUs - before.throttledUs),
-    memoryMb: after.memoryMb,
-  };
+/** Turns one process's readings into intervals. An engine reads when it gets round to it, so growth is scaled. */
+export class UsageMeter {
+  private before: Usage | null = null;
+  private latest: PlatformScrape | null = null;
+
+  /** The first reading only sets the start. */
+  take(after: Usage | null, intervalUs: number): PlatformScrape | null {
+    const { before } = this;
+    if (!after) return null;
+    // A busy engine answers several scrapes with one late reading, which then stands for all their intervals.
+    if (before && after.readAtMs <= before.readAtMs) return this.latest;
+    this.before = after;
+    if (!before) return null;
+    const scale = intervalUs / (1000 * (after.readAtMs - before.readAtMs));
+    this.latest = {
+      cpuUs: scale * (after.cpuUs - before.cpuUs),
+      throttledUs: scale * (after.throttledUs - before.throttledUs),
+      memoryMb: after.memoryMb,
+    };
+    return this.latest;
+  }
 }
