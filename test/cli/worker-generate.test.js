@@ -20,7 +20,7 @@ function digestsIn(dir) {
   return Object.fromEntries(files.map((name) => [name, sha256(readFileSync(join(dir, name)))]));
 }
 
-describe.concurrent('generate --redis', () => {
+describe('generate --redis', () => {
   withRedis(
     'makes the local testbed, byte for byte, though a worker, Redis and itself are killed',
     async (context) => {

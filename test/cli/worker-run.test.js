@@ -53,7 +53,7 @@ function expectEachAnsweredOnce(results) {
   expect(new Set(results.map(({ case_id }) => case_id)).size).toBe(ATTEMPTS);
 }
 
-describe.concurrent('run --redis', () => {
+describe('run --redis', () => {
   withRedis('gives the answers of a local run', async (context) => {
     const { worker, run, results } = await cluster(context);
     worker();
