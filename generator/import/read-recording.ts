@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Supervision } from '../../contract/progress.js';
 import { NO_FAULT, splitCause } from '../../contract/task.js';
+import type { Topology } from '../../contract/telemetry.js';
 import { CallGraph } from './draft/call-graph.js';
 import { CaseDraft, type WrittenCase } from './draft/case-draft.js';
 import { RecordingSink } from './draft/recording-sink.js';
@@ -27,6 +28,20 @@ export interface Reading extends Supervision {
   onFile: () => void;
 }
 
+/** Two tools often spell one service in two ways, which would split its evidence. */
+function noticeTwins({ components }: Topology, onNotice: Supervision['onNotice']): void {
+  const spellings = new Map<string, string>();
+  for (const { name } of components) {
+    const key = name
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]/gu, '');
+    const twin = spellings.get(key);
+    if (twin) onNotice?.(`"${twin}" and "${name}" are taken for two components. If they are one, spell them alike.`);
+    spellings.set(key, name);
+  }
+}
+
 /** Reads a recording's files once, and writes the evidence of each of its cases into the staging folder. */
 export async function readRecording(recording: Recording, reading: Reading): Promise<StagedCase[]> {
   const { staging, ledger, redactor, onNotice } = reading;
@@ -50,6 +65,7 @@ export async function readRecording(recording: Recording, reading: Reading): Pro
     reading.onFile();
   }
   const topology = graph.topology();
+  if (reading.ownFiles) noticeTwins(topology, onNotice);
   const staged: StagedCase[] = [];
   for (const draft of drafts) {
     const { id, facts } = draft;

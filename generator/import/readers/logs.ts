@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { InputError } from '../../../contract/errors.js';
 import { BadRow, required } from '../files/bad-row.js';
 import type { Attributes, InputFile } from '../files/input-file.js';
@@ -30,7 +31,7 @@ function readRecord(file: InputFile, record: unknown, times: TimeReader, given: 
   const timeNs = times.read(required(take('time'), 'time, timestamp or ts'));
   // Many loggers use "component" for a part of the program, so the incident file has the last word.
   const component = required(
-    given.component ?? take('component'),
+    given.component ?? take('component')?.trim(),
     'service or component. Give this file a "component"',
   );
   const [message = '', level] = [take('message')?.trimEnd(), take('level')];
@@ -69,7 +70,8 @@ export async function readPlainLogs(file: InputFile, times: TimeReader, given: O
     if (entry) file.log(entry.timeNs, { component, instance, level: levelIn(entry.message), message: entry.message });
     entry = undefined;
   };
-  await file.lines((line) => {
+  await file.lines((raw) => {
+    const line = (raw.includes('\x1b') ? stripVTControlCharacters(raw) : raw).replace(/[\u00a0\u202f]/g, ' ').trimEnd();
     const written = /^\s{2}|^\t/.test(line) && entry ? null : WRITTEN_TIME.exec(line.slice(0, 120));
     const unix = LEADING_UNIX_TIME.exec(line);
     const found = unix ?? written;

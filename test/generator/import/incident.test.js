@@ -89,6 +89,17 @@ test('every row is kept, outside the window, or named as unread', async () => {
   ]);
 });
 
+test('two spellings of one name, and a file outside the window, get a notice', async () => {
+  const { notices } = await importing({
+    'a.jsonl': logs({}, { service: 'API' }),
+    'b.jsonl': logs({ time: START_S - 3600 }),
+  });
+  expect(notices).toEqual([
+    expect.stringContaining('Is the time zone right?'),
+    expect.stringContaining('"API" and "api"'),
+  ]);
+});
+
 test('logs over the limit are sampled, errors first, and the agent is told', async () => {
   const records = Array.from({ length: 2000 }, (_, i) => ({ msg: `line ${i}`, level: i % 100 ? 'info' : 'error' }));
   const { evidence, summary } = await importing({ 'a.jsonl': logs(...records) }, {}, { maxFileMb: 0.05 });

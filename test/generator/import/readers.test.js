@@ -149,7 +149,7 @@ test('a number with two readings is refused', async () => {
 test('logs keep their stack traces, levels and further fields, in time order', async () => {
   const files = {
     'a.log':
-      '[2026-03-02 10:00:05,250 +0000] ERROR failed\njava.io.IOException: closed\n\tat A.b(A.java:1)\n??\n10.0.0.1 - - [02/Mar/2026:10:00:01 +0000] "GET /error" 200\n',
+      '[2026-03-02 10:00:05,250 +0000] \x1b[31mERROR\x1b[0m failed \njava.io.IOException: closed\n\tat A.b(A.java:1)\n??\n10.0.0.1 - - [02/Mar/2026:10:00:01 +0000] "GET /error" 200\n',
     'b.log': `{"@timestamp":${ns(3, 1)},"level":40,"service":{"name":"web"},"msg":"slow","http":{"status":200}}\n`,
   };
   const { evidence, summary } = await importing(files, { files: [{ path: 'a.log', component: 'api' }, 'b.log'] });
