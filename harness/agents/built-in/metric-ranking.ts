@@ -19,7 +19,7 @@ export interface ScoredSeries {
 
 /**
  * Scores each series by its largest rise from the split on, best first. As in the published methods,
- * a series that is constant on either side is dropped, and a spread of 0 counts as 1.
+ * a series that is constant on either side is dropped, and a spread that is 0 but for rounding counts as 1.
  */
 function scoreSeries(metrics: MetricTable, splitMs: number, scale: Scale): ScoredSeries[] {
   const varies = (values: number[]) => values.some((value) => value !== values[0]);
@@ -28,7 +28,8 @@ function scoreSeries(metrics: MetricTable, splitMs: number, scale: Scale): Score
     const after = values.filter((_, i) => (timesMs[i] ?? 0) >= splitMs);
     if (!varies(before) || !varies(after)) return [];
     const { centre, spread } = scale(before);
-    return { component, metric, score: (after.reduce((a, b) => Math.max(a, b)) - centre) / (spread || 1) };
+    const unit = spread < 10 * Number.EPSILON ? 1 : spread;
+    return { component, metric, score: (after.reduce((a, b) => Math.max(a, b)) - centre) / unit };
   });
   return scored.sort((a, b) => b.score - a.score);
 }
