@@ -1,7 +1,6 @@
-// The built-in agents on PetShop and Nezha, beside a simulated testbed, and our rankings beside RCAEval's.
+// The built-in agents on PetShop and Nezha, beside a simulated testbed.
 //   node dist/bench/public-sets.js DATA [SIMULATED_TESTBED]
-// DATA holds petshop/low_traffic and nezha. With FAULTBED_PYTHON set to a Python that has RCAEval, the rankings
-// are compared too.
+// DATA holds petshop/low_traffic and nezha.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -9,7 +8,6 @@ import { importCases, run } from '../api/index.js';
 import { openMarkedRun } from '../api/marked-runs.js';
 import { percent, table } from '../cli/terminal.js';
 import { BUILT_INS } from '../harness/agents/built-in/index.js';
-import { rankingAgreement } from './public-sets/ranking-agreement.js';
 
 const [data, simulated] = process.argv.slice(2);
 if (!data) throw new Error('Give the folder of the public data.');
@@ -51,8 +49,6 @@ try {
   console.log(
     `Exact cause / right component / component in the top three\n${table([['Agent', ...Object.keys(beds)], sizes, ...rows])}`,
   );
-  const python = process.env.FAULTBED_PYTHON;
-  if (python) console.log(`\n${table(await rankingAgreement(beds, python, scratch))}`);
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

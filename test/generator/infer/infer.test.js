@@ -8,13 +8,13 @@ import { quantile } from '../../../harness/statistics/summaries.js';
 import { runVirtual } from '../../../simulator/virtual/run-virtual.js';
 import { START_S, writeFiles } from '../../fixtures/incident-files.js';
 import { needs, PUBLIC_DATA, testWith } from '../../fixtures/needs.js';
-import { workspace } from '../../fixtures/workspace.js';
+import { faultbed, workspace } from '../../fixtures/workspace.js';
 
 const path = workspace();
 const NEZHA_TRACES = join(PUBLIC_DATA, 'nezha/construct_data');
 
 testWith(needs.data())(
-  "a simulation of Nezha's healthy traces has their call graph, and their medians within 25%",
+  "a simulation of Nezha's healthy traces has their call graph, their medians within 25%, and gives a verified case",
   async () => {
     const { out, fit } = await inferSystem({
       traces: [NEZHA_TRACES],
@@ -54,6 +54,10 @@ testWith(needs.data())(
     expect(errors).toHaveLength(20);
     expect(Math.max(...errors)).toBeLessThan(0.25);
     expect(fit.holds).toBe(true);
+
+    const narrowing = ['--catalog', path('catalog'), '--system', 'train-ticket', '--fault', 'hang', '--cases', '1'];
+    const made = await faultbed(['generate', '--spec', 'smoke', ...narrowing, '--seed', 'test', '--out', path('bed')]);
+    expect([made.exitCode, made.stdout]).toEqual([0, expect.stringContaining('1 verified case')]);
   },
 );
 
