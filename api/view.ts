@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
-import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { sha256 } from '../contract/digest.js';
 import { readRun } from '../contract/run.js';
@@ -8,7 +7,7 @@ import { logSubmission } from '../contract/submissions.js';
 import { AnswerKey } from '../harness/scoring/answer-key.js';
 import { markRun } from '../harness/scoring/marks.js';
 import type { SiteRun } from '../viewer/run-data.js';
-import { LOOPBACK, serve } from '../viewer/server.js';
+import { serve } from '../viewer/server.js';
 import { type Site, type SiteSource, siteOf } from '../viewer/site.js';
 import { openSiteSource, type SiteOptions } from './site-source.js';
 
@@ -24,6 +23,7 @@ export interface ViewOptions extends SiteOptions {
 }
 
 export interface Viewer {
+  /** Its path is a secret, without which the server gives nothing. */
   url: string;
   close(): Promise<void>;
 }
@@ -64,7 +64,7 @@ export async function view(options: ViewOptions): Promise<Viewer> {
   const runs = options.runs ?? [];
   const revision = revisionOf(runs);
   const source = await openSiteSource(options.testbed, runs.map(readRun), options);
-  const server = await serve(following({ ...source, revision }, options), options.port ?? 0);
+  const { server, url } = await serve(following({ ...source, revision }, options), options.port ?? 0);
   const closed = once(server, 'close');
   const close = async () => {
     server.close().closeAllConnections();
@@ -73,5 +73,5 @@ export async function view(options: ViewOptions): Promise<Viewer> {
   options.signal?.addEventListener('abort', close, { once: true });
   if (options.signal?.aborted) await close();
   options.signal?.throwIfAborted();
-  return { url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`, close };
+  return { url, close };
 }

@@ -15,12 +15,13 @@ const path = workspace();
 const labels = writeMadeUpTestbed(path('testbed'));
 const runs = [writeMadeUpRun(path('run'), path('testbed'), () => 'none', { partition: 'all' })];
 const viewer = await view({ testbed: path('testbed'), runs });
-const { hostname, port } = new URL(viewer.url);
+const { hostname, port, pathname } = new URL(viewer.url);
 afterAll(viewer.close);
 
-/** Unlike `fetch`, this sends the path and the Host header as they are given. */
+/** Unlike `fetch`, this sends the path, below the site's own, and the Host header as they are given. */
 async function get(target, options = {}) {
-  const [response] = await once(request({ hostname, port, path: target, ...options }).end(), 'response');
+  const within = pathname + target.slice(1);
+  const [response] = await once(request({ hostname, port, path: within, ...options }).end(), 'response');
   return { status: response.statusCode, headers: response.headers, body: await text(response) };
 }
 
@@ -30,6 +31,16 @@ test("it serves a report's files, on loopback, to its own pages only", async () 
   for (const file of shared) expect((await get(`/${file}`)).body, file).toBe(readFileSync(path('site', file), 'utf8'));
   expect(hostname).toBe('127.0.0.1');
   expect((await get('/data/cases.js')).headers['cross-origin-resource-policy']).toBe('same-origin');
+});
+
+test('nothing is served without the secret in the address, which each server draws anew', async () => {
+  const other = await view({ testbed: path('testbed') });
+  await other.close();
+  const roots = ['/', new URL(other.url).pathname, `${pathname.slice(0, -2)}/`];
+  for (const guess of roots.flatMap((root) => [root, `${root}data/cases.js`])) {
+    const { status, body } = await get('/', { path: guess });
+    expect([status, body], guess).toEqual([403, 'Open the whole address that "faultbed view" printed.\n']);
+  }
 });
 
 test('a foreign Host header is refused', async () => {
