@@ -1,6 +1,8 @@
 import { type Command, Option, type OptionValues } from 'commander';
 import { positiveInteger, positiveNumber, repeatable } from './arguments.js';
 
+export const MODEL_GROUP = 'Models:';
+
 /** The options that say where a model is served, and how it samples. */
 export function modelOptions(command: Command): Command {
   return command
@@ -30,7 +32,7 @@ export function agentOptions(command: Command): Command {
     .option('--uses-catalog', "declare that it was built or trained with Faultbed's catalog or generator")
     .option('--no-uses-catalog', 'declare that it was not')
 
-    .optionsGroup('Models:');
+    .optionsGroup(MODEL_GROUP);
   return modelOptions(command)
     .addOption(
       new Option('--scaffold <kind>', 'a tool loop (default), or one call with a digest').choices(['tools', 'digest']),

@@ -1,11 +1,14 @@
 import { Command, Option, type OptionValues } from 'commander';
 import { example } from '../arguments.js';
-import { agentOptions, attemptOptions, runSettings } from '../run-options.js';
+import { agentOptions, attemptOptions, MODEL_GROUP, runSettings } from '../run-options.js';
 import { gateOptions } from '../scoring-options.js';
 import { supervision } from '../terminal.js';
 
 const WAYS_IN = ['agent', 'command', 'model'];
 const describing = agentOptions(new Command()).options.filter(({ long }) => long !== '--answers');
+const MODEL_SETTINGS = describing
+  .filter(({ helpGroupHeading }) => helpGroupHeading === MODEL_GROUP)
+  .map((option) => option.attributeName());
 const counterpart = ({ flags }: Option) => new Option(flags.replace(/^--(no-)?/, '--$1changed-'));
 
 export default function (program: Command): void {
@@ -49,6 +52,7 @@ function agentsOf(flags: OptionValues): { reference: OptionValues; changed: Opti
   const changes = Object.fromEntries(Object.entries(given(counterpart)).filter(([, value]) => value !== undefined));
   // Another program or model is another agent, which does not take over the reference's name.
   const replaced = WAYS_IN.some((way) => way in changes) ? [...WAYS_IN, 'name', 'agentVersion'] : [];
+  if ('agent' in changes || 'command' in changes) replaced.push(...MODEL_SETTINGS);
   const changed = { ...reference, ...Object.fromEntries(replaced.map((key) => [key, undefined])), ...changes };
   return { reference: { ...reference, mounts: reference.mount }, changed: { ...changed, mounts: changed.mount } };
 }

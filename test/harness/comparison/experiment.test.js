@@ -4,6 +4,7 @@ import { compare } from '../../../api/compare.js';
 import { experiment } from '../../../api/experiment.js';
 import { run } from '../../../api/run.js';
 import { writeMadeUpTestbed } from '../../fixtures/made-up-testbed.js';
+import { scriptedModel } from '../../fixtures/scripted-model.js';
 import { faultbed, workspace } from '../../fixtures/workspace.js';
 
 const at = workspace();
@@ -70,4 +71,11 @@ test('the changed agent is the reference, but for the --changed options', async 
   const { a, b, changes, design } = JSON.parse(stdout);
   expect([a.name, b.name, design]).toEqual(['idle', 'n-sigma', 'experiment']);
   expect(changes.map(({ field }) => field)).not.toContain('agent.uses_catalog');
+});
+
+test("a changed agent that is not a model does not take over the reference's server", async (context) => {
+  const { baseUrl } = await scriptedModel(context, [{ text: 'none' }]);
+  const flags = ['--model', 'small', '--base-url', baseUrl, '--changed-agent', 'none', '--limit', '1'];
+  const { stdout } = await faultbed(['experiment', testbed, ...flags, '--out', at('mixed'), '--json']);
+  expect(JSON.parse(stdout)).toMatchObject({ a: { name: 'small' }, b: { name: 'none' }, level: 1 });
 });
