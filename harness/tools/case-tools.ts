@@ -41,6 +41,7 @@ export function taskLines(task: Task): string[] {
         `Objective: ${target} of ${journey} requests succeed within ${latency_ms} ms.`,
     ),
     ...(task.missing_signals?.length ? [`Not recorded: ${task.missing_signals.join(', ')}.`] : []),
+    ...(task.notes ?? []).map((note) => `Note: ${note}`),
     ...task.faults.map(({ id, description, blame }) => `Fault ${id}: ${description} Blame: ${blame}`),
     ...allowedLines(task),
   ];

@@ -132,3 +132,8 @@ test('the digest leads with what moved, keeps its size on a large system, and sa
   expect(evidenceDigest(large).length).toBeLessThanOrEqual(DIGEST_CHARS);
   expect(evidenceDigest(large)).toMatch(/\[\d+ more lines cut\]/);
 });
+
+test("describe_case gives a collected case's notes, as task.json does", () => {
+  const noted = { ...small, task: { ...small.task, notes: ['Only one log line in ten was kept.'] } };
+  expect(linesOf('describe_case', {}, noted)).toContain('Note: Only one log line in ten was kept.');
+});
