@@ -7,6 +7,8 @@ import type { Status } from '../../contract/run.js';
 /** What an attempt leaves behind. It is filled in as the work goes, so that a failure loses none of it. */
 export interface Trail extends Omit<Attempt, 'format_version' | 'result' | 'started_at'> {
   usage: Usage;
+  /** The harness made the requests itself, so any usage in the answer is invented. */
+  metered?: boolean;
   /** An answer that a program gave through the `submit` tool. It stands over whatever the program printed. */
   submitted?: string | undefined;
 }

@@ -22,6 +22,7 @@ export class Conversation {
     opening: string,
   ) {
     this.messages.push({ role: 'user', content: opening });
+    briefing.trail.metered = true;
     briefing.trail.versions.ai = SDK_VERSION;
     briefing.trail.transcript.push(
       { type: 'message', role: 'system', text: spec.system },

@@ -67,7 +67,7 @@ export async function runAttempt(agent: Agent, assignment: Assignment, runSignal
     runSignal.removeEventListener('abort', passOnAbort);
   }
 
-  const { usage, submitted, ...rest } = trail;
+  const { usage, metered, submitted, ...rest } = trail;
   const result: Result = { case_id: caseId, repeat, ...verdict, latency_ms: Math.round(clock.chargedMs * 10) / 10 };
   if (Object.keys(usage).length > 0) result.usage = usage;
   return { format_version: FORMAT_VERSION, result, started_at, ...rest };
@@ -84,11 +84,13 @@ function judgeOutput({ trail, protocol, evidence }: Briefing): Verdict {
     throw overLimit('bytes of output', protocol.max_output_bytes);
   }
   // What an invalid answer cost was still spent. What the harness measured stands over what the agent declares.
-  trail.usage = { ...usageSchema.safeParse(answerFields(trail.output).usage).data, ...trail.usage };
+  const declared = trail.metered ? {} : usageSchema.safeParse(answerFields(trail.output).usage).data;
+  trail.usage = { ...declared, ...trail.usage };
   checkUsage(trail.usage, protocol);
   const { answer, dropped } = readAnswer(trail.submitted ?? trail.output, evidence.task.allowed_causes);
   if (dropped.length > 0) {
     trail.transcript.push({ type: 'note', text: `Left out of the answer as malformed: ${dropped.join(', ')}.` });
   }
-  return { status: 'answered', ...answer };
+  const { usage, ...said } = answer;
+  return { status: 'answered', ...said };
 }

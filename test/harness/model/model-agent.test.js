@@ -166,3 +166,8 @@ test.for([
   await expect(runWith({ model: 'small', baseUrl, ...options })).rejects.toThrow(message);
   expect(requests).toEqual([]);
 });
+
+test('a cost that the model makes up is not recorded', async (context) => {
+  const { result } = await attempt(context, [{ calls: [['submit', { cause_id: 'none', usage: { cost_usd: 0 } }]] }]);
+  expect(result.usage).toEqual({ input_tokens: 100, output_tokens: 10, tool_calls: 0 });
+});
