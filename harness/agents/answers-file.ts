@@ -9,16 +9,31 @@ import type { Diagnose } from './function-agent.js';
 
 const unchecked = z.unknown().optional();
 
-/** Numbers are checked here, where a line can be named. The rest is passed on unchecked, to be read as any agent's would be. */
+/** A list as it is typed, or as JSON or pandas writes one into a cell. Quotes are forgiven later, with each id. */
+const listCell = z.preprocess(
+  (cell) => (typeof cell === 'string' ? cell.replace(/^\[(.*)\]$/s, '$1').split(/[,;|\n]/) : cell),
+  z.unknown(),
+);
+
+const jsonCell = z.preprocess((cell, context) => {
+  try {
+    return typeof cell === 'string' ? JSON.parse(cell) : cell;
+  } catch {
+    context.addIssue({ code: 'custom', message: 'must be JSON, with double quotes. Mend it, or rename the column' });
+    return cell;
+  }
+}, z.unknown());
+
+/** Numbers and JSON are checked here, where a line can be named. The rest is passed on unchecked, to be read as any agent's would be. */
 const rowSchema = z.object({
   case_id: z.union([z.string(), z.number()]).transform(String),
   repeat: sheetNumber(z.number().int().min(0)).optional(),
   cause_id: unchecked,
   confidence: sheetNumber(z.number().min(0).max(1)).optional(),
-  ranked: z.preprocess((cell) => (typeof cell === 'string' ? cell.split(/[,;|]/) : cell), z.unknown()).optional(),
+  ranked: listCell.optional(),
   explanation: unchecked,
-  citations: unchecked,
-  usage: unchecked,
+  citations: jsonCell.optional(),
+  usage: jsonCell.optional(),
 });
 
 /** What an agent would have printed for each row, by `<case_id>.<repeat>`. */

@@ -29,10 +29,14 @@ async function incident(): Promise<AgentCase> {
   });
 }
 
-/** The usual model libraries put the HTTP status on the errors that they throw. */
-function isInfrastructure(error: unknown): boolean {
-  const { status, statusCode = status, lastError } = Object(error);
-  return lastError ? isInfrastructure(lastError) : statusCode === 429 || statusCode >= 500;
+const LOST_CONNECTION = ['ECONNRESET', 'ECONNREFUSED', 'ETIMEDOUT', 'UND_ERR_SOCKET', 'UND_ERR_CONNECT_TIMEOUT'];
+const MOST_WRAPPINGS = 8;
+
+/** The usual model libraries put the HTTP status on the errors that they throw, and wrap the error of a socket. */
+function isInfrastructure(error: unknown, wrappings = 0): boolean {
+  const { status, statusCode = status, code, cause, lastError: inner = cause } = Object(error);
+  if (statusCode === 429 || statusCode >= 500 || LOST_CONNECTION.includes(code)) return true;
+  return wrappings < MOST_WRAPPINGS && isInfrastructure(inner, wrappings + 1);
 }
 
 /** Exits once the text is written, since an agent may leave a timer or a connection open. */

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { formatSheet } from '../../../contract/sheet.js';
 import { trialRuns } from '../../fixtures/trial-runs.js';
 
 const { labels, runWith, write } = trialRuns();
@@ -23,6 +24,18 @@ test('JSON Lines carry a ranking and usage', async () => {
   expect(results).toMatchObject([row]);
 });
 
+test.each(['none; web/memory-leak', '["none", "web/memory-leak"]', "['none', 'web/memory-leak']"])(
+  'CSV carries usage, and a ranking written as %s',
+  async (ranked) => {
+    const text = formatSheet([
+      ['case_id', 'cause_id', 'ranked', 'usage'],
+      [a, 'none', ranked, '{"cost_usd": 0.5}'],
+    ]);
+    const { results } = await answer(text, { cases: [a] });
+    expect(results).toMatchObject([{ ranked: ['none', 'web/memory-leak'], usage: { cost_usd: 0.5 } }]);
+  },
+);
+
 test.each([0, 1])('repeats can be counted from %i', async (first) => {
   const text = `case_id,cause_id,repeat\n${a},none,${first}\n${a},web/memory-leak,${first + 1}\n`;
   const { results } = await answer(text, { cases: [a], protocol: { repeats: 2 } });
@@ -37,6 +50,7 @@ test.each([
   ['a repeated case', `case_id,cause_id\n${a},none\n${b},none\n${a},none`, /answers.csv:4: .* on line 2/],
   ['a repeat too many', `case_id,cause_id,repeat\n${a},none,0\n${a},none,1`, /answers.csv:3: .*--repeats 2/],
   ['an id made into a number', 'case_id,cause_id\n1.23457E+15,none', /answers.csv:2: a spreadsheet/],
+  ['usage that is not JSON', `case_id,cause_id,usage\n${a},none,$0.50`, /answers.csv:2: usage: must be JSON/],
   ['a misnamed column', `case_id,answer\n${a},none`, /no row has a cause_id/],
 ])('%s is refused, with where it is', async (_, text, message) => {
   await expect(answer(text)).rejects.toThrow(message);

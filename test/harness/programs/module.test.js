@@ -34,6 +34,22 @@ test("a rate limit that a module's own client throws is not the agent's fault", 
   expect((await attemptWith({ agent, protocol: { infrastructure_retries: 0 } })).result.status).toBe('infrastructure');
 });
 
+test("a connection that drops under a module's own request is not the agent's fault", async () => {
+  const agent = write(
+    'dropped/agent.mjs',
+    `import { once } from 'node:events';
+    import { createServer } from 'node:http';
+    export default {
+      async diagnose() {
+        const server = createServer(({ socket }) => socket.destroy()).listen(0, '127.0.0.1');
+        await once(server, 'listening');
+        await fetch('http://127.0.0.1:' + server.address().port);
+      },
+    };`,
+  );
+  expect((await attemptWith({ agent, protocol: { infrastructure_retries: 0 } })).result.status).toBe('infrastructure');
+});
+
 test('a module that exports no agent is refused before the run', async () => {
   await expect(runWith({ agent: write('empty/agent.mjs', 'export const a = 1;') })).rejects.toThrow(
     'export default defineAgent',
