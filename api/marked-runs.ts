@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { METHODOLOGY, METRIC } from '../contract/benchmark.js';
 import { InputError } from '../contract/errors.js';
 import { refuseAltered } from '../contract/integrity.js';
+import { isOpen } from '../contract/label.js';
 import type { Supervision } from '../contract/progress.js';
 import { readRun, type StoredRun } from '../contract/run.js';
 import { logSubmission } from '../contract/submissions.js';
@@ -25,7 +26,7 @@ export async function openMarkedRuns(
   for (const given of runs) {
     const run = typeof given === 'string' ? readRun(given) : given;
     const path = options.testbed ?? recordedTestbed(run);
-    const open = ['validation', 'train'].includes(run.record.partition);
+    const open = isOpen(run.record.partition);
     const name = `${open} ${path}`;
     const key = keys.get(name) ?? (await openAnswerKey(path, open));
     keys.set(name, key);

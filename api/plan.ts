@@ -1,4 +1,5 @@
 import { InputError } from '../contract/errors.js';
+import { isOpen } from '../contract/label.js';
 import { readRun } from '../contract/run.js';
 import { refuseMixedRuns } from '../harness/comparison/comparability.js';
 import { type Plan, planSize } from '../harness/comparison/plan.js';
@@ -34,7 +35,7 @@ export async function plan(options: PlanOptions): Promise<Plan> {
   }
   const runs = options.runs.map(readRun);
   for (const { dir, record } of runs) {
-    if (record.partition === 'validation' || record.partition === 'train') continue;
+    if (isOpen(record.partition)) continue;
     throw new InputError(
       `${dir}: this run is of the partition "${record.partition}". Choosing a size after seeing test results biases them, so plan takes only runs made with --partition validation.`,
     );

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import type { Protocol } from '../../contract/benchmark.js';
 import { InputError } from '../../contract/errors.js';
+import { isOpen } from '../../contract/label.js';
 import type { RunRecord } from '../../contract/run.js';
 import type { Submission } from '../../contract/submissions.js';
 import type { Floors } from '../scoring/breakdowns.js';
@@ -58,7 +59,7 @@ export function buildLeaderboard(entrants: readonly Entrant[], submissions: read
   const onTest = [
     ...submissions,
     ...ordered.map(({ score }) => ({ run_id: score.run.id, agent: score.agent.name, partition: score.partition })),
-  ].filter(({ partition }) => partition !== 'validation' && partition !== 'train');
+  ].filter(({ partition }) => !isOpen(partition));
   const rows = ordered.map(({ score }, i): LeaderboardRow => {
     const { name } = score.agent;
     const namesakes = ordered.filter((other) => other.score.agent.name === name).length;
