@@ -35,7 +35,9 @@ function exitCodeOf(error: unknown): number {
   const expected = name === 'InputError' || name === 'IncompleteError' || syscall !== undefined;
   process.stderr.write(`${expected ? message : stack}\n`);
   if (code === 'ENOSPC') process.stderr.write('The disk is full. Free some space, and run the same command again.\n');
-  return name === 'InputError' ? 2 : 1;
+  const badPath = ['ENOTDIR', 'EISDIR', 'EACCES', 'EROFS'].includes(code ?? '');
+  if (badPath) process.stderr.write('That path cannot be used. Check that it is a folder that you may write to.\n');
+  return name === 'InputError' || badPath ? 2 : 1;
 }
 
 try {

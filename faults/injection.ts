@@ -25,6 +25,7 @@ export interface Injection {
 
 export type InjectionEntry = { time_us: number; action: 'set' | 'undo'; instances: string[]; settings: SettingsPatch };
 
+const MOST_WAITS = 10_000;
 const RAMP_STEPS = 4;
 const SHARE_OF_CYCLE_ON = 0.7;
 const BASELINE_US = 60_000_000;
@@ -48,6 +49,7 @@ export function* inject(
   const { component, onsetUs, removalUs, periodUs } = injection;
   const onset = yield { kind: 'sleep', untilUs: onsetUs };
   let nowUs = onsetUs;
+  let waits = 0;
   function* sleepUntil(timeUs: number): Script {
     nowUs = Math.max(nowUs, Math.min(removalUs, Math.round(timeUs)));
     yield { kind: 'sleep', untilUs: nowUs };
@@ -62,7 +64,14 @@ export function* inject(
       cpuCores: meanBefore(onset, component, 'cpu_cores'),
       memoryMb: meanBefore(onset, component, 'memory_mb'),
     },
-    wait: (seconds) => sleepUntil(nowUs + 1e6 * seconds),
+    *wait(seconds) {
+      if (++waits > MOST_WAITS) {
+        throw new InputError(
+          `The mechanism of ${injection.fault} never returns its undo. For a fault that comes and goes, give it "onsets: [intermittent]".`,
+        );
+      }
+      yield* sleepUntil(nowUs + 1e6 * seconds);
+    },
     *set(settings, instances = injection.instances) {
       const undo = yield* board.set(instances, settings);
       journal.push({ time_us: nowUs, action: 'set', instances, settings });

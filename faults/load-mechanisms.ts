@@ -38,10 +38,12 @@ export async function loadMechanism(catalog: Pick<Catalog, 'mechanisms'>, name: 
   const module = await loading.catch((error: Error) => {
     throw new InputError(`${own.path}: the mechanism could not be loaded: ${error.message}`);
   });
-  if (!shape.safeParse(module.default).success) {
+  // A .ts file outside an ES module package is compiled to CommonJS, which nests its default export.
+  const mechanism = module.default?.default ?? module.default;
+  if (!shape.safeParse(mechanism).success) {
     throw new InputError(
       `${own.path}: the default export must be { params: { name: { min, max } }, *apply(target, params, level) { … } }.`,
     );
   }
-  return module.default;
+  return mechanism;
 }

@@ -133,7 +133,7 @@ async function fillSlots(
     [
       `${unfilled.length} of ${spec.cases} cases had no scenario pass its checks in ${spec.max_attempts} attempts:`,
       ...examples,
-      `All reasons are in ${rejectedPath}. "faultbed faults check" and "faultbed systems check" show what to mend.`,
+      `All reasons are in ${rejectedPath}. "faultbed faults check" and "faultbed systems check" show what to mend. Or leave a fault out with the spec's "faults". Either needs a new --out.`,
     ].join('\n'),
   );
 }

@@ -45,6 +45,10 @@ export function narrowSpec(
   if (kept.length === 0) throw new InputError(`No chosen fault has a target in ${where}.`);
   for (const { name } of rooms.filter(({ capacity }) => capacity === 0))
     notice?.(`The category "${name}" is left out: it has no target in ${where}.`);
+  const limits = [
+    systems?.length && `the systems ${systems.join(', ')}`,
+    faults?.length && `the faults ${faults.join(', ')}`,
+  ].filter(Boolean);
   const weightOf = (weights: number[]) => weights.reduce((sum, weight) => sum + weight, 0);
   const keptWeight = weightOf(kept.map(({ weight }) => weight));
   const casesAWeight = Math.min(
@@ -53,6 +57,7 @@ export function narrowSpec(
   );
   return {
     ...spec,
+    population: `${whole.population} This testbed has only the part of that with ${limits.join(' and ')}.`,
     categories: Object.fromEntries(kept.map(({ name, weight }) => [name, weight])),
     cases: cases ?? Math.max(1, Math.floor(casesAWeight * keptWeight + 1e-9)),
   };

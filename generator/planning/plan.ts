@@ -1,6 +1,5 @@
 import { InputError } from '../../contract/errors.js';
 import type { Family, Generation, Slot } from '../../contract/generation.js';
-import { difficultySchema } from '../../contract/label.js';
 import type { Spec } from '../../contract/spec.js';
 import { Dice, deriveKey } from '../dice.js';
 import { deal, fillEvenly } from './apportion.js';
@@ -42,6 +41,9 @@ export function planCases({
         `${spec.cases} cases need ${count} in the category "${category}", and the catalog can fill ${capacity} with cases_per_family ${spec.cases_per_family}. ` +
           'Ask for fewer, raise cases_per_family, or add systems. "faultbed systems check" says why a fault has no target.',
       );
+    }
+    for (const { fault } of strata.filter((stratum) => stratum.fault && capacityOf([stratum], spec) === 0)) {
+      remarks.push(`The fault "${fault}" is never drawn: it has no target. "faultbed systems check" says why.`);
     }
     const groups = groupsOf(strata, count, spec, dice);
     const partitions = deal(
@@ -110,19 +112,28 @@ function groupsOf(strata: Stratum[], count: number, spec: Spec, dice: Dice): Gro
   });
 }
 
-/** Balances difficulty over partitions and faults. With no fault, the harder cases are the loud ones. */
+/**
+ * Balances difficulty over partitions and faults. A quiet case with no fault is easy, since every harder case has
+ * loud decoys, and a mix found only without a fault would give the answer away.
+ */
 function withDifficulties<T extends Pick<Slot, 'fault' | 'loud' | 'partition'>>(
   members: T[],
   spec: Spec,
   dice: Dice,
 ): (T & Pick<Slot, 'difficulty'>)[] {
-  const trait = ({ loud, partition, fault }: T) => `${Number(loud)} ${fault === null ? '' : `${partition} ${fault}`}`;
-  const ordered = dice.shuffled(members).sort((a, b) => (trait(a) < trait(b) ? -1 : Number(trait(a) > trait(b))));
-  const difficulties = deal(
+  const trait = ({ partition, fault }: T) => `${partition} ${fault}`;
+  const isQuiet = ({ fault, loud }: T) => fault === null && !loud;
+  const ordered = dice
+    .shuffled(members.filter((member) => !isQuiet(member)))
+    .sort((a, b) => (trait(a) < trait(b) ? -1 : Number(trait(a) > trait(b))));
+  const { medium = 0, hard = 0 } = spec.difficulty;
+  const weights = ordered[0]?.loud && medium + hard > 0 ? { medium, hard } : spec.difficulty;
+  const difficulties = deal<Slot['difficulty']>(
     ordered.map(() => 1),
-    spec.difficulty,
+    weights,
   );
-  if (ordered[0]?.fault === null)
-    difficulties.sort((a, b) => difficultySchema.options.indexOf(a) - difficultySchema.options.indexOf(b));
-  return ordered.map((member, i) => ({ ...member, difficulty: difficulties[i] ?? 'easy' }));
+  return [...ordered, ...members.filter(isQuiet)].map((member, i) => ({
+    ...member,
+    difficulty: difficulties[i] ?? 'easy',
+  }));
 }

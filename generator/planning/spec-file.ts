@@ -73,6 +73,13 @@ function checkNames(spec: Spec, file: YamlFile, { systems, faults }: Catalog): v
     'categories',
     name,
   ]);
+  for (const { id, category } of faults) {
+    if (!spec.faults?.includes(id) || Object.hasOwn(spec.categories, category)) continue;
+    throw file.error(
+      ['faults', spec.faults.indexOf(id)],
+      `"${id}" is in the category "${category}", which categories does not list.`,
+    );
+  }
   for (const category of Object.keys(spec.categories)) {
     if (
       category !== NO_FAULT &&

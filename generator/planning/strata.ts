@@ -1,9 +1,11 @@
+import { InputError } from '../../contract/errors.js';
 import { type Catalog, type Family, familyName } from '../../contract/generation.js';
 import type { Spec } from '../../contract/spec.js';
 import { NO_FAULT } from '../../contract/task.js';
 import { systemOf } from '../../faults/catalog.js';
 import { familiesIn } from '../scenarios/slot-scenarios.js';
 import { healthyRun } from '../systems/healthy-run.js';
+import { describeWorst } from '../verification/objectives.js';
 
 /** A part of a category that gets an even share of its cases: one fault or, with no fault, loud or quiet. */
 export interface Stratum {
@@ -21,6 +23,13 @@ export function strataOf(category: string, spec: Spec, catalog: Catalog, exclude
           .filter(({ id, category: own }) => own === category && (spec.faults?.includes(id) ?? true))
           .map(({ id }) => ({ fault: id, loud: false }));
   const runs = [...new Set(spec.systems.named)].map((id) => healthyRun(systemOf(catalog, id)));
+  for (const { system, journeys } of runs) {
+    const results = [...journeys.values()].flatMap(({ attainment }) => attainment ?? []);
+    if (!results.some(({ breached }) => breached)) continue;
+    throw new InputError(
+      `The system "${system.id}" is unhealthy with no fault: ${describeWorst(results)}. "faultbed systems check ${system.id}" suggests objectives.`,
+    );
+  }
   return kinds.map((kind) => ({
     ...kind,
     pool: runs

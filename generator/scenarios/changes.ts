@@ -1,6 +1,9 @@
 import type { Change } from '../../contract/telemetry.js';
 import type { Dice } from '../dice.js';
 import type { ChangeEvent, Timeline } from './scenario.js';
+import { drawOnsetUs } from './timeline.js';
+
+const OTHER_FLURRIES = 2;
 
 /** The wording is drawn without regard to harm, so a harmful change reads like any other. */
 const RELEASE_NOTES = [
@@ -48,11 +51,14 @@ export function drawChanges({ timeline, services, nearOnset, harmful }: ChangePl
       summary: summaryOf(kind, dice),
     };
   };
-  const near = (given: ChangePlan['harmful']) =>
-    change(Math.max(windowStartUs, onsetUs - 15e6), onsetUs - 1e6, ['deploy', 'config'], given);
+  const flurryBefore = (timeUs: number, first: ChangePlan['harmful']) =>
+    Array.from({ length: 1 + nearOnset }, (_, i) =>
+      change(Math.max(windowStartUs, timeUs - 15e6), timeUs - 1e6, ['deploy', 'config'], i === 0 ? first : null),
+    );
   return [
-    near(harmful),
-    ...Array.from({ length: nearOnset }, () => near(null)),
+    ...flurryBefore(onsetUs, harmful),
+    // Flurries of the same size come at other times that could be the onset, so that the log does not tell which is.
+    ...Array.from({ length: OTHER_FLURRIES }, () => flurryBefore(drawOnsetUs(timeline, dice), null)).flat(),
     ...Array.from({ length: dice.integer(2, 5) }, () =>
       change(windowStartUs, windowEndUs - 1e6, ['deploy', 'deploy', 'config', 'config', 'scale']),
     ),

@@ -119,7 +119,7 @@ function checkControl({ timeline, objectives }: Scenario, requests: SpanRecord[]
     attainments(requests, objectives, timeline.onsetUs, toUs),
   );
   return {
-    passed: !results.some(({ breached }) => breached),
+    passed: results.every(({ met }) => met),
     detail: `In the control, at worst ${describeWorst(results)}.`,
   };
 }

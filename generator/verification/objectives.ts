@@ -27,16 +27,19 @@ export function binomialTail(trials: number, least: number, probability: number)
   return Math.min(1, tail);
 }
 
-/** How each journey fared, over the user requests that both began and ended in a period. */
+/** How each journey fared, over the user requests that began in a period and, by its end, had ended or were late already. */
 export function attainments(
   requests: readonly SpanRecord[],
   objectives: readonly Objective[],
   fromUs: number,
   toUs: number,
 ): Attainment[] {
-  const within = requests.filter(({ startUs, durationUs }) => startUs >= fromUs && startUs + durationUs <= toUs);
+  const within = requests.filter(({ startUs }) => startUs >= fromUs && startUs < toUs);
   return objectives.map(({ journey, latency_ms, target }) => {
-    const own = within.filter(({ instance }) => instance === journey);
+    const own = within.filter(
+      ({ instance, startUs, durationUs }) =>
+        instance === journey && startUs + Math.min(durationUs, 1000 * latency_ms) <= toUs,
+    );
     const bad = own.filter(({ code, durationUs }) => code !== null || durationUs > 1000 * latency_ms).length;
     const budget = 1 - target;
     const pValue = binomialTail(own.length, bad, budget);

@@ -4,11 +4,16 @@ import { expect, test } from 'vitest';
 import { packagePath } from '../../contract/package.js';
 
 const docs = readdirSync(packagePath('docs')).filter((name) => name.endsWith('.md'));
-const linksIn = (page) => [...readFileSync(packagePath(page), 'utf8').matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, to]) => to);
+const linksIn = (page) =>
+  [...readFileSync(packagePath(page), 'utf8').matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, to]) => to);
 
 test('every link in the README and the docs leads to a file', () => {
   const pages = ['README.md', ...docs.map((name) => join('docs', name))];
-  const broken = pages.flatMap((page) => linksIn(page).filter((to) => !existsSync(packagePath(dirname(page), to))).map((to) => `${page}: ${to}`));
+  const broken = pages.flatMap((page) =>
+    linksIn(page)
+      .filter((to) => !existsSync(packagePath(dirname(page), to)))
+      .map((to) => `${page}: ${to}`),
+  );
   expect(broken).toEqual([]);
 });
 

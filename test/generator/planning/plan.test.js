@@ -20,7 +20,7 @@ test('the standard spec has 54 cases a category, 18 in validation, each a family
       count(own, ({ partition }) => partition === 'validation'),
       count(own, ({ families }) => families.length > 0),
     ]).toEqual([54, 18, 18]);
-    expect(count(own, ({ difficulty }) => difficulty === 'hard')).toBeGreaterThanOrEqual(18);
+    expect(count(own, ({ difficulty }) => difficulty === 'hard')).toBeGreaterThanOrEqual(name === 'none' ? 13 : 18);
   }
   const families = slots.flatMap((slot) => slot.families.map(familyName));
   expect(new Set(families).size).toBe(families.length);
@@ -70,4 +70,20 @@ test('ids depend on the seed, and their order does not follow the categories', (
   const [a, b] = [planOf(demo, 'a').slots, planOf(demo, 'b').slots];
   expect(a.filter(({ case_id }) => b.some((slot) => slot.case_id === case_id))).toEqual([]);
   expect(count(a, ({ category }, i) => category === a[i + 1]?.category)).toBeLessThan(14);
+});
+
+test('a system that is unhealthy with no fault is refused before any case is tried', () => {
+  const shop = structuredClone(catalog.systems.shop);
+  shop.journeys.browse.objective = { latency_ms: 50, target: 0.95 };
+  const plan = () =>
+    planCases({ seed: 'a', spec: demo, catalog: { ...catalog, systems: { shop } }, excluded_families: [] });
+  expect(plan).toThrow(/"shop" is unhealthy with no fault: browse had/);
+});
+
+test('a fault with no target is named', () => {
+  const faults = catalog.faults.map((fault) =>
+    fault.id === 'hang' ? { ...fault, targets: { ...fault.targets, min_replicas: 9 } } : fault,
+  );
+  const { remarks } = planCases({ seed: 'a', spec: demo, catalog: { ...catalog, faults }, excluded_families: [] });
+  expect(remarks).toEqual([expect.stringContaining('"hang" is never drawn')]);
 });

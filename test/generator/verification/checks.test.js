@@ -6,7 +6,7 @@ import { captureEvidence } from '../../../generator/capture/evidence.js';
 import { perform } from '../../../generator/scenarios/perform.js';
 import { tryScenario } from '../../../generator/try-scenario.js';
 import { verify } from '../../../generator/verification/checks.js';
-import { binomialTail } from '../../../generator/verification/objectives.js';
+import { attainments, binomialTail } from '../../../generator/verification/objectives.js';
 import { runVirtual } from '../../../simulator/virtual/run-virtual.js';
 import { catalog, shopScenario } from '../../fixtures/scenarios.js';
 
@@ -155,4 +155,23 @@ test('the impact test is the exact binomial tail', () => {
   expect(binomialTail(20, 1, 0.05)).toBeCloseTo(1 - 0.95 ** 20, 12);
   expect(binomialTail(0, 0, 0.05)).toBe(1);
   expect(binomialTail(100_000, 5001, 0.05)).toBeCloseTo(0.4962, 3);
+});
+
+test('a request that is still unanswered, and late already, counts as bad', () => {
+  const hung = [0, 1e6, 2e6, 9.95e6].map((startUs) => ({
+    instance: 'a',
+    startUs,
+    durationUs: 60e6,
+    code: 'DEADLINE_EXCEEDED',
+  }));
+  expect(attainments(hung, [{ journey: 'a', latency_ms: 100, target: 0.95 }], 0, 10e6)).toMatchObject([
+    { requests: 3, bad: 3, met: false },
+  ]);
+});
+
+test('a mechanism that never returns is stopped', async () => {
+  const endless = withMechanism(function* (target) {
+    for (;;) yield* target.wait(5);
+  });
+  await expect(endless).rejects.toThrow(/never returns its undo/);
 });
