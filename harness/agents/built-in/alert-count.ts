@@ -4,8 +4,7 @@ import { heuristic } from './heuristic.js';
 import { meanAndDeviation } from './metric-ranking.js';
 import type { Periods } from './periods.js';
 
-/** The published three did worse on validation cases. */
-const SPREADS_PER_ALERT = 6;
+const SPREADS_PER_ALERT = 3;
 const ERROR_LINES_PER_ALERT = 10;
 
 /** The component of each operation whose 95th percentile tripled. */

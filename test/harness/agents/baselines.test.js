@@ -45,6 +45,11 @@ describe.each(['n-sigma', 'robust-scale', 'alert-count'])('%s', (name) => {
     expect(causeOf({ metrics })).toBe('api/gc-pauses');
   });
 
+  test('blames busy workers before a far larger rise in latency', () => {
+    const metrics = { web: { latency_p99_ms: 9000 }, store: { workers_busy: 4 } };
+    expect(causeOf({ metrics })).toMatch(/^store\//);
+  });
+
   test('counts a fall only where low is bad', () => {
     expect(causeOf({ metrics: { web: { requests_per_s: 0, memory_mb: 0 }, store: { up: 0 } } })).toMatch(/^store\//);
   });
