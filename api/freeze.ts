@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { AuditReport } from '../contract/audit.js';
 import type { Stewardship } from '../contract/benchmark.js';
 import { IncompleteError, InputError } from '../contract/errors.js';
+import { refuseAltered } from '../contract/integrity.js';
 import { readJson } from '../contract/json-files.js';
 import type { Manifest } from '../contract/manifest.js';
 import { PARENT_FILE, parentSchema } from '../contract/revision.js';
@@ -14,7 +15,7 @@ import {
   type WholeTestbed,
 } from '../generator/release/copy-testbed.js';
 import { intoNewFolder, refuseInside, refuseOccupied } from '../generator/release/new-folder.js';
-import { provenanceOf } from '../generator/release/provenance.js';
+import { hasGuessableSeed } from '../generator/release/provenance.js';
 import { seal } from '../generator/release/seal.js';
 import { checkedStewardship } from '../generator/release/stewardship.js';
 import { checkedVersion, succeed } from '../generator/release/succession.js';
@@ -63,6 +64,7 @@ export async function freeze(options: FreezeOptions): Promise<Frozen> {
   const version = checkedVersion(options.release);
   const stewardship = checkedStewardship(options.stewardship);
   const source = openWhole(options.testbed);
+  refuseAltered(source.testbed, { hidden: true });
   refuseOccupied(out);
   const before = releaseBefore(source, options);
   for (const { testbed } of before ? [source, before] : [source]) refuseInside(out, testbed);
@@ -79,8 +81,8 @@ export async function freeze(options: FreezeOptions): Promise<Frozen> {
   const warnings = [
     ...audit.checks.flatMap(({ findings }) => findings.map(({ message }) => message)),
     ...(previous?.warnings ?? []),
-    provenanceOf(source.hidden)?.guessable &&
-      'The seed is guessable, and whoever guesses it can make every label. For a release that others will see, generate without --seed.',
+    hasGuessableSeed(source.hidden) &&
+      'The seed is guessable, and whoever guesses it can make every label. For a release that others will see, generate or import without --seed.',
     manifest.stewardship.owner === null &&
       'The card names no owner. Give one with --owner, or under "stewardship" in the spec.',
   ].filter((warning) => typeof warning === 'string');

@@ -1,6 +1,7 @@
-import { join, resolve, sep } from 'node:path';
+import { join, resolve } from 'node:path';
 import { InputError } from '../contract/errors.js';
 import { readRun } from '../contract/run.js';
+import { refuseInside } from '../generator/release/new-folder.js';
 import { isSecret } from '../viewer/disclosure.js';
 import { refuseOccupied, writeSite } from '../viewer/report-folder.js';
 import { siteOf } from '../viewer/site.js';
@@ -34,9 +35,7 @@ export async function report(options: ReportOptions): Promise<ReportSummary> {
   const runs = options.runs.map(readRun);
   if (!runs[0]) throw new InputError('A report needs at least one run. "faultbed view" shows a testbed alone.');
   const source = await openSiteSource(options.testbed ?? recordedTestbed(runs[0]), runs, options);
-  if ((out + sep).startsWith(source.testbed.publicDir + sep)) {
-    throw new InputError(`${out} is inside the testbed's public half, which is given away. Choose another --out.`);
-  }
+  refuseInside(out, source.testbed);
   // By partition, not by case, since the choice of cases in a partial run can be a mark on them.
   const tried = new Set(runs.map(({ record }) => record.partition));
   const index = source.index.filter(

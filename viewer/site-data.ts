@@ -1,5 +1,5 @@
 import type { Attempt } from '../contract/attempt.js';
-import type { AuditReport } from '../contract/audit.js';
+import type { AuditReport, beatsFloor, Shortcut } from '../contract/audit.js';
 import type { Benchmark } from '../contract/benchmark.js';
 import type { Card } from '../contract/card.js';
 import type { CaseRecord, CheckName, Rejection } from '../contract/case-record.js';
@@ -99,10 +99,12 @@ export interface CoverageTable {
   counts: number[][];
 }
 
+type ShownShortcut = Shortcut & { standing: ReturnType<typeof beatsFloor> };
+
 export interface TestbedFacts {
   benchmark: Benchmark;
   card: Card | undefined;
-  audit: Pick<AuditReport, 'passed' | 'checks' | 'shortcuts'> | undefined;
+  audit: (Pick<AuditReport, 'passed' | 'checks'> & { shortcuts: ShownShortcut[] }) | undefined;
   coverage: CoverageTable[];
   rejections: { reasons: { reason: CheckName; scenarios: number }[]; scenarios: Rejection[] | undefined } | undefined;
 }

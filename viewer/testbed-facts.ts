@@ -1,4 +1,4 @@
-import { readAudit } from '../contract/audit.js';
+import { beatsFloor, readAudit } from '../contract/audit.js';
 import { readCard } from '../contract/card.js';
 import { checkName } from '../contract/case-record.js';
 import { difficultySchema, type Label, partitionSchema } from '../contract/label.js';
@@ -65,7 +65,11 @@ export function testbedFacts(testbed: PublicTestbed, labels: Label[], disclosure
   return {
     benchmark,
     card: readCard(testbed),
-    audit: audit && { passed: audit.passed, checks: audit.checks, shortcuts: audit.shortcuts },
+    audit: audit && {
+      passed: audit.passed,
+      checks: audit.checks,
+      shortcuts: audit.shortcuts.map((shortcut) => ({ ...shortcut, standing: beatsFloor(shortcut) })),
+    },
     coverage: (['partition', 'difficulty', 'system'] as const).map((by) => ({
       ...coverageTable(by, categories, labels, disclosure),
       ...(labels.length < testbed.index.length && { openOnly: true }),

@@ -4,6 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { InputError, unknownName } from '../../contract/errors.js';
 import type { Supervision } from '../../contract/progress.js';
 import { isFolder } from '../import/files/streams.js';
+import { refuseInside } from '../release/new-folder.js';
 import { writeCredits } from './credits.js';
 import { huggingface } from './huggingface.js';
 import { inspect } from './inspect.js';
@@ -47,6 +48,7 @@ export async function exportCases(options: ExportOptions): Promise<ExportSummary
   }
   const format = FORMATS[options.format];
   const { testbed, chosen } = chooseCases(options);
+  refuseInside(out, testbed);
   const reasons = chosen.map((item) => reasonToLeaveOut(format, item));
   const kept = chosen.filter((_, i) => !reasons[i]);
   const left_out = [...new Set(reasons)].flatMap((reason) =>

@@ -62,5 +62,8 @@ export function chooseCases(choice: Choice): { testbed: PublicTestbed; chosen: C
     const partitions = [...new Set(testbed.index.map(({ partition }) => partition))].join(', ');
     throw new InputError(`${choice.testbed}: no case is chosen. Its partitions are: ${partitions}.`);
   }
+  const elsewhere = choice.cases?.find((wanted) => !chosen.some(({ id }) => id === wanted));
+  if (elsewhere !== undefined)
+    throw new InputError(`Case ${elsewhere} is not in the ${choice.partition} partition. Leave --partition out.`);
   return { testbed, chosen };
 }

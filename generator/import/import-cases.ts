@@ -66,7 +66,9 @@ function checkOptions({ path, format, partition, timeZone, seed, maxFileMb = 1 }
 function isSame(destination: Destination, earlier: Label, now: StagedCase): boolean {
   const digest = destination.existing?.testbed.index.find((row) => row.case_id === now.id)?.sha256;
   const said = readProvenance(join(destination.dir, 'hidden'), now.id);
-  const { causeId, accepted = [], family, established } = now.facts;
+  const { causeId, accepted = [], family, category, established } = now.facts;
+  // A correction may have changed the category along with the cause.
+  if (earlier.cause_id === causeId && earlier.category !== category) return false;
   const facts = JSON.stringify([now.sha256, causeId, accepted, family, established]);
   return facts === JSON.stringify([digest, said?.cause_id, said?.accepted, earlier.family, said?.established]);
 }

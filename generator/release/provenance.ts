@@ -31,13 +31,27 @@ function looksRandom(seed: string): boolean {
   return seed.length >= 22 && new Set(seed).size >= 10 && switches >= 5;
 }
 
+function importKeysOf(hiddenDir: string): string[] {
+  const path = join(hiddenDir, IMPORT_KEY_FILE);
+  return existsSync(path) ? [readText(path)] : [];
+}
+
+/** The seed of an import counts too: ids derive from it and from the source's names, which can be the labels. */
+export function hasGuessableSeed({ hiddenDir }: HiddenTestbed): boolean {
+  const typed = [
+    ...generationsOf(hiddenDir).flatMap(({ seed, seed_chosen }) => (seed_chosen ? [seed] : [])),
+    // Nothing records whether an import's key was typed, so it is told by the form of a drawn one.
+    ...importKeysOf(hiddenDir).filter((key) => !/^[0-9a-f]{32}$/.test(key)),
+  ];
+  return !typed.every(looksRandom);
+}
+
 export function provenanceOf({ hiddenDir }: HiddenTestbed) {
   const generations = generationsOf(hiddenDir);
   const [first] = generations;
   return (
     first && {
       seed: first.seed,
-      guessable: first.seed_chosen && !looksRandom(first.seed),
       catalog: (generations.at(-1) ?? first).catalog_digest,
       simulator: [...new Set(generations.map(({ simulator_version }) => simulator_version))].join(', '),
     }
@@ -47,11 +61,8 @@ export function provenanceOf({ hiddenDir }: HiddenTestbed) {
 /** What the audit must not find in the public half. */
 export function concealedWords({ hiddenDir }: HiddenTestbed): { seeds: string[]; mechanisms: string[] } {
   const generations = generationsOf(hiddenDir);
-  const importKey = join(hiddenDir, IMPORT_KEY_FILE);
   return {
-    seeds: [...generations.map(({ seed }) => seed), ...(existsSync(importKey) ? [readText(importKey)] : [])].filter(
-      Boolean,
-    ),
+    seeds: [...generations.map(({ seed }) => seed), ...importKeysOf(hiddenDir)].filter(Boolean),
     mechanisms: generations.at(-1)?.catalog.faults.map(({ mechanism }) => mechanism) ?? [],
   };
 }

@@ -14,7 +14,7 @@ import { PACKAGE_VERSION } from '../../contract/package.js';
 import { cardMarkdown } from './card/markdown.js';
 import { writeCard } from './card/write-card.js';
 import type { Release, WholeTestbed } from './copy-testbed.js';
-import { provenanceOf } from './provenance.js';
+import { hasGuessableSeed, provenanceOf } from './provenance.js';
 import { stewardsOf } from './stewardship.js';
 import type { Succession } from './succession.js';
 
@@ -90,7 +90,7 @@ export function seal(copy: WholeTestbed, { version, audit, stewardship, previous
     manifest: facts,
     audit: open,
     register,
-    guessableSeed: provenance?.guessable ?? false,
+    guessableSeed: hasGuessableSeed(copy.hidden),
   });
   writeJson(join(publicDir, AUDIT_FILE), open);
   writeJson(join(publicDir, CARD_FILE), card);

@@ -49,12 +49,13 @@ test('an interrupted report has no page, and the same command finishes it', asyn
   expect(existsSync(path('cut/index.html'))).toBe(true);
 });
 
-test("runs of two testbeds, a run given twice and a folder in the testbed's public half are refused", async () => {
+test('runs of two testbeds, a run given twice and a folder in the testbed are refused', async () => {
   writeMadeUpTestbed(path('other'), { perCategory: 3 });
   const stranger = writeMadeUpRun(path('stranger'), path('other'), () => 'none');
   await expect(report({ runs: [...runs, stranger], out: path('no') })).rejects.toThrow(/fingerprint/);
   await expect(report({ runs: [...runs, ...runs], out: path('no') })).rejects.toThrow(/the same run/);
-  await expect(report({ runs, out: path('testbed/public/site'), reveal: true })).rejects.toThrow(/public half/);
+  await expect(report({ runs, out: path('testbed/public/site'), reveal: true })).rejects.toThrow(/is inside/);
+  await expect(report({ runs, out: path('testbed/hidden/site') })).rejects.toThrow(/is inside/);
   expect([existsSync(path('no')), existsSync(path('testbed/public/site'))]).toEqual([false, false]);
 });
 

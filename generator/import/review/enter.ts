@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { type Provenance, REVIEWS_FILE, type Verdict } from '../../../contract/collected.js';
+import type { Provenance, Verdict } from '../../../contract/collected.js';
 import { InputError, unknownName } from '../../../contract/errors.js';
 import { writeJsonLines } from '../../../contract/json-files.js';
 import type { Label } from '../../../contract/label.js';
 import { readSheet } from '../../../contract/sheet.js';
 import type { HiddenTestbed, PublicTestbed } from '../../../contract/testbed.js';
-import { readProvenance, readVerdicts } from './records.js';
+import { readProvenance, readVerdicts, writeVerdicts } from './records.js';
 import { resolve } from './resolve.js';
 
 const UNSURE = /^(?:unsure|unknown|unclear|\?)$/i;
@@ -127,7 +127,7 @@ export function enterVerdicts(testbed: PublicTestbed, hidden: HiddenTestbed, giv
     return provenance ? resolve(label, provenance, verdicts, testbed.evidence(label.case_id).task.faults) : label;
   });
   const open = new Set(testbed.validationLabels().map(({ case_id }) => case_id));
-  writeJsonLines(join(hidden.hiddenDir, REVIEWS_FILE), verdicts);
+  writeVerdicts(hidden.hiddenDir, verdicts);
   writeJsonLines(join(hidden.hiddenDir, 'labels.jsonl'), labels);
   writeJsonLines(
     join(testbed.publicDir, 'validation-labels.jsonl'),

@@ -8,7 +8,7 @@ import {
   type Verdict,
   verdictSchema,
 } from '../../../contract/collected.js';
-import { readJson, readJsonLines } from '../../../contract/json-files.js';
+import { readJson, readJsonLines, writeJsonLines } from '../../../contract/json-files.js';
 
 /** Only a collected case has one. */
 export function readProvenance(hiddenDir: string, caseId: string): Provenance | undefined {
@@ -19,4 +19,8 @@ export function readProvenance(hiddenDir: string, caseId: string): Provenance | 
 export function readVerdicts(hiddenDir: string): Verdict[] {
   const path = join(hiddenDir, REVIEWS_FILE);
   return existsSync(path) ? readJsonLines(path, verdictSchema) : [];
+}
+
+export function writeVerdicts(hiddenDir: string, verdicts: Verdict[]): void {
+  writeJsonLines(join(hiddenDir, REVIEWS_FILE), verdicts);
 }

@@ -42,12 +42,18 @@ function filesOf(
   options: SourceOptions,
 ): Recording['files'] {
   const seen = new Set([resolve(file.path)]);
+  const pathOf = (entry: Incident['files'][number]) => {
+    const given = entry.path.replaceAll('\\', '/');
+    return isAbsolute(given) ? given : join(dirname(file.path), given);
+  };
+  const listed = new Set(incident.files.map((entry) => resolve(pathOf(entry))));
   return incident.files.flatMap((entry, i) => {
     if (entry.time_zone && !isTimeZone(entry.time_zone))
       throw file.error(['files', i, 'time_zone'], unknownZone(entry.time_zone));
-    const given = entry.path.replaceAll('\\', '/');
-    const path = isAbsolute(given) ? given : join(dirname(file.path), given);
+    const path = pathOf(entry);
     if (!existsSync(path)) throw file.error(['files', i], `there is no file or folder ${path}`);
+    for (const folder of pathsIn(path).filter((inner) => isFolder(inner) && !listed.has(resolve(inner))))
+      options.onNotice?.(`${folder} is not read, being a folder within a folder. To read it, list it under "files".`);
     const paths = isFolder(path) ? pathsIn(path).filter((inner) => !isFolder(inner) && !YAML.test(inner)) : [path];
     return paths.map((path) => {
       if (seen.has(resolve(path))) throw file.error(['files', i], `${path} is listed twice.`);

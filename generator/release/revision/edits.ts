@@ -3,9 +3,11 @@ import { z } from 'zod';
 import { protocolSchema } from '../../../contract/benchmark.js';
 import { unknownName } from '../../../contract/errors.js';
 import { readStoredEvidence } from '../../../contract/evidence.js';
+import type { Label } from '../../../contract/label.js';
 import type { Changes } from '../../../contract/revision.js';
 import { NO_FAULT, splitCause } from '../../../contract/task.js';
 import type { KeyPath, YamlFile } from '../../../contract/yaml-file.js';
+import { readProvenance, readVerdicts, writeVerdicts } from '../../import/review/records.js';
 import type { Draft, DraftCase } from './draft.js';
 
 function caseAt(draft: Draft, caseId: string, file: YamlFile, at: KeyPath): DraftCase {
@@ -47,6 +49,21 @@ export function retireCases(draft: Draft, { retire }: Changes, file: YamlFile): 
   });
 }
 
+/** A collected label is worked out afresh from its source and verdicts at each review, which would undo a correction. */
+function enterRuling({ hiddenDir }: Draft, { case_id, cause_id, accepted = [] }: Label, note: string): void {
+  if (!readProvenance(hiddenDir, case_id)) return;
+  const ruling = {
+    case_id,
+    reviewer: 'revise',
+    cause_id,
+    accepted,
+    ruling: true,
+    note,
+    time: new Date().toISOString(),
+  };
+  writeVerdicts(hiddenDir, [...readVerdicts(hiddenDir), ruling]);
+}
+
 /** The family stays, since it names the scenario that was run. */
 export function correctLabels(draft: Draft, { correct }: Changes, file: YamlFile): void {
   correct.forEach(({ case: caseId, cause, reason }, i) => {
@@ -71,6 +88,7 @@ export function correctLabels(draft: Draft, { correct }: Changes, file: YamlFile
       category,
       ...(alternatives.length > 0 && { accepted: alternatives }),
     };
+    enterRuling(draft, entry.label, reason);
     draft.note({
       kind: 'correct',
       reason,

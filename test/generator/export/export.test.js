@@ -190,3 +190,12 @@ test('a folder that holds something is never overwritten', async () => {
   await expect(exporting('otlp', 'bed')).rejects.toThrow(/already holds something/);
   expect(readdirSync(path('bed')).sort()).toEqual(['hidden', 'public']);
 });
+
+test('a folder inside the testbed, and a case outside the chosen partition, are refused', async () => {
+  await expect(exporting('otlp', 'bed/public/out', { testLabels: true })).rejects.toThrow(/is inside/);
+  expect(existsSync(path('bed/public/out'))).toBe(false);
+  const cases = ['test', 'validation'].map((name) => labels.find(({ partition }) => partition === name).case_id);
+  await expect(exporting('otlp', 'part', { partition: 'test', cases })).rejects.toThrow(
+    `${cases[1]} is not in the test`,
+  );
+});

@@ -152,6 +152,13 @@ test('importing again changes nothing, and a changed incident replaces its case 
   await expect(again({ cause: 'db' })).rejects.toThrow(/--replace/);
   expect(listFiles(path('twice-bed')).map((file) => [file, readFileSync(path('twice-bed', file))])).toEqual(before);
   expect(await again({ cause: 'db' }, { replace: true })).toMatchObject({ cases: 1, replaced: 1 });
+  await expect(again({ cause: 'db', category: 'storage' })).rejects.toThrow(/--replace/);
+});
+
+test('a folder within a listed folder gets a notice, unless it is listed too', async () => {
+  const files = Object.fromEntries(['logs', 'logs/new', 'logs/old'].map((dir) => [`${dir}/a.jsonl`, some['a.jsonl']]));
+  const { notices, summary } = await importing(files, { files: ['logs', 'logs/new'] });
+  expect([notices, summary.rows.kept]).toEqual([[expect.stringMatching(/old is not read/)], 2]);
 });
 
 test('one seed gives one testbed', async () => {

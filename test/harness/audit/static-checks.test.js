@@ -125,6 +125,28 @@ test('the coverage matrix names its gaps, and no system with few cases', async (
   expect(JSON.stringify(coverage)).not.toContain('rare');
 });
 
+test.each([
+  ['alone in the pool', 0],
+  ['among open cases of its system', 8],
+])('the coverage matrix does not single out a test case that is %s', (_, open) => {
+  const some = (length, system, partition, category) => Array.from({ length }, () => ({ system, partition, category }));
+  const labels = [
+    ...some(9, 'large', 'test', 'compute'),
+    ...some(8, 'medium', 'test', 'compute'),
+    ...some(open, 'rare', 'validation', 'compute'),
+    ...some(1, 'rare', 'test', 'network'),
+  ];
+  const { tables } = coverageOf({ testbed: { benchmark: { categories: {} } }, labels });
+  expect(tables.at(-1)).toEqual({
+    by: 'system',
+    columns: ['large', 'other systems'],
+    counts: [
+      [9, 8 + open],
+      [0, 1],
+    ],
+  });
+});
+
 describe('leaks', () => {
   test.each([
     ['a label in a log', logging(({ label }) => `cause is ${label.cause_id}`), /^block: Labels.*logs.jsonl/],

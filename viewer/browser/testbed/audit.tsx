@@ -66,15 +66,15 @@ export function Audit({ audit }: TestbedFacts) {
         >
           <PlainTable
             header={['Probe', 'Reads evidence', 'Cases', 'Accuracy', 'Floor', 'Beats the floor']}
-            rows={audit.shortcuts.map(({ title, reads_evidence, cases, accuracy, floor, beats_floor }) => [
+            rows={audit.shortcuts.map(({ title, reads_evidence, cases, accuracy, floor, standing }) => [
               title,
               reads_evidence ? 'yes' : 'no',
               cases,
               percent(accuracy),
               percent(floor),
-              beats_floor ? (
+              standing !== 'no' ? (
                 <span key="beats" class="chip warn">
-                  yes
+                  {standing}
                 </span>
               ) : (
                 'no'
