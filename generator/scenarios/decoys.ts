@@ -1,6 +1,6 @@
 import type { DecoyKind } from '../../contract/generation.js';
 import { componentOf } from '../../contract/system.js';
-import { callsPerS, flowsOf } from '../../faults/traffic.js';
+import { flowsOf } from '../../faults/traffic.js';
 import type { Workload } from '../../simulator/workload/arrivals.js';
 import type { Dice } from '../dice.js';
 import type { HealthyRun } from '../systems/healthy-run.js';
@@ -62,16 +62,12 @@ export function drawDecoy(kind: DecoyKind, { run, timeline, targets, workload }:
     case 'failing-uploads':
       return decoy({ failingUploads: { perS: dice.scaled(8, 30), failAfterMs: dice.between(250, 600) } });
     case 'bulk-export': {
-      const usualPerS = callsPerS(
-        run.system,
-        flowsOf(run.system).filter(({ to }) => to === component),
-      );
-      const perS = Math.min(10, dice.between(0.3, 1.3) * usualPerS);
+      const perS = Math.min(10, spec.replicas * dice.between(2, 4));
       workload.crawls.push({
         ...span,
         call: `${component}.export`,
         perS,
-        streamMs: Math.round(dice.scaled(800, 6000)),
+        streamMs: Math.round(dice.scaled(3000, 9000)),
       });
       return decoy(null);
     }
@@ -81,7 +77,7 @@ export function drawDecoy(kind: DecoyKind, { run, timeline, targets, workload }:
       workload.crawls.push({
         ...span,
         call: `${component}.${dice.pick(Object.keys(spec.operations))}`,
-        perS: dice.scaled(2, 10),
+        perS: dice.scaled(5, 14),
       });
       return decoy(null);
     case 'surge':

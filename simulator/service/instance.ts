@@ -15,6 +15,7 @@ import { Links } from './links.js';
 import { Process } from './process.js';
 import { Provider } from './provider.js';
 import type { Role } from './role.js';
+import { Slots } from './slots.js';
 import { exceptionText } from './wording.js';
 
 const ACCESS_LOG_SHARE = 0.02;
@@ -32,6 +33,7 @@ interface Endpoint {
 export class Instance {
   private readonly process: Process;
   private readonly links: Links;
+  private readonly exports: Slots;
   private readonly role: Role | null;
   private readonly endpoints = new Map<string, Endpoint>();
   private readonly queues = new Set<string>();
@@ -39,6 +41,7 @@ export class Instance {
   constructor(host: Host, stage: Stage, component: string, instance: string, settings: Settings) {
     this.process = new Process(host, stage, component, instance, settings);
     this.links = new Links(this.process);
+    this.exports = new Slots(host, Number.MAX_SAFE_INTEGER);
     this.role = roleOf(this.process, this.links);
     for (const [name, operation] of Object.entries(this.process.spec.operations)) {
       this.endpoints.set(name, { operation, plan: planCalls(operation.calls, this.links) });
@@ -65,7 +68,7 @@ export class Instance {
       cacheReads: counts.cacheReads,
       cacheHits: counts.cacheHits,
       gcPauseUs: counts.gcPauseUs,
-      workerUseUs: workers.totals().useUs,
+      workerUseUs: workers.totals().useUs + this.exports.totals().useUs,
       poolUseUs: pools.useUs,
       poolWaitUs: pools.waitUs,
       queueDepth: this.role?.backlog?.() ?? workers.waiting,
@@ -85,8 +88,10 @@ export class Instance {
     const stampUs = process.stamp(startUs);
     const job: Job = { request, span: mix(request.key, Purpose.ServerSpan), wrong: null };
     if (request.streamMs > 0) {
-      // An export trickles out in the background and holds no worker, but it is timed like any request.
+      // An export trickles out on a thread of its own and delays nobody, but the gauges count it like any request.
+      this.exports.take();
       yield wait(heavyTailedUs(job.span, Purpose.WaitTime, request.streamMs, EXPORT_SPREAD));
+      this.exports.release();
       this.record(job, 'ok', stampUs, host.nowUs() - startUs);
       return 'ok';
     }
