@@ -15,7 +15,7 @@ const byBestSeries: Ranker = (signals) => signals.map(({ component }) => compone
 /** An agent that scores series, ranks components by them, and knows nothing of who calls whom. */
 export function heuristic(scale: Scale, rank = byBestSeries): BuiltIn {
   return {
-    version: '3',
+    version: '4',
     usesCatalog: true,
     diagnose(evidence) {
       const { task, metrics } = evidence;

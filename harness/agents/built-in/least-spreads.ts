@@ -32,26 +32,15 @@ export const NOISE: LeastSpreads = {
 const IGNORED = Number.POSITIVE_INFINITY;
 
 /**
- * The same for ranking components, searched on validation cases. What harmless background work moves as far as
- * a fault does counts for little or nothing, and busy workers and restarts count for more.
+ * The same for ranking components, searched on validation cases. Errors and backlogs, which victims and harmless
+ * background work raise as far as a cause does, count for little or nothing. CPU and restarts count for more.
  */
 export const FOR_RANKING: LeastSpreads = {
   ...NOISE,
   up: 0.0125,
   restarts_total: 0.025,
-  workers_busy: 0.125,
-  queue_depth: 4,
-  requests_per_s: 16,
-  outbound_per_s: 32,
-  retries_per_s: 3,
-  pool_in_use: 8,
-  cpu_cores: 0.32,
-  cpu_throttled_ratio: 0.32,
-  gc_pause_ms_per_s: 80,
-  memory_mb: 40,
-  latency_p50_ms: IGNORED,
-  latency_p95_ms: IGNORED,
-  latency_p99_ms: IGNORED,
-  pool_waiting: IGNORED,
-  outbound_errors_per_s: IGNORED,
+  cpu_cores: 0.005,
+  pool_waiting: 0.4,
+  queue_depth: 64,
+  errors_per_s: IGNORED,
 };
