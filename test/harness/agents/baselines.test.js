@@ -45,8 +45,8 @@ describe.each(['n-sigma', 'robust-scale', 'alert-count'])('%s', (name) => {
     expect(causeOf({ metrics })).toBe('api/gc-pauses');
   });
 
-  test('blames busy workers before a far larger rise in latency', () => {
-    const metrics = { web: { latency_p99_ms: 9000 }, store: { workers_busy: 4 } };
+  test('blames a restart before a flood of errors', () => {
+    const metrics = { web: { errors_per_s: 500 }, store: { restarts_total: 1 } };
     expect(causeOf({ metrics })).toMatch(/^store\//);
   });
 
