@@ -38,7 +38,8 @@ withDocker(
   'two faults give container cases with the virtual symptoms, and a finished study needs no engine and keeps its settings',
   async () => {
     const args = ['fidelity', '--fault', 'crash-loop', '--fault', 'network-delay', '--out', path('study'), '--json'];
-    const first = await faultbed(args);
+    // Two runs of this length side by side can need more than a two-core machine has to spare.
+    const first = await faultbed([...args, '--workers', '1']);
     const { verified, faults, passed } = JSON.parse(first.stdout);
     // One stall of a busy machine can fail a first run's recovery check, so `agrees` is left to the benchmark.
     expect([verified, ...faults.map(({ comparison }) => comparison.symptoms_agree)]).toEqual([2, true, true]);
