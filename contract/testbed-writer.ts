@@ -4,7 +4,7 @@ import type { Benchmark } from './benchmark.js';
 import type { Rejection } from './case-record.js';
 import { describeFields, type MetricNotes } from './fields.js';
 import { writeJson, writeJsonLines } from './json-files.js';
-import type { Label } from './label.js';
+import { isOpen, type Label } from './label.js';
 
 /** Every case file gets this time, since how long a case took to make could hint at its label. */
 const FILE_TIME = new Date('2000-01-01T00:00:00Z');
@@ -51,7 +51,7 @@ export interface TestbedContent {
 export function finishTestbed(testbedDir: string, { benchmark, cases, rejections, metrics }: TestbedContent): void {
   const ordered = cases.toSorted((a, b) => (a.label.case_id < b.label.case_id ? -1 : 1));
   const labels = ordered.map(({ label }) => label);
-  const open = labels.filter(({ partition }) => partition === 'validation' || partition === 'train');
+  const open = labels.filter(({ partition }) => isOpen(partition));
   const index = ordered.map(({ label, sha256 }) => ({ case_id: label.case_id, partition: label.partition, sha256 }));
   rmSync(join(testbedDir, 'hidden', 'staging'), { recursive: true, force: true });
   removeHalfWritten(testbedDir);
