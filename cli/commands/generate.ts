@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { example, positiveInteger, repeatable } from '../arguments.js';
+import { tuneHeapForCases } from '../heap.js';
 import { printResult, supervision } from '../terminal.js';
 
 export default function (program: Command): void {
@@ -26,6 +27,7 @@ export default function (program: Command): void {
         'generate --system shop --fault slow-query --cases 6 --out few',
       ),
     )
+    .hook('preAction', tuneHeapForCases)
     .action(async ({ json, system, fault, ...options }) => {
       const [{ generate }, { generateText }] = await Promise.all([
         import('../../api/generate.js'),

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { example } from '../arguments.js';
+import { tuneHeapForCases } from '../heap.js';
 import { agentOptions, attemptOptions, runSettings } from '../run-options.js';
 import { printResult, supervision } from '../terminal.js';
 import { runText } from '../text/run.js';
@@ -20,6 +21,7 @@ export default function (program: Command): void {
         'run testbed --model qwen3 --base-url http://localhost:8080/v1 --out runs/qwen3',
       ),
     )
+    .hook('preAction', tuneHeapForCases)
     .action(async (testbed: string, flags) => {
       const { run } = await import('../../api/run.js');
       const summary = await run({ ...runSettings(flags), testbed, out: flags.out, ...supervision() });

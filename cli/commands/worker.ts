@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { example, positiveInteger, repeatable } from '../arguments.js';
+import { tuneHeapForCases } from '../heap.js';
 import { supervision } from '../terminal.js';
 
 export default function (program: Command): void {
@@ -16,6 +17,7 @@ export default function (program: Command): void {
       repeatable,
     )
     .addHelpText('after', example('worker --redis redis://localhost:6379'))
+    .hook('preAction', tuneHeapForCases)
     .action(async ({ allowBaseUrl, ...options }) => {
       const { worker } = await import('../../api/worker.js');
       await worker({ ...options, allowBaseUrls: allowBaseUrl, ...supervision() });

@@ -7,7 +7,7 @@ import type { Period, SeenSpan } from './period.js';
 const LEAST_CALLS = 6;
 
 export function quantile(values: ArrayLike<number>, share: number): number | null {
-  return Float64Array.from(values).sort()[Math.floor(share * values.length)] ?? null;
+  return new Float64Array(values).sort()[Math.floor(share * values.length)] ?? null;
 }
 
 export function valuesOf(samples: readonly Sample[], metric: string): number[] {

@@ -26,6 +26,18 @@ export function metricTable(
   return { columns: METRIC_NAMES, rows };
 }
 
+const idKeyOf = ({ streamKey }: Scenario) => mixText(0, `${streamKey}/ids`);
+
+/** Says whether a span's trace is one of those that reach the evidence. */
+export function traceSampler(scenario: Scenario): (span: { trace: number }) => boolean {
+  const idKey = idKeyOf(scenario);
+  const share = Math.min(
+    scenario.traceShare,
+    ...scenario.blindSpots.flatMap((spot) => (spot.kind === 'sparse-traces' ? spot.share : [])),
+  );
+  return ({ trace }) => chance((idKey + trace) | 0, Purpose.Sampling, share);
+}
+
 /** What an operator would have of a run: the window only, traces sampled, and less what the blind spots hide. */
 export function captureEvidence(
   caseId: string,
@@ -40,17 +52,13 @@ export function captureEvidence(
   const hiddenBy = (kind: string) =>
     blindSpots.flatMap((spot) => (spot.kind === kind && 'component' in spot ? spot.component : []));
   const [unlogged, untraced] = [hiddenBy('no-logs'), hiddenBy('no-spans')];
-  const traceShare = Math.min(
-    scenario.traceShare,
-    ...blindSpots.flatMap((spot) => (spot.kind === 'sparse-traces' ? spot.share : [])),
-  );
   const scraped = ({ component, timeUs }: Sample) =>
     !blindSpots.some(
       (spot) =>
         spot.kind === 'scrape-gap' && spot.component === component && timeUs >= spot.fromUs && timeUs <= spot.toUs,
     );
 
-  const idKey = mixText(0, `${scenario.streamKey}/ids`);
+  const idKey = idKeyOf(scenario);
   const traceIds = new Map<number, string>();
   const traceId = (trace: number) => {
     const id = traceIds.get(trace) ?? [0, 1, 2, 3].map((word) => hex(mix(mix(idKey, word), trace))).join('');
@@ -75,7 +83,7 @@ export function captureEvidence(
       };
     });
   const spans = recording.spans
-    .filter(({ trace }) => chance(idKey + trace, Purpose.Sampling, traceShare))
+    .filter(traceSampler(scenario))
     .filter(
       ({ startUs, durationUs, component }) =>
         startUs >= windowStartUs && startUs + durationUs < windowEndUs && !untraced.includes(component),

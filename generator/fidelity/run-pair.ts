@@ -36,7 +36,13 @@ export async function runPair(
     // Runs under way in containers are steered from this thread, so it must not be held for long.
     await new Promise((resolve) => setImmediate(resolve));
     signal.throwIfAborted();
-    const { checks, run } = await tryScenario(scenario, { caseId: slot.case_id, catalog, runtime, signal });
+    const { checks, run } = await tryScenario(scenario, {
+      caseId: slot.case_id,
+      catalog,
+      runtime,
+      signal,
+      keepBaseline: true,
+    });
     // Containers have no control, so both sides are measured against their own baseline.
     const { after, reference } = unsampledScene(scenario, run, null);
     return { checks, symptoms: symptomsOf(movedSignals(after, reference)) };

@@ -39,6 +39,10 @@ type Finding = Omit<CheckResult, 'check'>;
 
 const userRequests = ({ spans }: Recording) => spans.filter(({ component }) => component === USERS);
 
+/** Beside a control, only a precondition reads the unsampled spans from before the onset. With no fault, they are the reference. */
+export const readsBaselineSpans = (cause: Candidate | null) =>
+  !cause || cause.fault.preconditions.some((condition) => 'calls' in condition);
+
 export function verify(observed: Observations): Verdict {
   const { scenario, candidates, cause, run, control, evidence } = observed;
   const { timeline, objectives } = scenario;
@@ -98,9 +102,7 @@ function checkBaseline({ scenario, cause, run }: Observations, requests: SpanRec
   const missed = before.filter(({ met }) => !met);
   if (missed.length > 0) return { passed: false, detail: `Before the onset, ${describeWorst(missed)}.` };
   if (cause) {
-    // Only a precondition on calls needs the spans, which are the bulk of a recording.
-    const onCalls = cause.fault.preconditions.some((condition) => 'calls' in condition);
-    const period = new Period(onCalls ? run : { ...run, spans: [] }, windowStartUs, onsetUs);
+    const period = new Period(readsBaselineSpans(cause) ? run : { ...run, spans: [] }, windowStartUs, onsetUs);
     for (const condition of cause.fault.preconditions) {
       const reading = read(
         condition,

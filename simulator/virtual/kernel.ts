@@ -1,8 +1,9 @@
 import { Purpose, uniform } from '../draws.js';
 import type { Behaviour, Effect, Request } from '../effects.js';
 import type { Reply } from '../failures.js';
-import type { Clock, Timed } from './clock.js';
+import type { Clock } from './clock.js';
 import type { Core } from './core.js';
+import type { EventHeap, Timed } from './event-heap.js';
 
 const LEAST_HOP_US = 150;
 const HOP_JITTER_US = 300;
@@ -51,7 +52,8 @@ export class Life {
 class Task implements Timed {
   timeUs = 0;
   sequence = 0;
-  position = -1;
+  heap: EventHeap | null = null;
+  position = 0;
   /** Counts resumptions, so that a reply or a signal that comes too late is ignored. */
   private turn = 0;
   private reply: Reply = 'ok';

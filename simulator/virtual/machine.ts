@@ -17,6 +17,7 @@ export interface World {
   clock: Clock;
   network: Network;
   recording: Recording | null;
+  keeps(span: SpanRecord): boolean;
 }
 
 /** A host on the virtual clock. */
@@ -53,7 +54,7 @@ export class VirtualHost implements Host {
   }
 
   span(record: SpanRecord): void {
-    this.world.recording?.spans.push(record);
+    if (this.world.keeps(record)) this.world.recording?.spans.push(record);
   }
 
   served(durationUs: number, failed: boolean): void {

@@ -1,28 +1,53 @@
 import { instancesOf } from '../../contract/system.js';
 import { endOfRunUs, type Script, type Stage } from '../play.js';
-import type { Recording } from '../recording.js';
+import type { Recording, SpanRecord } from '../recording.js';
 import { journeySamples } from '../telemetry/journeys.js';
 import { users } from '../workload/users.js';
 import { Clock } from './clock.js';
 import { Core } from './core.js';
 import { Machine, VirtualHost, type World } from './machine.js';
 
+/** The part of a run that will be read. It changes what is recorded, never what happens. */
+export interface Excerpt {
+  /** The run may stop once the user requests sent by this time have ended. */
+  untilUs: number;
+  /** Spans are the bulk of a recording. Those of users are kept whatever this says. */
+  keeps(span: SpanRecord): boolean;
+}
+
+const WHOLE: Excerpt = { untilUs: Number.POSITIVE_INFINITY, keeps: () => true };
+
 /** The virtual runtime: one process, a next-event clock, and the same recording for the same stage and scripts. */
 export function runVirtual(stage: Stage, scripts: Script[]): Recording {
+  return runExcerpt(stage, scripts, WHOLE);
+}
+
+export function runExcerpt(stage: Stage, scripts: Script[], excerpt: Excerpt): Recording {
   const recording: Recording = { samples: [], logs: [], spans: [] };
-  simulate(stage, scripts, recording);
+  simulate(stage, scripts, recording, excerpt);
   return { ...recording, samples: recording.samples.concat(journeySamples(stage, recording.spans)) };
 }
 
 /** Runs a stage, keeping its telemetry in `recording` if one is given. */
-export function simulate(stage: Stage, scripts: Script[], recording: Recording | null): void {
+export function simulate(
+  stage: Stage,
+  scripts: Script[],
+  recording: Recording | null,
+  { untilUs, keeps } = WHOLE,
+): void {
   const clock = new Clock();
   const machines = new Map<string, Machine>();
-  const world: World = { stage, clock, recording, network: (instance) => machines.get(instance)?.running ?? null };
+  const world: World = {
+    stage,
+    clock,
+    recording,
+    keeps,
+    network: (instance) => machines.get(instance)?.running ?? null,
+  };
   for (const component of Object.keys(stage.system.components)) {
     for (const name of instancesOf(stage.system, component)) machines.set(name, new Machine(world, component, name));
   }
-  const usersHost = new VirtualHost(world, new Core(), 0, () => {});
+  const usersHost = new VirtualHost({ ...world, keeps: WHOLE.keeps }, new Core(), 0, () => {});
   usersHost.spawn(users(usersHost, stage));
 
   const observed = [...machines.values()].filter(({ spec }) => spec.kind !== 'provider');
@@ -46,5 +71,5 @@ export function simulate(stage: Stage, scripts: Script[], recording: Recording |
     }
   };
   for (const script of scripts) direct(script);
-  clock.runUntil(endOfRunUs(stage));
+  clock.runUntil(endOfRunUs({ ...stage, durationUs: Math.min(untilUs, stage.durationUs) }));
 }

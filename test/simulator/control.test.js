@@ -1,10 +1,14 @@
 import { expect, test } from 'vitest';
-import { tryScenario } from '../../generator/try-scenario.js';
+import { faultOf } from '../../faults/catalog.js';
+import { loadMechanism } from '../../faults/load-mechanisms.js';
+import { perform } from '../../generator/scenarios/perform.js';
+import { runVirtual } from '../../simulator/virtual/run-virtual.js';
 import { catalog, shopScenario } from '../fixtures/scenarios.js';
 
 const scenario = shopScenario('inventory/network-delay', { difficulty: 'hard' });
-const trial = () => tryScenario(scenario, { caseId: 'a', catalog, runtime: 'virtual' });
-const { run, control } = await trial();
+const mechanism = await loadMechanism(catalog, faultOf(catalog, 'network-delay').mechanism);
+const recorded = async (applied) => (await perform(scenario, applied, runVirtual)).recording;
+const [run, control] = [await recorded(mechanism), await recorded(null)];
 const { onsetUs } = scenario.timeline;
 
 const upTo = (endUs, { samples, logs, spans }) =>
@@ -32,7 +36,7 @@ test('a fault shifts neither the arrivals nor the draws of requests that it does
 });
 
 test('the same scenario gives the same recording', async () => {
-  expect(upTo(Infinity, (await trial()).run) === upTo(Infinity, run)).toBe(true);
+  expect(upTo(Infinity, await recorded(mechanism)) === upTo(Infinity, run)).toBe(true);
 });
 
 test('a healthy run has stray errors and warnings, but few', () => {

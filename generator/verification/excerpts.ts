@@ -1,0 +1,22 @@
+import type { Runtime } from '../../simulator/play.js';
+import { runExcerpt } from '../../simulator/virtual/run-virtual.js';
+import { traceSampler } from '../capture/evidence.js';
+import type { Scenario } from '../scenarios/scenario.js';
+
+/** The virtual runtime, keeping the spans that the evidence and the checks read. */
+export function faultyRuntime(scenario: Scenario, withBaseline: boolean): Runtime {
+  const { windowStartUs, onsetUs, windowEndUs, endUs } = scenario.timeline;
+  const fromUs = withBaseline ? windowStartUs : onsetUs;
+  const sampled = traceSampler(scenario);
+  return (stage, scripts) =>
+    runExcerpt(stage, scripts, {
+      untilUs: endUs,
+      keeps: (span) => span.startUs <= windowEndUs && (span.startUs >= fromUs || sampled(span)),
+    });
+}
+
+/** Up to the onset a control is the faulty run again, and after the window it has nothing to recover from. */
+export function controlRuntime({ timeline: { onsetUs, windowEndUs } }: Scenario): Runtime {
+  return (stage, scripts) =>
+    runExcerpt(stage, scripts, { untilUs: windowEndUs, keeps: ({ startUs }) => startUs >= onsetUs });
+}
