@@ -1,6 +1,7 @@
 import type { LogLine, Span } from '../../../contract/telemetry.js';
 import { groupBy, quantile } from '../../statistics/summaries.js';
 import { heuristic } from './heuristic.js';
+import { FOR_COUNTING } from './least-spreads.js';
 import { meanAndDeviation } from './metric-ranking.js';
 import type { Periods } from './periods.js';
 
@@ -32,13 +33,18 @@ function errorBursts(logs: readonly LogLine[], { calmUntilMs, onsetMs }: Periods
 }
 
 /** Blames the component with the most alerts: series that moved, slow operations and error lines. */
-export const alertCount = heuristic(meanAndDeviation, (signals, { spans, logs }, periods) => {
-  const alerts = [
-    ...signals.filter(({ score }) => score > SPREADS_PER_ALERT).map(({ component }) => component),
-    ...slowOperations(spans, periods),
-    ...errorBursts(logs, periods),
-  ];
-  // The sort is stable, so a tie goes to the component with the best series.
-  const loudest = [...groupBy(alerts, (component) => component)].sort(([, a], [, b]) => b.length - a.length);
-  return [...loudest.map(([component]) => component), ...signals.map(({ component }) => component)];
+export const alertCount = heuristic({
+  scale: meanAndDeviation,
+  leastSpreads: FOR_COUNTING,
+  rankerFor({ spans, logs }, periods) {
+    const others = [...slowOperations(spans, periods), ...errorBursts(logs, periods)];
+    return (signals) => {
+      const moved = signals.filter(({ score }) => score > SPREADS_PER_ALERT).map(({ component }) => component);
+      // The sort is stable, so a tie goes to the component with the best series.
+      const loudest = [...groupBy([...moved, ...others], (component) => component)].sort(
+        ([, a], [, b]) => b.length - a.length,
+      );
+      return [...loudest.map(([component]) => component), ...signals.map(({ component }) => component)];
+    };
+  },
 });

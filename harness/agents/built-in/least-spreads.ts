@@ -44,3 +44,5 @@ export const FOR_RANKING: LeastSpreads = {
   queue_depth: 64,
   errors_per_s: IGNORED,
 };
+
+export const FOR_COUNTING = FOR_RANKING;

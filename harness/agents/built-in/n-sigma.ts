@@ -1,5 +1,6 @@
-import { heuristic } from './heuristic.js';
+import { byBestSeries, heuristic } from './heuristic.js';
+import { FOR_RANKING } from './least-spreads.js';
 import { meanAndDeviation } from './metric-ranking.js';
 
 /** Blames the component whose series moved by the most standard deviations. */
-export const nSigma = heuristic(meanAndDeviation);
+export const nSigma = heuristic({ scale: meanAndDeviation, leastSpreads: FOR_RANKING, rankerFor: () => byBestSeries });

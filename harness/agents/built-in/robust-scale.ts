@@ -1,5 +1,10 @@
-import { heuristic } from './heuristic.js';
+import { byBestSeries, heuristic } from './heuristic.js';
+import { FOR_RANKING } from './least-spreads.js';
 import { medianAndQuartiles } from './metric-ranking.js';
 
 /** Blames the component whose series moved by the most interquartile ranges, as BARO's scorer does. */
-export const robustScale = heuristic(medianAndQuartiles);
+export const robustScale = heuristic({
+  scale: medianAndQuartiles,
+  leastSpreads: FOR_RANKING,
+  rankerFor: () => byBestSeries,
+});

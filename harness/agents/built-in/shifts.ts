@@ -18,20 +18,33 @@ function leastSpread(metric: string, centre: number, table: Record<string, numbe
   return STEADY.test(metric) ? known : Math.max(known, LEAST_RELATIVE_SPREAD * Math.abs(centre));
 }
 
-/** Scores each instance's series by how many spreads its mean moved for the worse, best first. */
-export function scoreShifts(
-  metrics: MetricTable,
-  { calmUntilMs, onsetMs }: Periods,
-  scale: Scale,
-  leastSpreads: LeastSpreads = NOISE,
-): ScoredSeries[] {
-  const scored = seriesOf(metrics).flatMap(({ component, metric, timesMs, values }) => {
+/** How far the mean of one instance's series moved for the worse, and how it stood before. */
+export interface Shift {
+  component: string;
+  metric: string;
+  worseBy: number;
+  centre: number;
+  spread: number;
+}
+
+export function shiftsOf(metrics: MetricTable, { calmUntilMs, onsetMs }: Periods, scale: Scale): Shift[] {
+  return seriesOf(metrics).flatMap(({ component, metric, timesMs, values }) => {
     const before = values.filter((_, i) => (timesMs[i] ?? 0) < calmUntilMs);
     const after = values.filter((_, i) => (timesMs[i] ?? 0) >= onsetMs);
     if (component === USERS || before.length === 0 || after.length === 0) return [];
     const { centre, spread } = scale(before);
-    const shift = (mean(after) - centre) / Math.max(spread, leastSpread(metric, centre, leastSpreads));
-    return { component, metric, score: BAD_WHEN_LOW.test(metric) ? -shift : shift };
+    const rise = mean(after) - centre;
+    return { component, metric, worseBy: BAD_WHEN_LOW.test(metric) ? -rise : rise, centre, spread };
   });
-  return scored.sort((a, b) => b.score - a.score);
+}
+
+/** Scores each shift in spreads, best first. */
+export function scoreShifts(shifts: readonly Shift[], leastSpreads: LeastSpreads = NOISE): ScoredSeries[] {
+  return shifts
+    .map(({ component, metric, worseBy, centre, spread }) => ({
+      component,
+      metric,
+      score: worseBy / Math.max(spread, leastSpread(metric, centre, leastSpreads)),
+    }))
+    .sort((a, b) => b.score - a.score);
 }

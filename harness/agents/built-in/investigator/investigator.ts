@@ -7,7 +7,7 @@ import { findBreaches, isAllClear } from '../breach.js';
 import { answerFromRanking, type BuiltIn } from '../built-in.js';
 import { medianAndQuartiles } from '../metric-ranking.js';
 import { nameCauses } from '../name-causes.js';
-import { scoreShifts } from '../shifts.js';
+import { scoreShifts, shiftsOf } from '../shifts.js';
 import { explain } from './explain.js';
 import { type Findings, gatherFindings } from './findings.js';
 import { walkGraph } from './graph-walk.js';
@@ -36,7 +36,7 @@ function byReadings({ task }: Evidence, findings: Findings): Answer | undefined 
 }
 
 function byGraph({ task, metrics }: Evidence, { topology, incident, trails }: Findings): Answer {
-  const signals = scoreShifts(metrics, incident, medianAndQuartiles);
+  const signals = scoreShifts(shiftsOf(metrics, incident, medianAndQuartiles));
   const answer = nameCauses(task, walkGraph(topology, signals, trails), signals);
   const { component } = splitCause(answer.cause_id, task.faults);
   const signal = signals.find((one) => one.component === component && one.score > 0);
