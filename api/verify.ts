@@ -24,6 +24,9 @@ export interface Verification {
   reproduction: Reproduction | null;
 }
 
+/** With no case made again, there is no difference either, and that shows nothing. */
+const isReproduced = ({ reproduced, differences }: Reproduction) => reproduced > 0 && differences.length === 0;
+
 /** Compares a release's files with its manifest. */
 export async function verify(options: VerifyOptions): Promise<Verification> {
   const path = options.release;
@@ -34,7 +37,7 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
   const manifest = alterations.length === 0 ? readManifest(new PublicTestbed(publicDir)) : undefined;
   const reproduction = manifest && options.reproduce ? await reproduce(openWhole(publicDir), options) : null;
   return {
-    passed: manifest !== undefined && (reproduction?.differences.length ?? 0) === 0,
+    passed: manifest !== undefined && (reproduction === null || isReproduced(reproduction)),
     release: manifest
       ? {
           name: manifest.name,

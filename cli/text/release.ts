@@ -26,6 +26,8 @@ function reproductionText({
   return [
     `Reproduced ${count(reproduced, 'case')}${corrections > 0 ? `, replaying ${count(corrections, 'correction')}` : ''}.`,
     skipped > 0 && `${count(skipped, 'case')} cannot be made again, being collected or run in containers.`,
+    reproduced + differences.length === 0 &&
+      'Reproduction fails, since there is no case to make again. To check the files alone, leave out --reproduce.',
     ...differences.map(({ case_id, what }) => `differs  ${case_id}: ${what}`),
   ]
     .filter(Boolean)

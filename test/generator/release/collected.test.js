@@ -1,6 +1,7 @@
 import { appendFileSync, cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
-import { freeze, review, revise } from '../../../api/index.js';
+import { freeze, review, revise, verify } from '../../../api/index.js';
+import { verificationText } from '../../../cli/text/release.js';
 import { hasGuessableSeed } from '../../../generator/release/provenance.js';
 import { imported, START_S, writeIncident } from '../../fixtures/incident-files.js';
 import { workspace } from '../../fixtures/workspace.js';
@@ -23,6 +24,13 @@ test('a guessable seed of an import gets a warning, and a drawn one does not', a
   expect(readFileSync(path('release/public/CARD.md'), 'utf8')).toContain('chosen by hand');
   await imported({ path: path('incidents'), out: path('drawn'), seed: undefined });
   expect(hasGuessableSeed({ hiddenDir: path('drawn/hidden') })).toBe(false);
+});
+
+test('reproduction fails where no case can be made again, though the files are sound', async () => {
+  expect((await verify({ release: path('release') })).passed).toBe(true);
+  const verification = await verify({ release: path('release'), reproduce: true, workers: 1 });
+  expect(verification).toMatchObject({ passed: false, reproduction: { reproduced: 0, skipped: 2, differences: [] } });
+  expect(verificationText(verification)).toContain('leave out --reproduce');
 });
 
 test('a corrected label outlasts a later review of another case', async () => {
