@@ -1,7 +1,7 @@
 import { createReadStream, createWriteStream, existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { type Benchmark, newBenchmark, type Source } from '../../contract/benchmark.js';
+import { type Benchmark, newBenchmark } from '../../contract/benchmark.js';
 import { PROVENANCE_FILE, type Provenance, UNREAD_FILE } from '../../contract/collected.js';
 import { metricNotesOf } from '../../contract/fields.js';
 import { FORMAT_VERSION } from '../../contract/format.js';
@@ -13,6 +13,8 @@ import type { Destination } from './destination.js';
 import type { StagedCase } from './read-recording.js';
 import { readProvenance, readVerdicts } from './review/records.js';
 import { resolve } from './review/resolve.js';
+import type { Recording } from './source.js';
+import { licenceWith } from './terms.js';
 
 function provenanceOf({ id, facts, source }: StagedCase): Provenance {
   const { name, causeId, accepted = [], established } = facts;
@@ -45,31 +47,17 @@ export function labelOf({ id, facts }: StagedCase, partition: Partition): Label 
   };
 }
 
-function joined(separator: string, ...texts: (string | undefined)[]): string {
-  return [...new Set(texts.flatMap((text) => text?.split(separator) ?? []))].join(separator);
-}
-
 function benchmarkWith(
   earlier: Benchmark | undefined,
-  staged: StagedCase[],
+  sources: Recording['source'][],
   labels: Label[],
   sourceNames: string[],
 ): Benchmark {
-  const sources = new Map<string, Source>(earlier?.sources?.map((source) => [source.name, source]));
-  for (const { source } of staged) {
-    const known = sources.get(source.name);
-    sources.set(source.name, {
-      ...source,
-      credit: joined(' | ', known?.credit, source.credit),
-      licence: joined(' AND ', known?.licence, source.licence),
-      reported_at_is_onset: source.reported_at_is_onset || known?.reported_at_is_onset === true,
-      cases: 0,
-    });
-  }
-  const counted = [...sources.values()].map((source) => ({
-    ...source,
-    cases: sourceNames.filter((name) => name === source.name).length,
-  }));
+  const counted = sources
+    .map((source) => ({ ...source, cases: sourceNames.filter((name) => name === source.name).length }))
+    .filter(({ cases }) => cases > 0);
+  const hasSimulated = labels.some(({ origin }) => origin !== 'collected');
+  const licence = licenceWith(earlier, counted, hasSimulated);
   const systems = [...new Set(labels.map(({ system }) => system))].sort();
   const fresh = newBenchmark(
     {
@@ -78,7 +66,7 @@ function benchmarkWith(
       population:
         'The incidents of the sources named here. They were not drawn at random, so they stand only for themselves.',
       exclusions: ["Faultbed's checks of cause and answerability were not made on collected cases."],
-      licence: joined(' AND ', ...counted.map(({ licence }) => licence)),
+      licence,
     },
     {},
   );
@@ -87,9 +75,9 @@ function benchmarkWith(
   const meanWeight = weights.length > 0 ? weights.reduce((a, b) => a + b) / weights.length : 1;
   return {
     ...(earlier ?? fresh),
-    licence: joined(' AND ', earlier?.licence, fresh.licence),
+    licence,
     categories: { ...Object.fromEntries(categories.map((name) => [name, meanWeight])), ...earlier?.categories },
-    sources: counted.filter(({ cases }) => cases > 0),
+    sources: counted,
   };
 }
 
@@ -98,6 +86,7 @@ export async function commit(
   destination: Destination,
   staged: (StagedCase & { label: Label })[],
   kept: Label[],
+  sources: Recording['source'][],
 ): Promise<void> {
   const { dir, existing } = destination;
   const hiddenDir = join(dir, 'hidden');
@@ -119,7 +108,7 @@ export async function commit(
   const labels = cases.map(({ label }) => label);
   const sourceNames = labels.flatMap(({ case_id }) => readProvenance(hiddenDir, case_id)?.source ?? []);
   finishTestbed(dir, {
-    benchmark: benchmarkWith(existing?.testbed.benchmark, staged, labels, sourceNames),
+    benchmark: benchmarkWith(existing?.testbed.benchmark, sources, labels, sourceNames),
     cases,
     rejections: existing?.hidden.rejections() ?? [],
     metrics: Object.assign(

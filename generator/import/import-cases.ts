@@ -13,6 +13,7 @@ import { isTimeZone } from './files/times.js';
 import { Ledger, type RowAccount } from './ledger.js';
 import { readRecording, type StagedCase } from './read-recording.js';
 import { readProvenance } from './review/records.js';
+import { reviseSources } from './revise-sources.js';
 import type { CaseFacts, Recording } from './source.js';
 import { incident, unknownZone } from './sources/incident.js';
 import { nezha } from './sources/nezha.js';
@@ -111,14 +112,16 @@ async function importInto(
   const indexed = new Set(destination.existing?.testbed.index.map(({ case_id }) => case_id));
   const earlier = (destination.existing?.hidden.labels() ?? []).filter(({ case_id }) => indexed.has(case_id));
   const earlierOf = new Map(earlier.map((label) => [label.case_id, label]));
+  const { sources, hasNewTerms, widened } = reviseSources(destination, earlier, staged);
   const changed = staged.filter((item) => {
     const label = earlierOf.get(item.id);
-    return !label || !isSame(destination, label, item);
+    return !label || !isSame(destination, label, item) || hasNewTerms(item);
   });
   const replaced = changed.filter(({ id }) => indexed.has(id));
   if (replaced[0] && !options.replace) {
+    const how = hasNewTerms(replaced[0]) ? 'with another credit or licence' : 'and it differs from this one';
     throw new InputError(
-      `${destination.dir} has "${replaced[0].facts.name}" already, and it differs from this one. Add --replace, or give the incident another name.`,
+      `${destination.dir} has "${replaced[0].facts.name}" already, ${how}. Add --replace, or give the incident another name.`,
     );
   }
   const kept = earlier.filter(({ case_id }) => !replaced.some(({ id }) => id === case_id));
@@ -130,7 +133,12 @@ async function importInto(
     options.onNotice?.(`${facts.name} is in ${partitionOf(facts)}, not ${facts.partition}, to stay with its family.`);
   options.signal?.throwIfAborted();
   const labelled = changed.map((item) => ({ ...item, label: labelOf(item, partitionOf(item.facts)) }));
-  if (labelled.length > 0) await commit(destination, labelled, kept);
+  if (labelled.length > 0) await commit(destination, labelled, kept, sources);
+  for (const name of widened) {
+    options.onNotice?.(
+      `"${name}" keeps its earlier credit and licence too, for its other cases. To replace them, import all its cases at once.`,
+    );
+  }
   return {
     testbed: destination.dir,
     cases: kept.length + changed.length,

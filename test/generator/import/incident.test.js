@@ -155,6 +155,27 @@ test('importing again changes nothing, and a changed incident replaces its case 
   await expect(again({ cause: 'db', category: 'storage' })).rejects.toThrow(/--replace/);
 });
 
+test.each(['credit', 'licence'])('a changed %s alone is refused, and applied when asked', async (term) => {
+  const write = (name, value) => writeIncident(path(term, name), some, { name, [term]: value });
+  const again = (from, replace) => imported({ path: from, out: path(`${term}-bed`), replace });
+  const termOf = ({ testbed }) => testbed.benchmark.sources[0][term];
+  await again(write('a', 'One'));
+  await expect(again(write('a', 'Two'))).rejects.toThrow(/another credit or licence. Add --replace/);
+  expect(termOf(await again(write('a', 'Two'), true))).toBe('Two');
+
+  await again(write('b', 'Two'));
+  const partly = await again(write('a', 'Three'), true);
+  expect(termOf(partly)).toMatch(/^Two.+Three$/);
+  expect(partly.notices).toEqual([expect.stringContaining('import all its cases at once')]);
+  expect((await again(path(term))).summary.unchanged).toBe(2);
+
+  write('b', 'Three');
+  await expect(again(path(term))).rejects.toThrow(/another credit or licence/);
+  const wholly = await again(path(term), true);
+  expect(termOf(wholly)).toBe('Three');
+  expect(wholly.testbed.benchmark.licence).toBe(term === 'licence' ? 'Three' : 'All rights reserved');
+});
+
 test('a folder within a listed folder gets a notice, unless it is listed too', async () => {
   const files = Object.fromEntries(['logs', 'logs/new', 'logs/old'].map((dir) => [`${dir}/a.jsonl`, some['a.jsonl']]));
   const { notices, summary } = await importing(files, { files: ['logs', 'logs/new'] });
