@@ -1,24 +1,8 @@
-import { readdirSync } from 'node:fs';
-import { Command, CommanderError } from 'commander';
-import { PACKAGE_VERSION } from '../contract/package.js';
+import { CommanderError } from 'commander';
+import { newProgram } from './program.js';
 import { interruption } from './terminal.js';
 
-const program = new Command('faultbed')
-  .description('Generate verified microservice incidents, and score root-cause agents on them.')
-  .version(PACKAGE_VERSION)
-  .showSuggestionAfterError()
-  .exitOverride()
-  .addHelpText(
-    'after',
-    '\nExample:\n  faultbed generate --spec demo --out testbed\n  faultbed run testbed --agent n-sigma --out run\n  faultbed score run',
-  );
-
-// Each command's file loads its operation only when it runs, which keeps --help quick.
-const folder = new URL('commands/', import.meta.url);
-const files = readdirSync(folder).filter((file) => file.endsWith('.js'));
-for (const command of await Promise.all(files.map((file) => import(new URL(file, folder).href)))) {
-  command.default(program);
-}
+const program = await newProgram();
 
 // A reader such as `head` may close the pipe early, which is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
