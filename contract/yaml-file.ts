@@ -2,7 +2,9 @@ import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } fr
 import type { z } from 'zod';
 import { InputError, unknownName } from './errors.js';
 import { readText } from './json-files.js';
-import { checkYamlShape, MAX_YAML_BYTES, TOO_DEEP } from './yaml-limits.js';
+import { checkYamlShape, MAX_YAML_BYTES } from './yaml-limits.js';
+import { syntaxProblem } from './yaml-syntax.js';
+import { yamlWording } from './yaml-values.js';
 
 export type KeyPath = readonly PropertyKey[];
 
@@ -13,7 +15,8 @@ export class YamlFile {
   private readonly lines = new LineCounter();
 
   constructor(readonly path: string) {
-    const text = readText(path, MAX_YAML_BYTES);
+    // YAML counts a lone CR as a line break, and the parser does not.
+    const text = readText(path, MAX_YAML_BYTES).replace(/\r(?!\n)/g, '\n');
     if (/[\0\uFFFD]/.test(text)) throw new InputError(`${path}: this is not UTF-8 text. Save it as UTF-8.`);
     this.document = parseDocument(text, {
       lineCounter: this.lines,
@@ -24,7 +27,10 @@ export class YamlFile {
     const [broken] = this.document.errors;
     const errorAt = (offset: number, message: string) =>
       new InputError(`${path}:${this.lines.linePos(offset).line}: ${message}`);
-    if (broken) throw errorAt(broken.pos[0], broken.code === 'RESOURCE_EXHAUSTION' ? TOO_DEEP : broken.message);
+    if (broken) {
+      const { offset, message } = syntaxProblem(text, broken);
+      throw errorAt(offset, message);
+    }
     checkYamlShape(this.document.contents, (node, message) => errorAt(node.range?.[0] ?? 0, message));
     try {
       this.raw = this.document.toJS({ maxAliasCount: -1 });
@@ -36,7 +42,7 @@ export class YamlFile {
 
   /** Checks the file's content, or a value made from it, against a schema. */
   parse<S extends z.ZodType>(schema: S, value: unknown = this.raw): z.output<S> {
-    const parsed = schema.safeParse(value, { reportInput: true });
+    const parsed = schema.safeParse(value, { reportInput: true, error: yamlWording });
     if (parsed.success) return parsed.data;
     const issues = parsed.error.issues.flatMap(innermost);
     // A misspelt key also shows as a missing one, so it is named first.
@@ -57,9 +63,7 @@ export class YamlFile {
   private explain(issue: z.core.$ZodIssue): string {
     const name = issue.path.join('.');
     const say = (at: KeyPath, message: string) => this.error(at, name ? `${name}: ${message}` : message).message;
-    if (issue.code === 'unrecognized_keys') {
-      return say([...issue.path, issue.keys[0] ?? ''], `unknown key "${issue.keys[0]}".`);
-    }
+    if (issue.code === 'unrecognized_keys') return say([...issue.path, issue.keys[0] ?? ''], issue.message);
     if (issue.code !== 'custom' && 'input' in issue && issue.input === undefined) return say(issue.path, 'is missing.');
     if (issue.code === 'invalid_value' && typeof issue.input === 'string') {
       return say(issue.path, unknownName('value', issue.input, issue.values.map(String)));
@@ -81,11 +85,15 @@ export class YamlFile {
   }
 }
 
+function gravity(issue: z.core.$ZodIssue): number {
+  if (issue.code === 'unrecognized_keys') return issue.keys.length;
+  return issue.code === 'invalid_type' && issue.path.length === 0 ? 100 : 1;
+}
+
 /** Of a union's failures, those of the branch that came closest. */
 function innermost(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
   if (issue.code !== 'invalid_union' || issue.errors.length === 0) return [issue];
-  const misfit = (branch: z.core.$ZodIssue[]) =>
-    branch.reduce((sum, { code, path }) => sum + (code === 'invalid_type' && path.length === 0 ? 100 : 1), 0);
+  const misfit = (branch: z.core.$ZodIssue[]) => branch.reduce((sum, inner) => sum + gravity(inner), 0);
   const nearest = issue.errors.reduce((a, b) => (misfit(b) < misfit(a) ? b : a));
   return nearest.flatMap((inner) => innermost({ ...inner, path: [...issue.path, ...inner.path] }));
 }
