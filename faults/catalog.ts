@@ -6,8 +6,9 @@ import { type Fault, faultSchema } from '../contract/fault.js';
 import type { Catalog } from '../contract/generation.js';
 import { readBytes } from '../contract/json-files.js';
 import { packagePath } from '../contract/package.js';
+import type { Condition } from '../contract/signature.js';
 import { readSystem } from '../contract/system-file.js';
-import { YamlFile } from '../contract/yaml-file.js';
+import { type KeyPath, YamlFile } from '../contract/yaml-file.js';
 import { loadMechanism, mechanismNames } from './load-mechanisms.js';
 
 const YAML = ['.yaml', '.yml'];
@@ -23,6 +24,9 @@ export function catalogDirs(dir: string | undefined): string[] {
 
 export function filesIn(dir: string, extensions = YAML): string[] {
   const names = isFolder(dir) ? readdirSync(dir).sort() : [];
+  // Notepad adds the ending, and Windows hides it. The file would be passed over in silence.
+  const misnamed = names.find((name) => extensions.some((ending) => name.toLowerCase().endsWith(`${ending}.txt`)));
+  if (misnamed) throw new InputError(`${join(dir, misnamed)}: take ".txt" off the name, or move the file elsewhere.`);
   return names
     .filter((name) => !name.startsWith('.') && extensions.includes(extname(name).toLowerCase()))
     .map((name) => join(dir, name));
@@ -78,7 +82,29 @@ async function readFault(path: string, catalog: Catalog): Promise<Fault> {
   const missing = Object.keys(params).find((name) => !fault.params[name]);
   if (missing)
     throw file.error(['params'], `${fault.mechanism} needs a range for "${missing}", as [mildest, harshest].`);
+  checkShares(fault, file);
   return fault;
+}
+
+/** A share written as a percentage would make its condition hold always, or never. */
+function checkShares({ preconditions, signature }: Fault, file: YamlFile): void {
+  const check = (conditions: Condition[], at: KeyPath) =>
+    conditions.forEach((condition, i) => {
+      if (!('calls' in condition) || !condition.measure.endsWith('_share')) return;
+      for (const test of ['above', 'below', 'rises_by', 'falls_by'] as const) {
+        const value = condition[test] ?? 0;
+        if (value <= 1) continue;
+        throw file.error(
+          [...at, i, test],
+          `${condition.measure} is from 0 to 1, and ${test} is ${value}. For 5%, write 0.05.`,
+        );
+      }
+    });
+  check(preconditions, ['preconditions']);
+  signature.forEach(({ all, none }, i) => {
+    check(all, ['signature', i, 'all']);
+    check(none, ['signature', i, 'none']);
+  });
 }
 
 /** Covers everything in a catalog that can change a case, and not where its files lie. */

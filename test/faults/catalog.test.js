@@ -37,7 +37,7 @@ test.each([
     'wait_ms: 30, calls: [loans.lend] }',
     'call cycle: loans.lend -> reminders.publish -> mailer.remind -> loans.lend.',
   ],
-  ['system', 'workers: 4', 'workers: four', 'expected number, received string (found "four")'],
+  ['system', 'workers: 4', 'workers: four', 'with no unit or quotes (found "four")'],
   ['system', 'cpu_limit_cores: 1', 'cpu_limit: 1', 'unknown key "cpu_limit"'],
   ['system', 'uses: members.identify', 'uses: records.insert_loan', 'is not called earlier'],
   ['system', 'consumer: mailer.remind, ', '', 'needs a consumer'],
@@ -48,6 +48,8 @@ test.each([
   ['fault', 'cpu_share: [0, 0]', 'cpu_share: [0, 7]', 'cpu_share must be from 0 to 1'],
   ['fault', 'metric: up,', 'metric: upp,', 'Did you mean "up"?'],
   ['fault', ', rises_by: 150', '', 'a condition needs a test'],
+  ['fault', 'below: 0.05', 'below: 5', 'For 5%, write 0.05'],
+  ['fault', 'measure: error_share', 'Measure: error_share', 'Did you mean "measure"?'],
   ['fault', 'id: slow-provider', 'id: hang', 'there is already a fault "hang"'],
   ['fault', 'blame: The provider.', 'blame: The: provider', 'mapping'],
 ])('a %s file with "%s" as "%s" gets its path, line and cause', async (kind, right, wrong, cause) => {
@@ -67,6 +69,10 @@ test('a file saved on Windows reads the same', async () => {
   ];
   expect(catalogDigest(windows)).toBe(catalogDigest(clean));
   expect(windows.systems.library).toBeDefined();
+});
+
+test('a file that Notepad named .yaml.txt is not passed over', async () => {
+  await expect(catalogOf({ 'faults/a.yaml.txt': starter('fault') })).rejects.toThrow('a.yaml.txt: take ".txt" off');
 });
 
 test('a mechanism that is not one is named', async () => {
