@@ -3,7 +3,7 @@ import { isoTime } from './format.js';
 
 const period = { from: isoTime.optional(), to: isoTime.optional() };
 
-export const citationSchema = z.discriminatedUnion('kind', [
+const citationSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('metric'),
     component: z.string(),

@@ -28,7 +28,7 @@ export const transcriptEventSchema = z.discriminatedUnion('type', [
 export type TranscriptEvent = z.infer<typeof transcriptEventSchema>;
 
 /** `RUN/attempts/<case_id>.<repeat>.json`: all that is known of one attempt. */
-export const attemptSchema = z.object({
+const attemptSchema = z.object({
   format_version: formatVersion,
   result: resultSchema.describe('Its line in results.jsonl.'),
   started_at: isoTime,

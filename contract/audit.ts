@@ -8,7 +8,7 @@ import type { PublicTestbed } from './testbed.js';
 
 export const AUDIT_FILE = 'audit.json';
 
-export const findingSchema = z.object({
+const findingSchema = z.object({
   severity: z.enum(['block', 'warn']).describe('A blocking finding stops the testbed from being frozen.'),
   message: z.string().describe('What was found. It tells nothing of any one case, and is published.'),
   details: z.array(z.string()).describe('Examples. They can give labels away, so the public report has none.'),
@@ -16,7 +16,7 @@ export const findingSchema = z.object({
 });
 export type Finding = z.infer<typeof findingSchema>;
 
-export const auditCheckSchema = z.object({
+const auditCheckSchema = z.object({
   id: z.string().describe("The check's name."),
   title: z.string().describe('What must hold.'),
   status: z.enum(['passed', 'warned', 'blocked', 'not-applicable']),
@@ -25,7 +25,7 @@ export const auditCheckSchema = z.object({
 });
 export type AuditCheck = z.infer<typeof auditCheckSchema>;
 
-export const coverageSchema = z.object({
+const coverageSchema = z.object({
   categories: z.array(z.string()).describe('The rows of every table.'),
   tables: z.array(
     z.object({
@@ -38,7 +38,7 @@ export const coverageSchema = z.object({
 });
 export type Coverage = z.infer<typeof coverageSchema>;
 
-export const shortcutSchema = z.object({
+const shortcutSchema = z.object({
   id: z.string().describe("The probe's name."),
   title: z.string().describe('How it answers.'),
   reads_evidence: z.boolean(),
@@ -59,7 +59,7 @@ export function beatsFloor({ beats_floor, accuracy, floor, measure }: Shortcut):
   return measure === 'cause' && accuracy - floor >= NOTABLE_LEAD ? 'unclear' : 'no';
 }
 
-export const auditSchema = z.object({
+const auditSchema = z.object({
   format_version: formatVersion,
   fingerprint: z.string().describe('Of the testbed that was audited.'),
   passed: z.boolean().describe('Whether no finding blocks.'),

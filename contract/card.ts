@@ -19,7 +19,7 @@ const blockSchema = z.discriminatedUnion('kind', [
 export type CardBlock = z.infer<typeof blockSchema>;
 
 /** The benchmark card. It is public, and gives no label away. */
-export const cardSchema = z.object({
+const cardSchema = z.object({
   format_version: formatVersion,
   title: z.string(),
   sections: z.array(z.object({ heading: z.string(), blocks: z.array(blockSchema) })),

@@ -15,7 +15,7 @@ export type CheckResult = z.infer<typeof checkResultSchema>;
 const direction = z.enum(['up', 'down']).describe('Which way it moved against the control.');
 
 /** What differs between a faulty run and its control, after the onset. */
-export const changedSignalsSchema = z.object({
+const changedSignalsSchema = z.object({
   metrics: z.array(z.object({ component: z.string(), instance: z.string(), metric: z.string(), direction })),
   logs: z.array(
     z.object({ component: z.string(), pattern: z.string().describe('The message, as logPattern gives it.') }),

@@ -9,7 +9,7 @@ export const EXPOSURE_FILE = 'exposure.jsonl';
 
 const when = { time: isoTime, release: z.string().describe('The version that the entry is about.') };
 
-export const publicationSchema = z.object({
+const publicationSchema = z.object({
   event: z.literal('published'),
   ...when,
   evidence: z.array(partitionSchema).describe('The partitions whose evidence was given out.'),
@@ -18,13 +18,13 @@ export const publicationSchema = z.object({
 });
 export type Publication = z.infer<typeof publicationSchema>;
 
-export const contaminationSchema = z
+const contaminationSchema = z
   .enum(['detected', 'not-detected', 'unknown'])
   .describe('"not-detected" needs a probe whose every question was answered. Anything less is "unknown".');
 
 const tally = z.object({ asked: z.number().int(), answered: z.number().int(), completed: z.number().int() });
 
-export const modelProbeSchema = z.object({
+const modelProbeSchema = z.object({
   event: z.literal('probed'),
   ...when,
   model: z.string(),

@@ -10,10 +10,10 @@ export const slug = z
 
 const notNone = slug.refine((id) => id !== NO_FAULT, `"${NO_FAULT}" stands for cases with no fault`);
 
-export const onsetShape = z.enum(['sudden', 'gradual', 'intermittent']);
+const onsetShape = z.enum(['sudden', 'gradual', 'intermittent']);
 export type OnsetShape = z.infer<typeof onsetShape>;
 
-export const scopeSchema = z.enum(['whole', 'peer', 'operation', 'replica']);
+const scopeSchema = z.enum(['whole', 'peer', 'operation', 'replica']);
 export type Scope = z.infer<typeof scopeSchema>;
 
 const targetsSchema = z.strictObject({

@@ -12,7 +12,7 @@ export const GENERATION_FILE = 'generation.json';
 export const DRAW_FILE = 'draw.json';
 
 /** A catalog as plain data. Users' mechanisms are code, so they are named by path and pinned by digest. */
-export const catalogSchema = z.object({
+const catalogSchema = z.object({
   systems: z.record(z.string(), systemSchema),
   faults: z.array(faultSchema),
   mechanisms: z.record(z.string(), z.object({ path: z.string(), sha256: z.string() })),
@@ -33,7 +33,7 @@ export const generationSchema = z.object({
 });
 export type Generation = z.infer<typeof generationSchema>;
 
-export const decoyKind = z.enum([
+const decoyKind = z.enum([
   'changes',
   'chronic-errors',
   'surge',
@@ -59,7 +59,7 @@ export function familyName(family: Family): string {
 }
 
 /** What is fixed about a case before any scenario is run. Redraws keep to it, so rejection cannot change the mix. */
-export const slotSchema = z.object({
+const slotSchema = z.object({
   case_id: caseId,
   key: z.string().describe('The secret that its scenarios are drawn from.'),
   category: z.string(),

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { formatVersion } from './format.js';
 import { readJson } from './json-files.js';
 
-export const criterionSchema = z.enum(['mechanism', 'grounded', 'impact', 'decisive']);
+const criterionSchema = z.enum(['mechanism', 'grounded', 'impact', 'decisive']);
 export type Criterion = z.infer<typeof criterionSchema>;
 export const CRITERIA = criterionSchema.options;
 
@@ -16,7 +16,7 @@ export const gradesSchema = z.record(criterionSchema, z.object({ reason: z.strin
 export type Grades = z.infer<typeof gradesSchema>;
 
 /** All that makes one judge another. A calibration holds only for the judge that earned it. */
-export const judgeSchema = z.object({
+const judgeSchema = z.object({
   model: z.string(),
   provider: z.string(),
   base_url: z.string(),
@@ -47,7 +47,7 @@ export const calibrationSchema = z.object({
 export type JudgeCalibration = z.infer<typeof calibrationSchema>;
 
 /** `RUN/judge/<case_id>.<repeat>.json`. */
-export const judgementSchema = z.object({
+const judgementSchema = z.object({
   format_version: formatVersion,
   answer_sha256: z.string().describe('Of the answer that was graded.'),
   grades: gradesSchema.nullable().describe('Null if no reply was valid.'),

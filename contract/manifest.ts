@@ -14,16 +14,15 @@ export type Bump = z.infer<typeof bumpSchema>;
 
 const fileDigests = z.record(z.string(), z.string()).describe('The SHA-256 of each file, by its path in this half.');
 
-export const historyEntrySchema = z.object({
+const historyEntrySchema = z.object({
   release: z.string(),
   released_at: isoTime,
   fingerprint: z.string(),
   bump: bumpSchema.nullable().describe('What its changes needed; null for a first release.'),
   changes: z.array(z.string()).describe('What changed, in words that give no test label away.'),
 });
-export type HistoryEntry = z.infer<typeof historyEntrySchema>;
 
-export const stewardsSchema = z.object({
+const stewardsSchema = z.object({
   owner: z.string().nullable().describe('Who answers for the release; null if nobody was named.'),
   review_date: z.iso.date(),
   submission_limit: z.number().int().positive().describe('Scored test runs allowed to one agent.'),

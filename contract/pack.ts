@@ -8,7 +8,7 @@ import { type Partition, partitionSchema } from './label.js';
 
 export const PACK_FILE = 'pack.json';
 
-export const referenceResultSchema = z.object({
+const referenceResultSchema = z.object({
   agent: z.string(),
   partition: partitionSchema,
   cases: z.number().int(),

@@ -51,7 +51,7 @@ export const changesSchema = z.strictObject({
 export type Changes = z.infer<typeof changesSchema>;
 
 /** A line of `hidden/revisions.jsonl`: one change made since the first release. */
-export const revisionSchema = z.object({
+const revisionSchema = z.object({
   time: isoTime,
   from_release: z.string(),
   kind: z.enum(['correct', 'retire', 'add_faults', 'add_cases', 'fresh_test']),

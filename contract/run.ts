@@ -11,7 +11,7 @@ import { partitionSchema } from './label.js';
 export const statusSchema = z.enum(['answered', 'invalid', 'absent', 'timeout', 'limit', 'crashed', 'infrastructure']);
 export type Status = z.infer<typeof statusSchema>;
 
-export const agentRecordSchema = z.object({
+const agentRecordSchema = z.object({
   name: z.string(),
   kind: z.enum(['built-in', 'module', 'command', 'model', 'answers']),
   version: z.string().nullable(),
@@ -27,7 +27,7 @@ export const agentRecordSchema = z.object({
 });
 export type AgentRecord = z.infer<typeof agentRecordSchema>;
 
-export const runSchema = z.object({
+const runSchema = z.object({
   format_version: formatVersion,
   id: z.string().describe('Tells this run from another of the same agent.'),
   started_at: isoTime,

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { InputError } from './errors.js';
 import { parseJson, readText } from './json-files.js';
 
-export const MAX_SHEET_BYTES = 200 * 1024 * 1024;
+const MAX_SHEET_BYTES = 200 * 1024 * 1024;
 const SEPARATORS = [',', ';', '\t', '|'];
 /** The header is looked for among this many lines that hold something. */
 const MAX_TITLE_LINES = 50;

@@ -50,7 +50,7 @@ const logCondition = z.strictObject({
   ...tests,
 });
 
-export const callMeasure = z.enum([
+const callMeasure = z.enum([
   'duration_p90_ms',
   'network_p25_ms',
   'network_p90_ms',
@@ -89,7 +89,7 @@ export type MetricCondition = z.infer<typeof metricCondition>;
 export type LogCondition = z.infer<typeof logCondition>;
 export type CallsCondition = z.infer<typeof callsCondition>;
 
-export function namesPeer(condition: Condition): boolean {
+function namesPeer(condition: Condition): boolean {
   return ('at' in condition && condition.at === 'peer') || ('about' in condition && condition.about === 'peer');
 }
 

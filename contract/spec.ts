@@ -5,8 +5,8 @@ import { difficultySchema, partitionSchema } from './label.js';
 import { nameSchema } from './system.js';
 
 export const MAX_CASES = 200_000;
-export const MAX_WINDOW_S = 7200;
-export const GENERATED_SIZES = { min: 8, max: 200 };
+const MAX_WINDOW_S = 7200;
+const GENERATED_SIZES = { min: 8, max: 200 };
 
 export const workloadShape = z.enum(['steady', 'ramping', 'bursty']);
 export type WorkloadShape = z.infer<typeof workloadShape>;

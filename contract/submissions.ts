@@ -12,7 +12,7 @@ import { HiddenTestbed, type PublicTestbed } from './testbed.js';
 
 export const SUBMISSIONS_FILE = 'submissions.jsonl';
 
-export const submissionSchema = z.object({
+const submissionSchema = z.object({
   time: isoTime,
   run_id: z.string(),
   agent: z.string(),

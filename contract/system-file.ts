@@ -11,7 +11,7 @@ import {
 import { USERS } from './telemetry.js';
 import { type KeyPath, YamlFile } from './yaml-file.js';
 
-export const MAX_CALLS_PER_REQUEST = 2000;
+const MAX_CALLS_PER_REQUEST = 2000;
 
 type Refuse = (at: KeyPath, message: string) => never;
 

@@ -117,7 +117,6 @@ const journeySchema = z.strictObject({
     .optional()
     .describe('If left out, it is set from a healthy run.'),
 });
-export type Journey = z.infer<typeof journeySchema>;
 
 export const systemSchema = z.strictObject({
   id: nameSchema.describe("The system's name."),

@@ -11,7 +11,7 @@ export const objectiveSchema = z.object({
 });
 export type Objective = z.infer<typeof objectiveSchema>;
 
-export const faultNoteSchema = z.object({
+const faultNoteSchema = z.object({
   id: z.string().describe('The second half of a cause id.'),
   category: z.string().describe("The fault's category."),
   description: z.string().describe('What the fault is.'),

@@ -1,8 +1,8 @@
 import { isAlias, isMap, isNode, isPair, isScalar, type Node } from 'yaml';
 
 export const MAX_YAML_BYTES = 2 * 1024 * 1024;
-export const MAX_YAML_ALIASES = 1000;
-export const MAX_YAML_DEPTH = 64;
+const MAX_YAML_ALIASES = 1000;
+const MAX_YAML_DEPTH = 64;
 
 export const TOO_DEEP = `values are nested more than ${MAX_YAML_DEPTH} deep.`;
 

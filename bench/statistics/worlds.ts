@@ -17,7 +17,7 @@ export const STRUCTURES = {
   },
 };
 
-export const WEIGHTINGS = {
+const WEIGHTINGS = {
   equal: { categories: [1, 1, 1, 1, 1, 1, 1, 1, 1], oversampled: false },
   'unequal categories': { categories: [1, 3, 1, 2, 5, 1, 2, 1, 3], oversampled: false },
   'unequal categories and selection': { categories: [1, 3, 1, 2, 5, 1, 2, 1, 3], oversampled: true },

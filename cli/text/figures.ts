@@ -39,7 +39,7 @@ export function count(n: number, one: string, many = `${one}s`): string {
 }
 
 /** Names come from other people's files, and must not steer the terminal. */
-export function printable(text: string): string {
+function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n]/gu, '\uFFFD');
 }
 

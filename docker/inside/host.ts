@@ -6,7 +6,7 @@ import { type Caller, Kernel } from './kernel.js';
 import type { Memory } from './memory.js';
 import { Meters } from './meters.js';
 
-export const logger = createLogger({ level: 'debug', format: format.json(), transports: [new transports.Console()] });
+const logger = createLogger({ level: 'debug', format: format.json(), transports: [new transports.Console()] });
 
 /** Writes to a pipe are synchronous on Linux, so what is reported survives a kill. */
 export function report(reports: Report[]): void {

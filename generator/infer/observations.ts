@@ -3,7 +3,7 @@ import { findSecrets } from '../../contract/secrets.js';
 import { type ComponentKind, USERS } from '../../contract/telemetry.js';
 import { ownTimeMs, type Visit } from './visits.js';
 
-export const MAX_OPERATIONS = 2000;
+const MAX_OPERATIONS = 2000;
 const MAX_SAMPLES = 2000;
 const MAX_REPEATS = 100;
 /** A name that a gateway gives to every request, such as `/*` or `HTTP GET`. */

@@ -6,10 +6,10 @@ import { callsPerS, flowsOf } from '../../faults/traffic.js';
 import { inventSystem } from '../systems/invent-system.js';
 
 /** A case holds its run and its control in memory, unsampled, at about 2 KB a call. */
-export const MAX_CALLS_A_RUN = 1_500_000;
+const MAX_CALLS_A_RUN = 1_500_000;
 /** Each is two spans of about 280 bytes, and they must fit in one evidence file. */
-export const MAX_TRACED_CALLS = 700_000;
-export const MAX_METRIC_ROWS = 1_000_000;
+const MAX_TRACED_CALLS = 700_000;
+const MAX_METRIC_ROWS = 1_000_000;
 
 const counted = (amount: number) => Math.round(amount).toLocaleString('en-US');
 

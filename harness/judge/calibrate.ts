@@ -5,7 +5,7 @@ import { grade, type JudgeChoice, judgeOf } from './grade.js';
 import { inParallel } from './in-parallel.js';
 import type { Exhibit } from './rubric.js';
 
-export const LEAST_AGREEMENT = 0.75;
+const LEAST_AGREEMENT = 0.75;
 
 export interface GradedExample extends Exhibit {
   name: string;

@@ -1,7 +1,7 @@
 import { digestOf } from '../../contract/digest.js';
 import { byCriterion, CRITERIA, type Criterion } from '../../contract/judgement.js';
 
-export const RUBRIC: Record<Criterion, string> = {
+const RUBRIC: Record<Criterion, string> = {
   mechanism:
     'It says how the true fault leads to the symptoms, in agreement with the reference. Only naming the fault, or giving a wrong reason, fails.',
   grounded:

@@ -9,7 +9,7 @@ import type { MarkedAttempt, MarkedCase } from './marks.js';
 import { perAttempt, secondaryShare } from './measure.js';
 
 /** Each citation costs a pass over a file, so only an answer's first ones are checked. */
-export const MAX_CITATIONS = 50;
+const MAX_CITATIONS = 50;
 
 export interface CitationScore {
   /** The attempts that cite something. */

@@ -2,7 +2,7 @@ import { NO_FAULT, splitCause } from '../../contract/task.js';
 import { groupBy } from '../statistics/summaries.js';
 import type { MarkedAttempt, MarkedCase } from './marks.js';
 
-export const NO_ANSWER = '(no answer)';
+const NO_ANSWER = '(no answer)';
 
 export interface ConfusionCell {
   truth: string;

@@ -18,7 +18,7 @@ export interface Gaps {
 }
 
 /** A case's score if each of its missing attempts had scored `fill`. */
-export function filled({ attempts, gaps, pending }: MarkedCase, fill: 0 | 1): number {
+function filled({ attempts, gaps, pending }: MarkedCase, fill: 0 | 1): number {
   return (attempts.filter(({ right }) => right).length + fill * (gaps + pending)) / (attempts.length + gaps + pending);
 }
 

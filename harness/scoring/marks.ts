@@ -36,7 +36,7 @@ export interface MarkedRun {
   unresolved: Label[];
 }
 
-export function markAttempt(result: Result, { rightCauses, faults }: CaseKey): MarkedAttempt {
+function markAttempt(result: Result, { rightCauses, faults }: CaseKey): MarkedAttempt {
   const answered = result.status === 'answered' && result.cause_id !== null;
   const ranking = answered ? [result.cause_id ?? '', ...(result.ranked ?? [])] : [];
   const place = <T>(ranked: T[], wanted: T[]) =>

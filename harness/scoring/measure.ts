@@ -27,7 +27,7 @@ export function hasFault({ label }: MarkedCase): boolean {
   return label.cause_id !== NO_FAULT;
 }
 
-export function observe(cases: readonly MarkedCase[], measure: Measure): Observation[] {
+function observe(cases: readonly MarkedCase[], measure: Measure): Observation[] {
   return cases.flatMap((marked) => {
     const value = measure(marked);
     const { category, family, weight } = marked.label;

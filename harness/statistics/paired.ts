@@ -3,7 +3,7 @@ import { type Estimate, NO_ESTIMATE } from './interval.js';
 import { type Sample, sampleMean, spreadOf } from './sample.js';
 
 /** The chance of finding a gap that we call detectable. */
-export const POWER = 0.8;
+const POWER = 0.8;
 /** No value between −1 and 1 varies more. */
 const LARGEST_DIFFERENCE_VARIANCE = 1;
 

@@ -6,7 +6,7 @@ import type { Measurements } from '../files/input-file.js';
 import { grouped, Spool, type SpoolFolder } from './spool.js';
 import { timeKey } from './timeline.js';
 
-export const MAX_METRIC_COLUMNS = 2000;
+const MAX_METRIC_COLUMNS = 2000;
 
 /** Gathers measurements that come in any order into the rows of metrics.csv. */
 export class MetricRows {

@@ -6,7 +6,7 @@ import { InputError } from '../../../contract/errors.js';
 
 /** The longest line or CSV row. The Collector's batches, a line each, are far below it. */
 export const MAX_ROW_BYTES = 32 * 1024 * 1024;
-export const MAX_INPUT_BYTES = 64 * 1024 ** 3;
+const MAX_INPUT_BYTES = 64 * 1024 ** 3;
 
 /** A file's text, a piece at a time. One that ends in .gz is unzipped. */
 export async function* textOf(path: string, signal?: AbortSignal): AsyncGenerator<string> {

@@ -2,7 +2,7 @@ import { amount, percent } from '../format.js';
 import type { InstanceMetrics, Metrics } from './metrics.js';
 
 /** From best to worst. */
-export const STATES = ['unknown', 'normal', 'slow', 'failing', 'down'] as const;
+const STATES = ['unknown', 'normal', 'slow', 'failing', 'down'] as const;
 export type State = (typeof STATES)[number];
 
 export interface Health {
