@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
 import { InputError } from '../contract/errors.js';
+import { isOpen } from '../contract/label.js';
 import { readRun } from '../contract/run.js';
 import { refuseInside } from '../generator/release/new-folder.js';
-import { isSecret } from '../viewer/disclosure.js';
 import { refuseOccupied, writeSite } from '../viewer/report-folder.js';
 import { siteOf } from '../viewer/site.js';
 import { type LabelOptions, recordedTestbed } from './marked-runs.js';
@@ -38,9 +38,7 @@ export async function report(options: ReportOptions): Promise<ReportSummary> {
   refuseInside(out, source.testbed);
   // By partition, not by case, since the choice of cases in a partial run can be a mark on them.
   const tried = new Set(runs.map(({ record }) => record.partition));
-  const index = source.index.filter(
-    ({ partition }) => !isSecret(partition) || tried.has(partition) || tried.has('all'),
-  );
+  const index = source.index.filter(({ partition }) => isOpen(partition) || tried.has(partition) || tried.has('all'));
   const site = siteOf({ ...source, index });
   const size_bytes = await writeSite(site, out, options);
   const { withheld, revealed } = site.overview;

@@ -1,9 +1,10 @@
 import { InputError } from '../contract/errors.js';
 import { refuseAltered } from '../contract/integrity.js';
+import { isOpen } from '../contract/label.js';
 import type { Supervision } from '../contract/progress.js';
 import type { StoredRun } from '../contract/run.js';
 import { HiddenTestbed, PublicTestbed } from '../contract/testbed.js';
-import { Disclosure, isSecret } from '../viewer/disclosure.js';
+import { Disclosure } from '../viewer/disclosure.js';
 import type { SiteSource } from '../viewer/site.js';
 import { leaderboardOf } from './leaderboard.js';
 import { openMarkedRuns, refuseAnotherTestbed } from './marked-runs.js';
@@ -23,7 +24,7 @@ export async function openSiteSource(path: string, runs: StoredRun[], options: S
     if (twin && twin !== run) throw new InputError(`${twin.dir} and ${run.dir} are the same run. Give it once.`);
   }
   const labels = hidden.present ? hidden.labels() : testbed.validationLabels();
-  const scorable = runs.filter(({ record }) => labels.length >= testbed.index.length || !isSecret(record.partition));
+  const scorable = runs.filter(({ record }) => labels.length >= testbed.index.length || isOpen(record.partition));
   if (scorable.length === 0) refuseAltered(testbed, { hidden: true });
   const marked = await openMarkedRuns(scorable, { ...options, testbed: path });
   const disclosure = new Disclosure(options.reveal ?? false);

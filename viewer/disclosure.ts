@@ -1,11 +1,7 @@
-import type { Label, Partition } from '../contract/label.js';
+import { isOpen, type Label, type Partition } from '../contract/label.js';
 
 /** The fewest secret cases that a published figure may describe. */
 export const MIN_SECRET_CASES = 5;
-
-export function isSecret(partition: Partition | 'all'): boolean {
-  return partition !== 'validation' && partition !== 'train';
-}
 
 /** Decides what a site may say. Everything that depends on a label passes through here. */
 export class Disclosure {
@@ -13,7 +9,7 @@ export class Disclosure {
 
   /** Whether a case's label may be shown. Answers go with it, since a good agent's answers are the labels. */
   opens({ partition }: { partition: Partition }): boolean {
-    return this.reveal || !isSecret(partition);
+    return this.reveal || isOpen(partition);
   }
 
   /** A holdout's evidence is as secret as its labels. */

@@ -1,12 +1,12 @@
 import { readBytes } from '../contract/json-files.js';
-import type { IndexRow, Label } from '../contract/label.js';
+import { type IndexRow, isOpen, type Label } from '../contract/label.js';
 import { readManifest } from '../contract/manifest.js';
 import { packagePath } from '../contract/package.js';
 import type { PublicTestbed } from '../contract/testbed.js';
 import { groupBy } from '../harness/statistics/summaries.js';
 import { boardsOf, type Ranker } from './boards.js';
 import { caseEvidence, caseTruth, shownAttempt, zipped } from './case-data.js';
-import { type Disclosure, isSecret } from './disclosure.js';
+import type { Disclosure } from './disclosure.js';
 import { caseRows, resultsByCase, runSummaries, type SiteRun } from './run-data.js';
 import type { Overview, SiteData } from './site-data.js';
 import { testbedFacts } from './testbed-facts.js';
@@ -45,7 +45,7 @@ function overviewOf({ testbed, index, runs, disclosure, rank, revision }: SiteSo
     version: readManifest(testbed)?.versions.testbed,
     fingerprint: testbed.fingerprint,
     partitions: Object.fromEntries(partitions.map(([partition, cases]) => [partition, cases.length])),
-    revealed: disclosure.reveal && testbed.index.some(({ partition }) => isSecret(partition)),
+    revealed: disclosure.reveal && testbed.index.some(({ partition }) => !isOpen(partition)),
     withheld: index.filter((row) => !disclosure.opens(row)).length,
     revision,
     runs: runSummaries(runs, disclosure),
@@ -59,7 +59,7 @@ function overviewOf({ testbed, index, runs, disclosure, rank, revision }: SiteSo
 
 export function siteOf(source: SiteSource): Site {
   const { testbed, runs, disclosure, revision } = source;
-  const index = source.index.toSorted((a, b) => Number(isSecret(a.partition)) - Number(isSecret(b.partition)));
+  const index = source.index.toSorted((a, b) => Number(isOpen(b.partition)) - Number(isOpen(a.partition)));
   const labels = new Map(source.labels.map((label) => [label.case_id, label]));
   const results = runs.map(resultsByCase);
   const overview = overviewOf(source);
