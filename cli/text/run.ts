@@ -7,7 +7,8 @@ export function runText(run: RunSummary): string {
   const marks = [`${run.partition} partition`, run.partial && 'partial', run.isolation === 'none' && 'unisolated'];
   const example = (status: string) => {
     const error = stripVTControlCharacters(run.first_errors[status as Status] ?? '').replace(/\s+/g, ' ');
-    return error.length > 240 ? `${error.slice(0, 80)} … ${error.slice(-150)}` : error;
+    // The end must hold the program's own last line, which names the cause, as well as any advice added after it.
+    return error.length > 450 ? `${error.slice(0, 80)} … ${error.slice(-350)}` : error;
   };
   const cost = run.cost_usd === null ? 'cost unknown' : `$${run.cost_usd.toFixed(4)}`;
   const lines = [
