@@ -34,6 +34,8 @@ export function filesIn(dir: string, extensions = YAML): string[] {
 
 /** Reads the built-in systems and faults, and adds those of a user's folder. */
 export async function loadCatalog(dir?: string): Promise<Catalog> {
+  if (dir !== undefined && statSync(dir, { throwIfNoEntry: false })?.isFile())
+    throw new InputError(`${dir} is a file. Give the catalog's folder, which holds ${FOLDERS.join('/, ')}/.`);
   if (dir !== undefined && !FOLDERS.some((folder) => isFolder(join(dir, folder)))) {
     throw new InputError(
       `${dir}: a catalog is a folder with ${FOLDERS.join('/, ')}/ in it. Make one with "faultbed init ${dir}".`,

@@ -75,6 +75,10 @@ test('a file that Notepad named .yaml.txt is not passed over', async () => {
   await expect(catalogOf({ 'faults/a.yaml.txt': starter('fault') })).rejects.toThrow('a.yaml.txt: take ".txt" off');
 });
 
+test("a fault's file, given as the catalog, is told from its folder", async () => {
+  await expect(loadCatalog(packagePath('catalogs', 'starters', 'fault.yaml'))).rejects.toThrow('fault.yaml is a file');
+});
+
 test('a mechanism that is not one is named', async () => {
   const files = {
     'faults/a.yaml': starter('fault').replace('add-work', 'mine'),
