@@ -43,6 +43,7 @@ const decoyKind = z.enum([
   'failing-chore',
   'failing-uploads',
   'bulk-export',
+  'crashing-sidecar',
 ]);
 export type DecoyKind = z.infer<typeof decoyKind>;
 

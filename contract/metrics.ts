@@ -19,7 +19,10 @@ export const METRICS = {
     meaning: 'Share of the time spent held back by the CPU limit, measured by the platform.',
   },
   memory_mb: { unit: 'MiB', meaning: 'Memory used, measured by the platform.' },
-  restarts_total: { unit: 'count', meaning: 'Restarts so far, counted by the platform.' },
+  restarts_total: {
+    unit: 'count',
+    meaning: 'Restarts so far, of the process or of a sidecar, counted by the platform.',
+  },
   gc_pause_ms_per_s: { unit: 'ms/s', meaning: 'Time stopped for garbage collection.' },
   workers_busy: { unit: 'count', meaning: 'Mean number of requests being served.' },
   queue_depth: {

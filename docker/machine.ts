@@ -50,6 +50,7 @@ export class Machine {
 
   configure(settings: Settings): void {
     this.settings = settings;
+    this.scraper.configure(this.clock.nowUs(), settings);
     if (this.serving) this.life.channel.ask('configure', settings);
     this.changes.emit('change');
   }

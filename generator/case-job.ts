@@ -33,50 +33,51 @@ export interface FilledSlot {
 const systemName = ({ generated, scenario }: Drawn) => (generated ? GENERATED_SYSTEM : scenario.system.id);
 
 /** Tries a slot's scenarios until one passes every check. */
-export default async function fillSlot(
-  slot: Slot,
-  { spec, catalog, runtime }: CaseSettings,
-  signal?: AbortSignal,
-): Promise<FilledSlot> {
+export default async function fillSlot(slot: Slot, settings: CaseSettings, signal?: AbortSignal): Promise<FilledSlot> {
+  const { spec, catalog, runtime } = settings;
   const rejections: Rejection[] = [];
-  const { case_id, category, fault, difficulty } = slot;
   for (const drawn of scenariosFor(slot, spec, catalog, runtime)) {
-    const trial = await tryScenario(drawn.scenario, { caseId: case_id, catalog, runtime, signal });
-    const component = trial.cause?.component ?? null;
-    const failure = trial.checks.find(({ passed }) => !passed);
-    if (failure) {
-      rejections.push({
-        reason: failure.check,
-        detail: failure.detail,
-        system: systemName(drawn),
-        category,
-        fault,
-        component,
-        difficulty,
-      });
+    // The trial stays inside this call, so that a rejected one is not still in memory while the next runs.
+    const outcome = await tryForSlot(slot, drawn, settings, signal);
+    if ('reason' in outcome) {
+      rejections.push(outcome);
       continue;
     }
-    const label: Label = {
-      case_id,
-      cause_id: component && fault ? causeId(component, fault) : NO_FAULT,
-      component,
-      fault,
-      category,
-      family: drawn.family,
-      partition: slot.partition,
-      origin: 'simulated',
-      difficulty,
-      system: systemName(drawn),
-      runtime,
-      selection_probability: drawn.probability,
-      weight: slot.weight,
-    };
-    const { files, sha256 } = packCase(trial.evidence);
-    const draw: Draw = { format_version: FORMAT_VERSION, slot, label, sha256, rejections };
-    const hiddenFiles = { ...hiddenFilesOf(trial, runtime), [DRAW_FILE]: Buffer.from(formatJson(draw)) };
-    return { made: { draw, publicFiles: files, hiddenFiles }, rejections };
+    const { label, packed, hiddenFiles } = outcome;
+    const draw: Draw = { format_version: FORMAT_VERSION, slot, label, sha256: packed.sha256, rejections };
+    hiddenFiles[DRAW_FILE] = Buffer.from(formatJson(draw));
+    return { made: { draw, publicFiles: packed.files, hiddenFiles }, rejections };
   }
   return { made: null, rejections };
+}
+
+async function tryForSlot(
+  { case_id, category, fault, difficulty, partition, weight }: Slot,
+  drawn: Drawn,
+  { catalog, runtime }: CaseSettings,
+  signal: AbortSignal | undefined,
+): Promise<Rejection | { label: Label; packed: PackedCase; hiddenFiles: PackedCase['files'] }> {
+  const trial = await tryScenario(drawn.scenario, { caseId: case_id, catalog, runtime, signal });
+  const component = trial.cause?.component ?? null;
+  const system = systemName(drawn);
+  const failure = trial.checks.find(({ passed }) => !passed);
+  if (failure) return { reason: failure.check, detail: failure.detail, system, category, fault, component, difficulty };
+  const label: Label = {
+    case_id,
+    cause_id: component && fault ? causeId(component, fault) : NO_FAULT,
+    component,
+    fault,
+    category,
+    family: drawn.family,
+    partition,
+    origin: 'simulated',
+    difficulty,
+    system,
+    runtime,
+    selection_probability: drawn.probability,
+    weight,
+  };
+  return { label, packed: packCase(trial.evidence), hiddenFiles: hiddenFilesOf(trial, runtime) };
 }
 
 function hiddenFilesOf(

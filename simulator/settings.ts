@@ -9,7 +9,7 @@ const someInputs = z.strictObject({ operation, share });
 
 /**
  * The state of one instance that a mechanism or a benign event can change. An `operation`, `peer` or `from`
- * of null means all. The runtime enforces the first three; service code honours the rest.
+ * of null means all. The runtime enforces the first three and the sidecar's; service code honours the rest.
  */
 export const settingsSchema = z.strictObject({
   running: z.boolean().default(true).describe('If false, the instance is stopped, and callers are refused.'),
@@ -75,10 +75,18 @@ export const settingsSchema = z.strictObject({
     z.strictObject({ cores: share, memoryMb: amount, diskRatio: share, gcMs: amount.default(0) }),
     'A scheduled job that works in short slices.',
   ),
+  exportThreads: optional(
+    z.number().int().min(1),
+    'Limits the bulk exports that stream at once. The rest queue, and some give up.',
+  ),
   contentionMs: amount.default(0).describe('A small wait added to every request, as from a busy neighbour.'),
   failingUploads: optional(
     z.strictObject({ perS: amount.max(100), failAfterMs: z.number().positive() }),
     'Background uploads to an outside collector that is down. They queue, fail and are retried; no request depends on them.',
+  ),
+  sidecarCrashEveryS: optional(
+    z.number().min(1),
+    "The sidecar that exports the instance's metrics crashes this often. Scrapes fail, and the platform counts its restarts as the instance's. Requests do not pass through it.",
   ),
   failingChore: optional(
     z.strictObject({ linesPerS: amount.max(10), wording: z.number().int() }),

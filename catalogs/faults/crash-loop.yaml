@@ -18,5 +18,6 @@ signature:
   - via: metrics
     all:
       - { metric: restarts_total, stat: max, rises_by: 2 }
+      - { metric: memory_mb, stat: coverage, below: 0.8 } # the process itself is gone between restarts, not a sidecar
     none:
       - { metric: memory_mb, stat: max, rises_by: 70 } # killed for its memory

@@ -15,8 +15,8 @@ preconditions:
 signature:
   - via: metrics
     all:
-      - { metric: up, below: 0.6 }
+      - { metric: up, below: 0.6, falls_by: 0.3 }
       - { metric: memory_mb, stat: coverage, instances: every, above: 0.9 } # the platform still sees a process
     none:
-      - { metric: restarts_total, stat: max, rises_by: 1 }
+      - { metric: restarts_total, stat: max, rises_by: 1 } # a crashing sidecar fails scrapes too
       - { metric: cpu_throttled_ratio, rises_by: 0.15 }

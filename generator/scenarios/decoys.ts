@@ -1,6 +1,6 @@
 import type { DecoyKind } from '../../contract/generation.js';
-import { componentOf } from '../../contract/system.js';
-import { flowsOf } from '../../faults/traffic.js';
+import { componentOf, type System } from '../../contract/system.js';
+import { callsPerS, flowsOf } from '../../faults/traffic.js';
 import type { Workload } from '../../simulator/workload/arrivals.js';
 import type { Dice } from '../dice.js';
 import type { HealthyRun } from '../systems/healthy-run.js';
@@ -11,6 +11,7 @@ import { drawOnsetUs } from './timeline.js';
 export const LOUD_DECOYS: DecoyKind[] = [
   'batch-job',
   'bulk-export',
+  'crashing-sidecar',
   'crawler',
   'failing-chore',
   'failing-uploads',
@@ -19,6 +20,7 @@ export const LOUD_DECOYS: DecoyKind[] = [
 export const QUIET_DECOYS: DecoyKind[] = ['changes', 'chronic-errors', 'surge'];
 
 const NEAR_ONSET_US = 12_000_000;
+const MOST_EXPORTS_PER_S = 10;
 const MOST_SLOWDOWN_MS = 35;
 const GREEDY_JOB_DELAY_MS = 20;
 /** The part of the tightest journey's slack that one slowdown may take. */
@@ -39,9 +41,8 @@ export function drawDecoy(kind: DecoyKind, { run, timeline, targets, workload }:
     ? timeline.onsetUs + dice.between(-NEAR_ONSET_US, NEAR_ONSET_US)
     : drawOnsetUs(timeline, dice);
   const span = { fromUs: Math.max(0, Math.round(startUs)), toUs: timeline.windowEndUs };
-  // Only what runs its own code makes calls.
-  const callers = targets.filter((name) => ['service', 'gateway'].includes(componentOf(run.system, name).kind));
-  const component = dice.pick(kind === 'failing-uploads' && callers.length > 0 ? callers : targets);
+  const suited = targets.filter((name) => suits(kind, run.system, name));
+  const component = dice.pick(suited.length > 0 ? suited : targets);
   const spec = componentOf(run.system, component);
   const decoy = (settings: Decoy['settings']) => [{ kind, component, ...span, settings }];
   const chore = (low: number, high: number) => ({
@@ -62,15 +63,15 @@ export function drawDecoy(kind: DecoyKind, { run, timeline, targets, workload }:
     case 'failing-uploads':
       return decoy({ failingUploads: { perS: dice.scaled(8, 30), failAfterMs: dice.between(250, 600) } });
     case 'bulk-export': {
-      const perS = Math.min(10, spec.replicas * dice.between(2, 4));
-      workload.crawls.push({
-        ...span,
-        call: `${component}.export`,
-        perS,
-        streamMs: Math.round(dice.scaled(3000, 9000)),
-      });
-      return decoy(null);
+      const usualPerS = Math.max(1.5 * spec.replicas, servedPerS(run.system, component));
+      const perS = Math.min(MOST_EXPORTS_PER_S, usualPerS * dice.between(1.5, 2.5));
+      const streamMs = Math.round(dice.scaled(6000, 20_000));
+      workload.crawls.push({ ...span, call: `${component}.export`, perS, streamMs });
+      const offered = (perS * streamMs) / 1000 / spec.replicas;
+      return decoy({ exportThreads: Math.ceil(offered * dice.between(0.6, 0.85)) });
     }
+    case 'crashing-sidecar':
+      return decoy({ sidecarCrashEveryS: dice.between(7, 14) });
     case 'slowdown':
       return decoy({ contentionMs: dice.between(0.6, 1) * harmlessDelayMs(run, component) });
     case 'crawler':
@@ -84,6 +85,19 @@ export function drawDecoy(kind: DecoyKind, { run, timeline, targets, workload }:
       workload.surges.push({ ...span, factor: dice.between(1.25, 1.5) });
       return [{ kind, component: null, ...span, settings: null }];
   }
+}
+
+const servedPerS = (system: System, component: string) =>
+  callsPerS(
+    system,
+    flowsOf(system).filter(({ to }) => to === component),
+  );
+
+function suits(kind: DecoyKind, system: System, component: string): boolean {
+  // Only what runs its own code makes calls.
+  if (kind === 'failing-uploads') return ['service', 'gateway'].includes(componentOf(system, component).kind);
+  // Exports move a component's median only where they outnumber its other requests.
+  return kind !== 'bulk-export' || 1.5 * servedPerS(system, component) <= MOST_EXPORTS_PER_S;
 }
 
 function harmlessDelayMs({ system, journeys }: HealthyRun, component: string): number {

@@ -49,7 +49,7 @@ const STRUCTURE: Record<Difficulty, Structure> = {
     harshness: [0, 1],
   },
   hard: {
-    loudDecoys: [5, 6],
+    loudDecoys: [6, 7],
     quietDecoys: [1, 2],
     changesNearOnset: [2, 4],
     blindSpotChance: 1,

@@ -23,7 +23,7 @@ export interface Timeline {
   endUs: number;
 }
 
-/** Something harmless, which the control has too. A surge, a crawler or an export is in the workload and has no settings. */
+/** Something harmless, which the control has too. A surge or a crawler is in the workload and has no settings. */
 export interface Decoy {
   kind: DecoyKind;
   component: string | null;

@@ -6,6 +6,7 @@ import type { Stage } from '../play.js';
 import { covers, type Settings } from '../settings.js';
 import type { Readings } from '../telemetry/scrape.js';
 import { Broker } from './broker.js';
+import { BulkExports } from './bulk-exports.js';
 import { Cache } from './cache.js';
 import { type CallPlan, type Job, planCalls, runStep } from './call-plan.js';
 import { Database } from './database.js';
@@ -15,11 +16,9 @@ import { Links } from './links.js';
 import { Process } from './process.js';
 import { Provider } from './provider.js';
 import type { Role } from './role.js';
-import { Slots } from './slots.js';
 import { exceptionText } from './wording.js';
 
 const ACCESS_LOG_SHARE = 0.02;
-const EXPORT_SPREAD = 0.15;
 const SLOW_REQUEST_US = 1_000_000;
 /** A request that never arrives is forgotten a little after its caller has given up. */
 const LINGER_US = 50_000;
@@ -33,7 +32,7 @@ interface Endpoint {
 export class Instance {
   private readonly process: Process;
   private readonly links: Links;
-  private readonly exports: Slots;
+  private readonly exports: BulkExports;
   private readonly role: Role | null;
   private readonly endpoints = new Map<string, Endpoint>();
   private readonly queues = new Set<string>();
@@ -41,7 +40,7 @@ export class Instance {
   constructor(host: Host, stage: Stage, component: string, instance: string, settings: Settings) {
     this.process = new Process(host, stage, component, instance, settings);
     this.links = new Links(this.process);
-    this.exports = new Slots(host, Number.MAX_SAFE_INTEGER);
+    this.exports = new BulkExports(this.process);
     this.role = roleOf(this.process, this.links);
     for (const [name, operation] of Object.entries(this.process.spec.operations)) {
       this.endpoints.set(name, { operation, plan: planCalls(operation.calls, this.links) });
@@ -56,6 +55,7 @@ export class Instance {
   configure(settings: Settings): void {
     this.process.settings = settings;
     this.links.applySettings();
+    this.exports.applySettings();
   }
 
   readings(): Readings {
@@ -68,10 +68,10 @@ export class Instance {
       cacheReads: counts.cacheReads,
       cacheHits: counts.cacheHits,
       gcPauseUs: counts.gcPauseUs,
-      workerUseUs: workers.totals().useUs + this.exports.totals().useUs,
+      workerUseUs: workers.totals().useUs + this.exports.threads.totals().useUs,
       poolUseUs: pools.useUs,
       poolWaitUs: pools.waitUs,
-      queueDepth: this.role?.backlog?.() ?? workers.waiting,
+      queueDepth: this.role?.backlog?.() ?? workers.waiting + this.exports.threads.waiting,
       diskUsedRatio: this.role?.diskUsedRatio?.() ?? 0,
     };
   }
@@ -88,12 +88,9 @@ export class Instance {
     const stampUs = process.stamp(startUs);
     const job: Job = { request, span: mix(request.key, Purpose.ServerSpan), wrong: null };
     if (request.streamMs > 0) {
-      // An export trickles out on a thread of its own and delays nobody, but the gauges count it like any request.
-      this.exports.take();
-      yield wait(heavyTailedUs(job.span, Purpose.WaitTime, request.streamMs, EXPORT_SPREAD));
-      this.exports.release();
-      this.record(job, 'ok', stampUs, host.nowUs() - startUs);
-      return 'ok';
+      const exported = yield* this.exports.serve(job);
+      this.record(job, exported, stampUs, host.nowUs() - startUs);
+      return exported;
     }
     const endpoint = this.endpoints.get(request.operation);
     if (!endpoint) throw new Error(`${process.component} has no operation ${request.operation}`);

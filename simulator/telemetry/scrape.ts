@@ -1,6 +1,7 @@
 import { METRIC_NAMES, type MetricName } from '../../contract/metrics.js';
 import type { SystemKind } from '../../contract/system.js';
 import type { Sample } from '../recording.js';
+import type { Settings } from '../settings.js';
 import { quantileMs } from './histogram.js';
 
 /** What service code counts. The last two are gauges; the rest only grow while the process lives. */
@@ -61,6 +62,7 @@ export class Scraper {
   private previous: ProcessScrape | null = null;
   private previousAtUs = 0;
   private restarts = 0;
+  private sidecar: { everyUs: number; nextCrashUs: number } | null = null;
 
   constructor(
     private readonly component: string,
@@ -76,8 +78,16 @@ export class Scraper {
     if (afterCrash) this.restarts++;
   }
 
-  /** `platform` is null if there is no process, and `process` is null if it did not answer. */
-  sample(timeUs: number, platform: PlatformScrape | null, process: ProcessScrape | null): Sample {
+  configure(nowUs: number, { sidecarCrashEveryS }: Settings): void {
+    const everyUs = sidecarCrashEveryS && 1e6 * sidecarCrashEveryS;
+    this.sidecar = everyUs ? { everyUs, nextCrashUs: this.sidecar?.nextCrashUs ?? nowUs } : null;
+  }
+
+  /** `platform` is null if there is no process, and `answer` is null if it gave none. */
+  sample(timeUs: number, platform: PlatformScrape | null, answer: ProcessScrape | null): Sample {
+    const { sidecar } = this;
+    for (; sidecar && sidecar.nextCrashUs <= timeUs; sidecar.nextCrashUs += sidecar.everyUs) this.restarts++;
+    const process = sidecar ? null : answer;
     const values: Values = process ? this.processValues(timeUs, process) : {};
     values.up = process ? 1 : 0;
     values.restarts_total = this.restarts;

@@ -93,6 +93,7 @@ export class Machine {
 
   configure(settings: Settings): void {
     this.settings = settings;
+    this.scraper.configure(this.world.clock.nowUs, settings);
     this.core.limit(settings.cpuLimitCores ?? this.spec.cpu_limit_cores);
     if (!settings.running) this.kill();
     else if (!this.running) this.startSoon(false);
