@@ -6,7 +6,8 @@ import { InputError } from './errors.js';
 export const METRICS = {
   up: {
     unit: 'flag',
-    meaning: '1 if the instance answered the scrape. If not, only what the platform measures is present.',
+    meaning:
+      '1 if the instance answered the scrape. If not, only what the platform measures is present. Scrapes go through a sidecar and requests do not, so 0 can also mean that only the sidecar is down.',
   },
   requests_per_s: { unit: '1/s', meaning: 'Requests finished, failed ones included.' },
   errors_per_s: { unit: '1/s', meaning: 'Requests finished with an error.' },

@@ -2,18 +2,22 @@ import { METRIC_NAMES } from '../../contract/metrics.js';
 import type { Dice } from '../../generator/dice.js';
 import { type LeastSpreads, NOISE } from '../../harness/agents/built-in/least-spreads.js';
 
-const STEPS = 2500;
-const FIRST_TEMPERATURE = 1.5;
+const STEPS = 4000;
+const FIRST_TEMPERATURE = 0.7;
 /** A least spread is its metric's noise times one of these. The last leaves the metric out. */
-const FACTORS = [1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8, 16, 32, 64, Number.POSITIVE_INFINITY];
+const FACTORS = [1 / 64, 1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8, 16, 32, 64, Number.POSITIVE_INFINITY];
 /** The price, in cases, of each departure from the noise table, so that one which wins no case is not kept. */
-const DEPARTURE_COST = 0.3;
+const DEPARTURE_COST = 0.1;
 
-/** Simulated annealing of the least spreads, for the most cases solved. */
-export function anneal(solved: (table: LeastSpreads) => number, dice: Dice): LeastSpreads {
+export const SMALLEST_SPREADS = Object.fromEntries(
+  METRIC_NAMES.map((metric) => [metric, NOISE[metric] * Math.min(...FACTORS)]),
+) as LeastSpreads;
+
+/** Simulated annealing of the least spreads, for the most credit. A solved case is worth about 1. */
+export function anneal(credit: (table: LeastSpreads) => number, dice: Dice): LeastSpreads {
   const rated = (table: LeastSpreads) => ({
     table,
-    merit: solved(table) - DEPARTURE_COST * METRIC_NAMES.filter((metric) => table[metric] !== NOISE[metric]).length,
+    merit: credit(table) - DEPARTURE_COST * METRIC_NAMES.filter((metric) => table[metric] !== NOISE[metric]).length,
   });
   let current = rated(NOISE);
   let best = current;

@@ -1,6 +1,6 @@
 id: crash-loop
 category: process
-description: The process exits a few seconds after each start, with memory to spare.
+description: The process exits a few seconds after each start, with memory to spare, and refuses its callers until it is back.
 blame: The component that crashes.
 
 targets:
@@ -21,3 +21,9 @@ signature:
       - { metric: memory_mb, stat: coverage, below: 0.8 } # the process itself is gone between restarts, not a sidecar
     none:
       - { metric: memory_mb, stat: max, rises_by: 70 } # killed for its memory
+  - via: logs # a process that starts quickly is hardly ever caught gone
+    all:
+      - { metric: restarts_total, stat: max, rises_by: 2 }
+      - { log: "listening for requests" }
+    none:
+      - { metric: memory_mb, stat: max, rises_by: 70 }

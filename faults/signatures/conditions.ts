@@ -96,13 +96,19 @@ function readLog(condition: LogCondition, scene: Scene, subject: Subject): Readi
   const pattern = new RegExp(condition.log.replaceAll('{operation}', () => operationsOf(scene, subject.target)));
   const about = condition.about && (subject[condition.about] ?? '');
   const places = placesOf(condition.at, scene, subject);
-  const count = (period: Period) => {
-    const lines =
+  const countIn = (period: Period) => {
+    const groups =
       about && condition.at === 'anywhere'
-        ? (period.logsAbout.get(about) ?? [])
-        : places.flatMap((place) => period.logs.get(place) ?? []);
-    return lines.filter(({ peer, message }) => (!about || peer === about) && pattern.test(message)).length;
+        ? [period.logsAbout.get(about)]
+        : places.map((place) => period.logs.get(place));
+    let lines = 0;
+    for (const group of groups) {
+      for (const { peer, message } of group ?? []) if ((!about || peer === about) && pattern.test(message)) lines++;
+    }
+    return lines;
   };
+  const name = [pattern.source, about, condition.at === 'anywhere' ? '' : places].join('\n');
+  const count = (period: Period) => period.remembered(name, () => countIn(period)) ?? 0;
   const lines = count(scene.after);
   const tests = TEST_NAMES.some((name) => condition[name] !== undefined) ? condition : LOG_TESTS;
   const reading = judge(tests, lines / scene.after.minutes, count(scene.reference) / scene.reference.minutes);

@@ -44,7 +44,7 @@ export function measureCalls(
 ): number | null {
   const calls = period.calls.get(from)?.get(to) ?? [];
   if (calls.length < LEAST_CALLS) return null;
-  const shareWhere = (holds: (call: SeenSpan) => boolean) => calls.filter(holds).length / calls.length;
+  const shareWhere = (holds: (call: SeenSpan, place: number) => boolean) => calls.filter(holds).length / calls.length;
   if (measure === 'duration_p90_ms')
     return quantile(
       calls.map(({ durationUs }) => durationUs / 1000),
@@ -57,19 +57,19 @@ export function measureCalls(
   }
 
   // The rest set a call beside its answer, which says nothing if the callee records no spans at all.
-  const answers = period.answersOf(to);
-  if (answers.size === 0) return null;
+  if (!period.served.has(to)) return null;
+  const answers = period.answersOn(from, to);
   if (measure === 'unanswered_share')
-    return shareWhere((call) => call.code === 'DEADLINE_EXCEEDED' && !answers.has(call.id));
+    return shareWhere((call, place) => call.code === 'DEADLINE_EXCEEDED' && !answers[place]);
   if (measure === 'misread_share')
-    return shareWhere((call) => call.code === 'INTERNAL' && answers.get(call.id)?.code === null);
+    return shareWhere((call, place) => call.code === 'INTERNAL' && answers[place]?.code === null);
   const differences: number[] = [];
-  for (const call of calls) {
-    const answer = answers.get(call.id);
+  calls.forEach((call, place) => {
+    const answer = answers[place];
     if (answer)
       differences.push(
         (measure === 'clock_offset_ms' ? answer.startUs - call.startUs : call.durationUs - answer.durationUs) / 1000,
       );
-  }
+  });
   return differences.length < LEAST_CALLS ? null : quantile(differences, measure === 'network_p90_ms' ? 0.9 : 0.25);
 }

@@ -44,7 +44,7 @@ export class Period {
   /** Server spans, by component. */
   readonly served = new Map<string, SeenSpan[]>();
   private readonly measured = new Map<string, number | null>();
-  private readonly answers = new Map<string, Map<SeenSpan['parent'], SeenSpan>>();
+  private readonly answers = new Map<string, Map<string, (SeenSpan | undefined)[]>>();
 
   constructor(telemetry: Telemetry, fromUs: number, toUs: number) {
     this.minutes = (toUs - fromUs) / 60e6;
@@ -70,14 +70,17 @@ export class Period {
     return this.measured.get(name) ?? null;
   }
 
-  /** A component's server spans, by the id of the call that each answers. */
-  answersOf(component: string): Map<SeenSpan['parent'], SeenSpan> {
-    let answers = this.answers.get(component);
-    if (!answers) {
-      answers = new Map();
-      for (const span of this.served.get(component) ?? []) answers.set(span.parent, span);
-      this.answers.set(component, answers);
+  /** The server span that answers each call on a link, in the order of the calls. */
+  answersOn(from: string, to: string): (SeenSpan | undefined)[] {
+    let byCaller = this.answers.get(to);
+    if (!byCaller) {
+      const byCall = new Map<SeenSpan['parent'], SeenSpan>();
+      for (const span of this.served.get(to) ?? []) byCall.set(span.parent, span);
+      byCaller = new Map(
+        [...this.calls].map(([caller, own]) => [caller, (own.get(to) ?? []).map(({ id }) => byCall.get(id))]),
+      );
+      this.answers.set(to, byCaller);
     }
-    return answers;
+    return byCaller.get(from) ?? [];
   }
 }

@@ -43,7 +43,9 @@ export function planCases({
       );
     }
     for (const { fault } of strata.filter((stratum) => stratum.fault && capacityOf([stratum], spec) === 0)) {
-      remarks.push(`The fault "${fault}" is never drawn: it has no target. "faultbed systems check" says why.`);
+      const used = excluded_families.some((family) => family.endsWith(`/${fault}`));
+      const reason = used ? 'its families are all excluded' : 'it has no target. "faultbed systems check" says why';
+      remarks.push(`The fault "${fault}" is never drawn: ${reason}.`);
     }
     const groups = groupsOf(strata, count, spec, dice);
     const partitions = deal(

@@ -5,7 +5,7 @@ import { systemOf } from '../../faults/catalog.js';
 import { callsPerS, flowsOf } from '../../faults/traffic.js';
 import { inventSystem } from '../systems/invent-system.js';
 
-/** A case holds its run and its control in memory, unsampled, at about 2 KB a call. */
+/** A case holds much of its run and its control in memory, unsampled, at up to 2 KB a call. */
 const MAX_CALLS_A_RUN = 1_500_000;
 /** Each is two spans of about 280 bytes, and they must fit in one evidence file. */
 const MAX_TRACED_CALLS = 700_000;

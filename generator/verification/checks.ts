@@ -41,7 +41,10 @@ const userRequests = ({ spans }: Recording) => spans.filter(({ component }) => c
 
 /** Beside a control, only a precondition reads the unsampled spans from before the onset. With no fault, they are the reference. */
 export const readsBaselineSpans = (cause: Candidate | null) =>
-  !cause || cause.fault.preconditions.some((condition) => 'calls' in condition);
+  !cause ||
+  cause.fault.preconditions.some(
+    (condition) => 'calls' in condition || ('log' in condition && condition.log.includes('{operation}')),
+  );
 
 export function verify(observed: Observations): Verdict {
   const { scenario, candidates, cause, run, control, evidence } = observed;

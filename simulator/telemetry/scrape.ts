@@ -62,7 +62,7 @@ export class Scraper {
   private previous: ProcessScrape | null = null;
   private previousAtUs = 0;
   private restarts = 0;
-  private sidecar: { everyUs: number; nextCrashUs: number } | null = null;
+  private sidecar: { everyUs: number; nextCrashUs: number; untilUs: number } | null = null;
 
   constructor(
     private readonly component: string,
@@ -79,13 +79,17 @@ export class Scraper {
   }
 
   configure(nowUs: number, { sidecarCrashEveryS }: Settings): void {
-    const everyUs = sidecarCrashEveryS && 1e6 * sidecarCrashEveryS;
-    this.sidecar = everyUs ? { everyUs, nextCrashUs: this.sidecar?.nextCrashUs ?? nowUs } : null;
+    const { sidecar } = this;
+    const crashing = sidecar && sidecar.untilUs > nowUs ? sidecar : null;
+    if (sidecarCrashEveryS) {
+      const nextCrashUs = crashing?.nextCrashUs ?? nowUs;
+      this.sidecar = { everyUs: 1e6 * sidecarCrashEveryS, nextCrashUs, untilUs: Number.POSITIVE_INFINITY };
+    } else if (crashing) crashing.untilUs = nowUs;
   }
 
   /** `platform` is null if there is no process, and `answer` is null if it gave none. */
   sample(timeUs: number, platform: PlatformScrape | null, answer: ProcessScrape | null): Sample {
-    const { sidecar } = this;
+    const sidecar = this.sidecar && timeUs <= this.sidecar.untilUs ? this.sidecar : null;
     for (; sidecar && sidecar.nextCrashUs <= timeUs; sidecar.nextCrashUs += sidecar.everyUs) this.restarts++;
     const process = sidecar ? null : answer;
     const values: Values = process ? this.processValues(timeUs, process) : {};

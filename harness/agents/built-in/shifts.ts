@@ -11,11 +11,11 @@ const LEAST_RELATIVE_SPREAD = 0.5;
 const STEADY = /^up$|hit_ratio|disk|memory/;
 const BAD_WHEN_LOW = /^up$|hit_ratio|success|availab/i;
 
-function leastSpread(metric: string, centre: number, table: Record<string, number>): number {
+function leastSpread({ metric, centre, followsLoad }: Shift, table: Record<string, number>): number {
   const known = Object.hasOwn(table, metric) ? table[metric] : undefined;
   // Nothing is known of a collected column's unit.
   if (known === undefined) return 0.01 * Math.abs(centre) || 1;
-  return STEADY.test(metric) ? known : Math.max(known, LEAST_RELATIVE_SPREAD * Math.abs(centre));
+  return followsLoad ? Math.max(known, LEAST_RELATIVE_SPREAD * Math.abs(centre)) : known;
 }
 
 /** How far the mean of one instance's series moved for the worse, and how it stood before. */
@@ -25,6 +25,7 @@ export interface Shift {
   worseBy: number;
   centre: number;
   spread: number;
+  followsLoad: boolean;
 }
 
 export function shiftsOf(metrics: MetricTable, { calmUntilMs, onsetMs }: Periods, scale: Scale): Shift[] {
@@ -34,17 +35,18 @@ export function shiftsOf(metrics: MetricTable, { calmUntilMs, onsetMs }: Periods
     if (component === USERS || before.length === 0 || after.length === 0) return [];
     const { centre, spread } = scale(before);
     const rise = mean(after) - centre;
-    return { component, metric, worseBy: BAD_WHEN_LOW.test(metric) ? -rise : rise, centre, spread };
+    const worseBy = BAD_WHEN_LOW.test(metric) ? -rise : rise;
+    return { component, metric, worseBy, centre, spread, followsLoad: !STEADY.test(metric) };
   });
 }
 
 /** Scores each shift in spreads, best first. */
 export function scoreShifts(shifts: readonly Shift[], leastSpreads: LeastSpreads = NOISE): ScoredSeries[] {
   return shifts
-    .map(({ component, metric, worseBy, centre, spread }) => ({
-      component,
-      metric,
-      score: worseBy / Math.max(spread, leastSpread(metric, centre, leastSpreads)),
+    .map((shift) => ({
+      component: shift.component,
+      metric: shift.metric,
+      score: shift.worseBy / Math.max(shift.spread, leastSpread(shift, leastSpreads)),
     }))
     .sort((a, b) => b.score - a.score);
 }

@@ -61,7 +61,7 @@ function instanceHealth(series: InstanceMetrics, length: number, baselineLength:
   const share = baselineOf(shares, baselineLength);
   const slowAbove = Math.max(latency.usual * SLOW_FACTOR, latency.worst * SLOW_FACTOR_OVER_WORST);
   return Array.from({ length }, (_, i): Health => {
-    if (series.get('up')?.[i] === 0) return { state: 'down', note: 'down' };
+    if (series.get('up')?.[i] === 0) return { state: 'down', note: 'no scrape' };
     const [failed = null, took = null] = [shares?.[i], latencies?.[i]];
     if (failed !== null && failed > share.worst + FAILING_SHARE) {
       return { state: 'failing', note: `${percent(failed, 0)} errors` };

@@ -58,7 +58,7 @@ function byGraph({ task, metrics }: Evidence, { topology, incident, trails }: Fi
 
 /** Dates the breach, follows the bad requests down to where they went wrong, and names the fault from what shows there. */
 export const investigator: BuiltIn = {
-  version: '1',
+  version: '2',
   usesCatalog: true,
   diagnose(evidence) {
     const { task, metrics } = evidence;

@@ -10,7 +10,7 @@ const burning = ({ vitals }: Suspect) => ramp(vitals.growth('cpu_cores'), 2, 5);
 const swelling = ({ vitals }: Suspect) =>
   ramp(Math.max(1, ...vitals.instances('memory_mb').map(({ before, peak }) => peak / before)), 1.2, 1.7);
 
-/** The platform goes on measuring a process that hangs, but not one that is gone. */
+/** The platform goes on measuring a process that hangs or has lost its sidecar, but not one that is gone. */
 function vanished({ vitals }: Suspect): number {
   const scrapes = new Map(vitals.instances('up').map(({ instance, samples }) => [instance, samples]));
   return Number(
@@ -69,7 +69,7 @@ export const PROCESSES: Readings = {
   'crash-loop': {
     shows: 'restarts again and again with memory to spare',
     metric: 'restarts_total',
-    fit: (one) => missed(one) * restarting(one) * (1 - 0.8 * swelling(one)),
+    fit: (one) => missed(one) * restarting(one) * (0.2 + 0.8 * vanished(one)) * (1 - 0.8 * swelling(one)),
   },
   hang: {
     shows: 'is still running but answers no scrape',
