@@ -1,7 +1,7 @@
 import type { LogLine, Span } from '../../../contract/telemetry.js';
 import { groupBy, quantile } from '../../statistics/summaries.js';
 import { heuristic } from './heuristic.js';
-import { FOR_COUNTING } from './least-spreads.js';
+import { FOR_ALERT_COUNT } from './least-spreads.js';
 import { meanAndDeviation } from './metric-ranking.js';
 import type { Periods } from './periods.js';
 
@@ -35,7 +35,7 @@ function errorBursts(logs: readonly LogLine[], { calmUntilMs, onsetMs }: Periods
 /** Blames the component with the most alerts: series that moved, slow operations and error lines. */
 export const alertCount = heuristic({
   scale: meanAndDeviation,
-  leastSpreads: FOR_COUNTING,
+  leastSpreads: FOR_ALERT_COUNT,
   rankerFor({ spans, logs }, periods) {
     const others = [...slowOperations(spans, periods), ...errorBursts(logs, periods)];
     return (signals) => {

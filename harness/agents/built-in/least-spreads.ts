@@ -31,18 +31,58 @@ export const NOISE: LeastSpreads = {
 
 const IGNORED = Number.POSITIVE_INFINITY;
 
-/**
- * The same for ranking components, searched on validation cases. Errors and backlogs, which victims and harmless
- * background work raise as far as a cause does, count for little or nothing. CPU and restarts count for more.
- */
-export const FOR_RANKING: LeastSpreads = {
+// The same for ranking components, as bench/least-spreads.ts found them for each agent on validation cases.
+
+export const FOR_N_SIGMA: LeastSpreads = {
   ...NOISE,
-  up: 0.0125,
-  restarts_total: 0.025,
-  cpu_cores: 0.005,
-  pool_waiting: 0.4,
-  queue_depth: 64,
-  errors_per_s: IGNORED,
+  requests_per_s: 64,
+  errors_per_s: 0.125,
+  latency_p99_ms: 2.5,
+  memory_mb: 1.25,
+  restarts_total: 1.6,
+  gc_pause_ms_per_s: 0.625,
+  queue_depth: 0.25,
+  pool_in_use: 32,
+  pool_waiting: 1.6,
+  outbound_errors_per_s: 3.2,
+  retries_per_s: 0.4,
+  cache_hit_ratio: 0.005,
+  disk_used_ratio: 0.0003125,
 };
 
-export const FOR_COUNTING = FOR_RANKING;
+export const FOR_ROBUST_SCALE: LeastSpreads = {
+  ...NOISE,
+  up: 0.003125,
+  requests_per_s: IGNORED,
+  errors_per_s: 0.03125,
+  latency_p50_ms: 320,
+  latency_p95_ms: IGNORED,
+  latency_p99_ms: 640,
+  cpu_throttled_ratio: 0.00125,
+  memory_mb: 1.25,
+  gc_pause_ms_per_s: 0.078125,
+  pool_in_use: IGNORED,
+  pool_waiting: 6.4,
+  outbound_per_s: 1,
+  retries_per_s: 0.025,
+  cache_hit_ratio: 0.00125,
+  disk_used_ratio: 0.0003125,
+};
+
+export const FOR_ALERT_COUNT: LeastSpreads = {
+  ...NOISE,
+  requests_per_s: 8,
+  errors_per_s: 0.5,
+  latency_p95_ms: IGNORED,
+  latency_p99_ms: IGNORED,
+  cpu_cores: 1.28,
+  memory_mb: 80,
+  gc_pause_ms_per_s: 40,
+  workers_busy: 16,
+  queue_depth: 0.015625,
+  pool_in_use: 16,
+  outbound_per_s: 16,
+  outbound_errors_per_s: 12.8,
+  retries_per_s: 3.2,
+  disk_used_ratio: 0.01,
+};

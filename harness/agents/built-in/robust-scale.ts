@@ -1,10 +1,10 @@
 import { byBestSeries, heuristic } from './heuristic.js';
-import { FOR_RANKING } from './least-spreads.js';
+import { FOR_ROBUST_SCALE } from './least-spreads.js';
 import { medianAndQuartiles } from './metric-ranking.js';
 
 /** Blames the component whose series moved by the most interquartile ranges, as BARO's scorer does. */
 export const robustScale = heuristic({
   scale: medianAndQuartiles,
-  leastSpreads: FOR_RANKING,
+  leastSpreads: FOR_ROBUST_SCALE,
   rankerFor: () => byBestSeries,
 });
