@@ -45,8 +45,8 @@ describe.each(['n-sigma', 'robust-scale', 'alert-count'])('%s', (name) => {
     expect(causeOf({ metrics })).toBe('api/gc-pauses');
   });
 
-  test('blames a restart before a flood of errors', () => {
-    const metrics = { web: { errors_per_s: 500 }, store: { restarts_total: 1 } };
+  test('ranks by its searched spreads, in which a filling disk outweighs a busy pool', () => {
+    const metrics = { web: { pool_in_use: 40 }, store: { disk_used_ratio: 0.9 } };
     expect(causeOf({ metrics })).toMatch(/^store\//);
   });
 
