@@ -54,7 +54,10 @@ test('a spec becomes a testbed of verified cases, with its yield', () => {
     const record = hidden.record(label.case_id);
     expect(task.allowed_causes).toContain(label.cause_id);
     expect(metrics.columns).toEqual(METRIC_NAMES);
-    expect(new Set(spans.map(({ kind }) => kind))).toEqual(new Set(['client', 'server', 'producer', 'consumer']));
+    // One component produces all of the shop's messages, and a blind spot may hide its spans.
+    const untraced = record.scenario.blindSpots.find(({ kind }) => kind === 'no-spans')?.component;
+    const kinds = ['client', 'server', 'consumer', ...(untraced === 'checkout' ? [] : ['producer'])];
+    expect(new Set(spans.map(({ kind }) => kind))).toEqual(new Set(kinds));
     expect(record.checks.map(({ passed }) => passed)).toEqual(Array(label.fault ? 7 : 4).fill(true));
     expect(label.selection_probability).toBeLessThan(0.5);
     expect(hidden.controlMetrics(label.case_id).rows.length).toBeGreaterThan(0);
