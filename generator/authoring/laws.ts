@@ -7,11 +7,12 @@ export function brokenLaws({ scenario, cause, run, control, evidence, journal }:
   if (!cause || !control) return [];
   const broken: string[] = [];
   const { onsetUs } = scenario.timeline;
-  const upToOnset = ({ samples, logs }: Recording) => {
-    // Logs are in the order that they were written, and a skewed clock can date a later line before the onset.
-    const before = control.logs.findIndex(({ timeUs }) => timeUs >= onsetUs);
-    return [samples.filter(({ timeUs }) => timeUs <= onsetUs), logs.slice(0, Math.max(0, before))];
-  };
+  // Logs are cut by their place, since a skewed clock can date a later line before the onset.
+  const firstLater = control.logs.findIndex(({ timeUs }) => timeUs >= onsetUs);
+  const upToOnset = ({ samples, logs }: Recording) => [
+    samples.filter(({ timeUs }) => timeUs <= onsetUs),
+    logs.slice(0, Math.max(0, firstLater)),
+  ];
   if (!isDeepStrictEqual(upToOnset(run), upToOnset(control)))
     broken.push('The run differs from its control before the onset.');
   const undone = journal.filter(({ action }) => action === 'undo').length;
