@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import type { Supervision } from '../contract/progress.js';
 import { endOfRunUs, type Script, type Stage } from '../simulator/play.js';
-import type { Recording } from '../simulator/recording.js';
+import { emptyRecording, type Recording } from '../simulator/recording.js';
 import { HEALTHY } from '../simulator/settings.js';
 import { journeySamples } from '../simulator/telemetry/journeys.js';
 import { removeRun, sweep } from './clean-up.js';
@@ -36,7 +36,7 @@ async function prepare(supervision: Supervision): Promise<Pick<Site, 'engine' | 
 /** The container runtime: one container for each instance, in real time. However it ends, it leaves none behind. */
 export async function runDocker(stage: Stage, scripts: Script[], signal?: AbortSignal): Promise<Recording> {
   signal?.throwIfAborted();
-  const recording: Recording = { samples: [], logs: [], spans: [] };
+  const recording = emptyRecording();
   const clearing = new AbortController();
   const site: Site = {
     ...(prepared ?? (await prepare({ signal }))),
@@ -56,7 +56,7 @@ export async function runDocker(stage: Stage, scripts: Script[], signal?: AbortS
     ending.abort();
     await removeRun(site.engine, site.runId).finally(() => clearing.abort());
   }
-  return { ...recording, samples: recording.samples.concat(journeySamples(stage, recording.spans)) };
+  return { ...recording, samples: recording.samples.concat(journeySamples(stage, recording)) };
 }
 
 async function play(fleet: Fleet, clock: RunClock, stage: Stage, scripts: Script[], { samples }: Recording) {

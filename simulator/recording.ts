@@ -1,11 +1,15 @@
-import type { LogLine, Span } from '../contract/telemetry.js';
+import { type LogLine, type Span, USERS } from '../contract/telemetry.js';
+import { SpanTable } from './span-table.js';
 
 /** The parent of a span that has none. */
 export const NO_PARENT = 0;
 /** The trace of a log line that is not about a request. */
 export const NO_TRACE = -1;
 
-/** Times in a recording are microseconds since the run began, by the clock of the instance that wrote them. */
+/**
+ * Times in a recording are microseconds since the run began, by the clock of the instance that wrote them.
+ * Traces and ids are signed 32-bit integers.
+ */
 export interface SpanRecord {
   trace: number;
   id: number;
@@ -44,5 +48,13 @@ export interface Sample {
 export interface Recording {
   samples: Sample[];
   logs: LogRecord[];
-  spans: SpanRecord[];
+  spans: SpanTable;
+}
+
+export function emptyRecording(): Recording {
+  return { samples: [], logs: [], spans: new SpanTable() };
+}
+
+export function userRequests({ spans }: Recording): SpanRecord[] {
+  return spans.rowsWhere((row) => spans.shape(row).component === USERS).map((row) => spans.span(row));
 }

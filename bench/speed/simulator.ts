@@ -10,7 +10,7 @@ import { type Row, sideBySide, times } from './row.js';
 function staged(system: System, streamKey: string): { stage: Stage; calls: number } {
   const workload = { shape: 'steady' as const, surges: [], crawls: [] };
   const stage = { system, workload, streamKey, durationUs: 600e6, scrapeEveryUs: 5e6 };
-  return { stage, calls: runVirtual(stage, []).spans.filter(({ peer }) => peer !== null).length };
+  return { stage, calls: [...runVirtual(stage, []).spans].filter(({ peer }) => peer !== null).length };
 }
 
 function callsPerS(calls: number, run: () => unknown): () => number {

@@ -88,7 +88,9 @@ function operationsOf({ reference, topology }: Scene, target: string): string {
   const called = topology.calls.flatMap(({ from, to }) =>
     to === target ? (reference.calls.get(from)?.get(to) ?? []) : [],
   );
-  const names = new Set([...called, ...(reference.served.get(target) ?? [])].map(({ name }) => name));
+  const names = new Set(
+    [...called, ...(reference.served.get(target) ?? [])].map((row) => reference.spans.shape(row).name),
+  );
   return names.size === 0 ? '(?!)' : `(?:${[...names].map((name) => name.replace(/[^\w\s]/g, '\\$&')).join('|')})`;
 }
 

@@ -1,7 +1,7 @@
 import { METRIC_NAMES } from '../../contract/metrics.js';
 import type { CallMeasure, MetricCondition } from '../../contract/signature.js';
 import type { Sample } from '../../simulator/recording.js';
-import type { Period, SeenSpan } from './period.js';
+import type { Period } from './period.js';
 
 /** With fewer calls than this, a measure of them is unknown. */
 const LEAST_CALLS = 6;
@@ -44,32 +44,39 @@ export function measureCalls(
 ): number | null {
   const calls = period.calls.get(from)?.get(to) ?? [];
   if (calls.length < LEAST_CALLS) return null;
-  const shareWhere = (holds: (call: SeenSpan, place: number) => boolean) => calls.filter(holds).length / calls.length;
+  const { spans } = period;
+  const codeOf = (row: number) => spans.shape(row).code;
+  const shareWhere = (holds: (call: number, place: number) => boolean) => calls.filter(holds).length / calls.length;
   if (measure === 'duration_p90_ms')
     return quantile(
-      calls.map(({ durationUs }) => durationUs / 1000),
+      calls.map((call) => spans.durationUs(call) / 1000),
       0.9,
     );
-  if (measure === 'error_share') return shareWhere((call) => (code ? call.code === code : call.code !== null));
-  if (measure === 'retry_share') return shareWhere(({ attempt }) => attempt > 1);
+  if (measure === 'error_share') return shareWhere((call) => (code ? codeOf(call) === code : codeOf(call) !== null));
+  if (measure === 'retry_share') return shareWhere((call) => spans.shape(call).attempt > 1);
   if (measure === 'per_request') {
-    return calls.filter(({ attempt }) => attempt === 1).length / new Set(calls.map(({ parent }) => parent)).size;
+    const firstAttempts = calls.filter((call) => spans.shape(call).attempt === 1);
+    return firstAttempts.length / new Set(calls.map((call) => spans.parent(call))).size;
   }
 
   // The rest set a call beside its answer, which says nothing if the callee records no spans at all.
   if (!period.served.has(to)) return null;
   const answers = period.answersOn(from, to);
   if (measure === 'unanswered_share')
-    return shareWhere((call, place) => call.code === 'DEADLINE_EXCEEDED' && !answers[place]);
+    return shareWhere((call, place) => codeOf(call) === 'DEADLINE_EXCEEDED' && answers[place] === undefined);
   if (measure === 'misread_share')
-    return shareWhere((call, place) => call.code === 'INTERNAL' && answers[place]?.code === null);
+    return shareWhere((call, place) => {
+      const answer = answers[place];
+      return codeOf(call) === 'INTERNAL' && answer !== undefined && codeOf(answer) === null;
+    });
+  const differenceUs = (call: number, answer: number) =>
+    measure === 'clock_offset_ms'
+      ? spans.startUs(answer) - spans.startUs(call)
+      : spans.durationUs(call) - spans.durationUs(answer);
   const differences: number[] = [];
   calls.forEach((call, place) => {
     const answer = answers[place];
-    if (answer)
-      differences.push(
-        (measure === 'clock_offset_ms' ? answer.startUs - call.startUs : call.durationUs - answer.durationUs) / 1000,
-      );
+    if (answer !== undefined) differences.push(differenceUs(call, answer) / 1000);
   });
   return differences.length < LEAST_CALLS ? null : quantile(differences, measure === 'network_p90_ms' ? 0.9 : 0.25);
 }

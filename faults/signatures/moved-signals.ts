@@ -1,7 +1,7 @@
 import { type ChangedSignals, logPattern } from '../../contract/case-record.js';
 import { METRIC_NAMES, type MetricName } from '../../contract/metrics.js';
 import { mean, valuesOf } from './measures.js';
-import type { Period, SeenSpan } from './period.js';
+import type { Period } from './period.js';
 
 /** The least change in a metric's mean that an operator would call a change. */
 const FLOORS: Record<MetricName, number> = {
@@ -78,13 +78,14 @@ function newLogs(after: Period, reference: Period): ChangedSignals['logs'] {
 function movedSpans(after: Period, reference: Period): ChangedSignals['spans'] {
   const tally = (period: Period, component: string) => {
     const sums = new Map<string, { count: number; errors: number; totalMs: number }>();
-    const groups: SeenSpan[][] = [period.served.get(component) ?? [], ...(period.calls.get(component)?.values() ?? [])];
+    const groups = [period.served.get(component) ?? [], ...(period.calls.get(component)?.values() ?? [])];
     for (const group of groups) {
-      for (const { name, code, durationUs } of group) {
+      for (const row of group) {
+        const { name, code } = period.spans.shape(row);
         const sum = sums.get(name) ?? { count: 0, errors: 0, totalMs: 0 };
         if (sum.count++ === 0) sums.set(name, sum);
         if (code) sum.errors++;
-        sum.totalMs += durationUs / 1000;
+        sum.totalMs += period.spans.durationUs(row) / 1000;
       }
     }
     return sums;

@@ -1,18 +1,13 @@
-import type { LogRecord, Sample, SpanRecord } from '../../simulator/recording.js';
+import type { LogRecord, Sample } from '../../simulator/recording.js';
+import type { SpanTable } from '../../simulator/span-table.js';
 
-/** A span as the verifier needs it. Ids are numbers in a recording, and text in a case's files. */
-export interface SeenSpan
-  extends Pick<SpanRecord, 'component' | 'name' | 'peer' | 'startUs' | 'durationUs' | 'code' | 'attempt'> {
-  id: number | string;
-  parent: number | string | null;
-}
 export type SeenLog = Pick<LogRecord, 'timeUs' | 'component' | 'message' | 'peer'>;
 
 /** What a verifier may look at. Nothing in it says what was injected. */
 export interface Telemetry {
   samples: readonly Sample[];
   logs: readonly SeenLog[];
-  spans: readonly SeenSpan[];
+  spans: SpanTable;
 }
 
 function add<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
@@ -39,12 +34,14 @@ export class Period {
   readonly logs = new Map<string, SeenLog[]>();
   /** By the component that they are about. */
   readonly logsAbout = new Map<string, SeenLog[]>();
-  /** Client spans, by caller, then callee. */
-  readonly calls = new Map<string, Map<string, SeenSpan[]>>();
-  /** Server spans, by component. */
-  readonly served = new Map<string, SeenSpan[]>();
+  /** Holds the period's spans, among others. */
+  readonly spans: SpanTable;
+  /** The rows of client spans, by caller, then callee. */
+  readonly calls = new Map<string, Map<string, number[]>>();
+  /** The rows of server spans, by component. */
+  readonly served = new Map<string, number[]>();
   private readonly measured = new Map<string, number | null>();
-  private readonly answers = new Map<string, Map<string, (SeenSpan | undefined)[]>>();
+  private readonly answers = new Map<string, Map<string, (number | undefined)[]>>();
 
   constructor(telemetry: Telemetry, fromUs: number, toUs: number) {
     this.minutes = (toUs - fromUs) / 60e6;
@@ -57,10 +54,14 @@ export class Period {
       add(this.logs, line.component, line);
       if (line.peer) add(this.logsAbout, line.peer, line);
     }
-    for (const span of telemetry.spans) {
-      if (span.startUs < fromUs || span.startUs + span.durationUs > toUs) continue;
-      if (span.peer) add(nested(this.calls, span.component), span.peer, span);
-      else add(this.served, span.component, span);
+    const { spans } = telemetry;
+    this.spans = spans;
+    for (let row = 0; row < spans.length; row++) {
+      const startUs = spans.startUs(row);
+      if (startUs < fromUs || startUs + spans.durationUs(row) > toUs) continue;
+      const { component, peer } = spans.shape(row);
+      if (peer) add(nested(this.calls, component), peer, row);
+      else add(this.served, component, row);
     }
   }
 
@@ -70,14 +71,17 @@ export class Period {
     return this.measured.get(name) ?? null;
   }
 
-  /** The server span that answers each call on a link, in the order of the calls. */
-  answersOn(from: string, to: string): (SeenSpan | undefined)[] {
+  /** The row of the server span that answers each call on a link, in the order of the calls. */
+  answersOn(from: string, to: string): (number | undefined)[] {
     let byCaller = this.answers.get(to);
     if (!byCaller) {
-      const byCall = new Map<SeenSpan['parent'], SeenSpan>();
-      for (const span of this.served.get(to) ?? []) byCall.set(span.parent, span);
+      const byCall = new Map<number, number>();
+      for (const row of this.served.get(to) ?? []) byCall.set(this.spans.parent(row), row);
       byCaller = new Map(
-        [...this.calls].map(([caller, own]) => [caller, (own.get(to) ?? []).map(({ id }) => byCall.get(id))]),
+        [...this.calls].map(([caller, own]) => [
+          caller,
+          (own.get(to) ?? []).map((row) => byCall.get(this.spans.id(row))),
+        ]),
       );
       this.answers.set(to, byCaller);
     }

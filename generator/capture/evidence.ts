@@ -29,13 +29,13 @@ export function metricTable(
 const idKeyOf = ({ streamKey }: Scenario) => mixText(0, `${streamKey}/ids`);
 
 /** Says whether a span's trace is one of those that reach the evidence. */
-export function traceSampler(scenario: Scenario): (span: { trace: number }) => boolean {
+export function traceSampler(scenario: Scenario): (trace: number) => boolean {
   const idKey = idKeyOf(scenario);
   const share = Math.min(
     scenario.traceShare,
     ...scenario.blindSpots.flatMap((spot) => (spot.kind === 'sparse-traces' ? spot.share : [])),
   );
-  return ({ trace }) => chance((idKey + trace) | 0, Purpose.Sampling, share);
+  return (trace) => chance((idKey + trace) | 0, Purpose.Sampling, share);
 }
 
 /** What an operator would have of a run: the window only, traces sampled, and less what the blind spots hide. */
@@ -82,8 +82,10 @@ export function captureEvidence(
         peer: peer ?? undefined,
       };
     });
+  const sampled = traceSampler(scenario);
   const spans = recording.spans
-    .filter(traceSampler(scenario))
+    .rowsWhere((row) => sampled(recording.spans.trace(row)))
+    .map((row) => recording.spans.span(row))
     .filter(
       ({ startUs, durationUs, component }) =>
         startUs >= windowStartUs && startUs + durationUs < windowEndUs && !untraced.includes(component),

@@ -43,8 +43,8 @@ function simulate(model: Model, streamKey: string): SpanRecord[] {
   const callsPerS = [...model.operations.values()].reduce((sum, { perS }) => sum + perS, 0);
   const durationUs = Math.round(1e6 * Math.min(3600, SIMULATED_CALLS / callsPerS));
   const workload = { shape: 'steady' as const, surges: [], crawls: [] };
-  return runVirtual({ system: checkedSystem(model), workload, streamKey, durationUs, scrapeEveryUs: durationUs }, [])
-    .spans;
+  const stage = { system: checkedSystem(model), workload, streamKey, durationUs, scrapeEveryUs: durationUs };
+  return [...runVirtual(stage, []).spans];
 }
 
 /** Each operation's durations. A component that had no spans of its own is timed from its caller, as it really was. */

@@ -1,10 +1,10 @@
 import { InputError } from '../../contract/errors.js';
 import type { System } from '../../contract/system.js';
 import type { Objective } from '../../contract/task.js';
-import { USERS } from '../../contract/telemetry.js';
 import type { Scene } from '../../faults/signatures/conditions.js';
 import { quantile } from '../../faults/signatures/measures.js';
 import { Period } from '../../faults/signatures/period.js';
+import { userRequests } from '../../simulator/recording.js';
 import { runVirtual } from '../../simulator/virtual/run-virtual.js';
 import { topologyOf } from '../capture/topology.js';
 import { tooManyCalls } from '../planning/run-size.js';
@@ -42,7 +42,7 @@ export function healthyRun(system: System): HealthyRun {
   const workload = { shape: 'steady' as const, surges: [], crawls: [] };
   const recording = runVirtual({ system, workload, streamKey: 'healthy', durationUs, scrapeEveryUs: 5_000_000 }, []);
   const period = new Period(recording, WARM_UP_US, durationUs);
-  const requests = recording.spans.filter(({ component }) => component === USERS);
+  const requests = userRequests(recording);
   const journeys = new Map<string, JourneyHealth>();
   for (const [journey, stated] of Object.entries(system.journeys)) {
     const timesMs = requests.filter(({ instance }) => instance === journey).map(({ durationUs }) => durationUs / 1000);

@@ -49,8 +49,8 @@ function headroomOf(
     ...new Map(flows.map((flow) => [[flow.from, flow.to, flow.operation].join(), flow])).values(),
   ].flatMap(({ from, to, operation }) =>
     (scene.after.calls.get(from)?.get(to) ?? [])
-      .filter(({ name }) => name === operation)
-      .map(({ durationUs }) => durationUs / 1000),
+      .filter((row) => scene.after.spans.shape(row).name === operation)
+      .map((row) => scene.after.spans.durationUs(row) / 1000),
   );
   const clients = flows.flatMap(({ from }) => system.components[from]?.client ?? []);
   const slack = direct

@@ -1,12 +1,12 @@
 import type { CheckName, CheckResult } from '../../contract/case-record.js';
 import type { Evidence } from '../../contract/evidence.js';
 import { causeId } from '../../contract/task.js';
-import { USERS } from '../../contract/telemetry.js';
 import type { Candidate } from '../../faults/eligibility.js';
 import { describeReading, read, type Scene } from '../../faults/signatures/conditions.js';
 import { explainSignature, matchingCauses, signatureHolds } from '../../faults/signatures/match.js';
 import { Period } from '../../faults/signatures/period.js';
-import type { Recording, SpanRecord } from '../../simulator/recording.js';
+import { type Recording, type SpanRecord, userRequests } from '../../simulator/recording.js';
+import { SpanTable } from '../../simulator/span-table.js';
 import { planArrivals } from '../../simulator/workload/arrivals.js';
 import { calendar } from '../capture/calendar.js';
 import { type Scenario, stageOf } from '../scenarios/scenario.js';
@@ -36,8 +36,6 @@ export interface Verdict {
 }
 
 type Finding = Omit<CheckResult, 'check'>;
-
-const userRequests = ({ spans }: Recording) => spans.filter(({ component }) => component === USERS);
 
 /** Beside a control, only a precondition reads the unsampled spans from before the onset. With no fault, they are the reference. */
 export const readsBaselineSpans = (cause: Candidate | null) =>
@@ -105,7 +103,11 @@ function checkBaseline({ scenario, cause, run }: Observations, requests: SpanRec
   const missed = before.filter(({ met }) => !met);
   if (missed.length > 0) return { passed: false, detail: `Before the onset, ${describeWorst(missed)}.` };
   if (cause) {
-    const period = new Period(readsBaselineSpans(cause) ? run : { ...run, spans: [] }, windowStartUs, onsetUs);
+    const period = new Period(
+      readsBaselineSpans(cause) ? run : { ...run, spans: new SpanTable() },
+      windowStartUs,
+      onsetUs,
+    );
     for (const condition of cause.fault.preconditions) {
       const reading = read(
         condition,

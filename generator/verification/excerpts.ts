@@ -11,7 +11,7 @@ export function faultyRuntime(scenario: Scenario, withBaseline: boolean): Runtim
   return (stage, scripts) =>
     runExcerpt(stage, scripts, {
       untilUs: endUs,
-      keeps: (span) => span.startUs <= windowEndUs && (span.startUs >= fromUs || sampled(span)),
+      keeps: (span) => span.startUs <= windowEndUs && (span.startUs >= fromUs || sampled(span.trace)),
     });
 }
 

@@ -1,7 +1,8 @@
 import type { Evidence } from '../../contract/evidence.js';
 import type { Scene } from '../../faults/signatures/conditions.js';
 import { Period, type Telemetry } from '../../faults/signatures/period.js';
-import type { Recording } from '../../simulator/recording.js';
+import { NO_PARENT, NO_TRACE, type Recording } from '../../simulator/recording.js';
+import { SpanTable } from '../../simulator/span-table.js';
 import { topologyOf } from '../capture/topology.js';
 import type { Scenario } from '../scenarios/scenario.js';
 
@@ -27,6 +28,34 @@ export function unsampledScene(
   };
 }
 
+/** A case's ids are text, and a table's are numbers. No signature reads a span's trace, instance or kind. */
+function tableOf(spans: Evidence['spans'], us: (time: string) => number): SpanTable {
+  const numbers = new Map<string | null, number>([[null, NO_PARENT]]);
+  const numberOf = (id: string | null) => {
+    const number = numbers.get(id) ?? numbers.size;
+    if (number === numbers.size) numbers.set(id, number);
+    return number;
+  };
+  const table = new SpanTable();
+  for (const span of spans) {
+    table.push({
+      trace: NO_TRACE,
+      id: numberOf(span.span_id),
+      parent: numberOf(span.parent_span_id),
+      component: span.component,
+      instance: span.component,
+      name: span.name,
+      kind: span.peer ? 'client' : 'server',
+      peer: span.peer ?? null,
+      startUs: us(span.start),
+      durationUs: Math.round(1000 * span.duration_ms),
+      code: span.code ?? null,
+      attempt: span.attempt ?? 1,
+    });
+  }
+  return table;
+}
+
 /** What can be seen from an agent's six files and the onset alone. */
 export function evidenceScene({ task, topology, metrics, logs, spans, changes }: Evidence, onset: string): Scene {
   const startMs = Date.parse(task.window.start);
@@ -44,17 +73,7 @@ export function evidenceScene({ task, topology, metrics, logs, spans, changes }:
       message,
       peer: peer ?? null,
     })),
-    spans: spans.map((span) => ({
-      id: span.span_id,
-      parent: span.parent_span_id,
-      component: span.component,
-      name: span.name,
-      peer: span.peer ?? null,
-      startUs: us(span.start),
-      durationUs: Math.round(1000 * span.duration_ms),
-      code: span.code ?? null,
-      attempt: span.attempt ?? 1,
-    })),
+    spans: tableOf(spans, us),
   };
   const onsetUs = us(onset);
   return {

@@ -1,11 +1,11 @@
 import { USERS } from '../../contract/telemetry.js';
 import type { Stage } from '../play.js';
-import type { Sample, SpanRecord } from '../recording.js';
+import { type Recording, type Sample, userRequests } from '../recording.js';
 import { emptyHistogram, observe } from './histogram.js';
 import { requestValues, toColumns } from './scrape.js';
 
 /** The journeys' metrics as users saw them, made from the root spans. A runtime adds these to its samples. */
-export function journeySamples({ system, durationUs, scrapeEveryUs }: Stage, spans: readonly SpanRecord[]): Sample[] {
+export function journeySamples({ system, durationUs, scrapeEveryUs }: Stage, recording: Recording): Sample[] {
   const intervals = Math.floor(durationUs / scrapeEveryUs);
   const tallies = new Map(
     Object.keys(system.journeys).map((journey) => [
@@ -13,8 +13,7 @@ export function journeySamples({ system, durationUs, scrapeEveryUs }: Stage, spa
       Array.from({ length: intervals }, () => ({ latencies: emptyHistogram(), errors: 0 })),
     ]),
   );
-  for (const span of spans) {
-    if (span.component !== USERS) continue;
+  for (const span of userRequests(recording)) {
     const tally = tallies.get(span.instance)?.[Math.floor((span.startUs + span.durationUs) / scrapeEveryUs)];
     if (!tally) continue;
     observe(tally.latencies, span.durationUs);

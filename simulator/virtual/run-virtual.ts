@@ -1,6 +1,6 @@
 import { instancesOf } from '../../contract/system.js';
 import { endOfRunUs, type Script, type Stage } from '../play.js';
-import type { Recording, SpanRecord } from '../recording.js';
+import { emptyRecording, type Recording, type SpanRecord } from '../recording.js';
 import { journeySamples } from '../telemetry/journeys.js';
 import { users } from '../workload/users.js';
 import { Clock } from './clock.js';
@@ -23,9 +23,9 @@ export function runVirtual(stage: Stage, scripts: Script[]): Recording {
 }
 
 export function runExcerpt(stage: Stage, scripts: Script[], excerpt: Excerpt): Recording {
-  const recording: Recording = { samples: [], logs: [], spans: [] };
+  const recording = emptyRecording();
   simulate(stage, scripts, recording, excerpt);
-  return { ...recording, samples: recording.samples.concat(journeySamples(stage, recording.spans)) };
+  return { ...recording, samples: recording.samples.concat(journeySamples(stage, recording)) };
 }
 
 /** Runs a stage, keeping its telemetry in `recording` if one is given. */

@@ -48,7 +48,8 @@ const distinct = (values) => [...new Set(values)];
 
 async function record(runtime) {
   const moments = [];
-  const { samples, logs, spans } = await runtime(stage, scripts(moments));
+  const { samples, logs, spans: table } = await runtime(stage, scripts(moments));
+  const spans = [...table];
   const visits = (journey, period) => spans.filter((span) => span.instance === journey && within(span.startUs, period));
   return {
     moments,

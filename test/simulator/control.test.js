@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { faultOf } from '../../faults/catalog.js';
 import { loadMechanism } from '../../faults/load-mechanisms.js';
 import { perform } from '../../generator/scenarios/perform.js';
+import { userRequests } from '../../simulator/recording.js';
 import { runVirtual } from '../../simulator/virtual/run-virtual.js';
 import { catalog, shopScenario } from '../fixtures/scenarios.js';
 
@@ -15,10 +16,9 @@ const upTo = (endUs, { samples, logs, spans }) =>
   JSON.stringify([
     samples.filter(({ timeUs }) => timeUs <= endUs),
     logs.filter(({ timeUs }) => timeUs < endUs),
-    spans.filter(({ startUs, durationUs }) => startUs + durationUs < endUs),
+    [...spans].filter(({ startUs, durationUs }) => startUs + durationUs < endUs),
   ]);
-const requests = ({ spans }) =>
-  spans.filter(({ component }) => component === 'users').sort((a, b) => a.trace - b.trace);
+const requests = (recording) => userRequests(recording).sort((a, b) => a.trace - b.trace);
 
 test('a run equals its control up to the onset, and not after it', () => {
   expect(upTo(onsetUs, run).length).toBeGreaterThan(1e6);
@@ -30,7 +30,7 @@ test('a fault shifts neither the arrivals nor the draws of requests that it does
   const arrivals = (recording) => requests(recording).map(({ startUs, instance }) => `${startUs} ${instance}`);
   expect(arrivals(run)).toEqual(arrivals(control));
   const paths = ({ spans }) =>
-    new Set(spans.filter(({ name, attempt }) => name === 'get_session' && attempt === 1).map(({ id }) => id));
+    new Set([...spans].filter(({ name, attempt }) => name === 'get_session' && attempt === 1).map(({ id }) => id));
   const [faulty, healthy] = [paths(run), paths(control)];
   expect([...faulty].filter((id) => healthy.has(id)).length / faulty.size).toBeGreaterThan(0.99);
 });

@@ -33,7 +33,7 @@ function run({ front = {}, back = {}, step = 'back.get', others = {}, settings =
       samples.filter((sample) => sample.component === component),
       metric,
     );
-  const of = (component, kind) => spans.filter((span) => span.component === component && span.kind === kind);
+  const of = (component, kind) => [...spans].filter((span) => span.component === component && span.kind === kind);
   return { users: of('users', 'client'), calls: of('front', 'client'), served: of('back', 'server'), of, logs, series };
 }
 

@@ -26,10 +26,8 @@ testWith(needs.data())(
     const served = rows.filter((row) => serviceOf.get(row.SpanID) !== serviceOf.get(row.ParentID));
     const realCalls = served.map((row) => `${serviceOf.get(row.ParentID) ?? 'users'} ${serviceOf.get(row.SpanID)}`);
     const workload = { shape: 'steady', surges: [], crawls: [] };
-    const { spans } = runVirtual(
-      { system: readSystem(out), workload, streamKey: 'test', durationUs: 200e6, scrapeEveryUs: 100e6 },
-      [],
-    );
+    const stage = { system: readSystem(out), workload, streamKey: 'test', durationUs: 200e6, scrapeEveryUs: 100e6 };
+    const spans = [...runVirtual(stage, []).spans];
     expect(new Set(spans.filter(({ peer }) => peer).map(({ component, peer }) => `${component} ${peer}`))).toEqual(
       new Set(realCalls),
     );

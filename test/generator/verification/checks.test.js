@@ -7,6 +7,7 @@ import { perform } from '../../../generator/scenarios/perform.js';
 import { tryScenario } from '../../../generator/try-scenario.js';
 import { verify } from '../../../generator/verification/checks.js';
 import { attainments, binomialTail } from '../../../generator/verification/objectives.js';
+import { SpanTable } from '../../../simulator/span-table.js';
 import { runVirtual } from '../../../simulator/virtual/run-virtual.js';
 import { catalog, shopScenario } from '../../fixtures/scenarios.js';
 
@@ -48,7 +49,7 @@ test('baseline rejects a system that was unhealthy before the onset', async () =
 });
 
 test('baseline rejects a run whose planned load did not arrive', () => {
-  const spans = sound.run.spans.filter(({ trace }) => trace % 10 !== 0);
+  const spans = new SpanTable([...sound.run.spans].filter(({ trace }) => trace % 10 !== 0));
   expect(failures(verify({ ...sound, run: { ...sound.run, spans } }))).toEqual(['baseline']);
 });
 
