@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { digestOf, sha256 } from './digest.js';
 import { InputError } from './errors.js';
+import { withDigestNote } from './gzip-note.js';
 import { formatJson, formatJsonLines, MAX_FILE_BYTES, parseJson, parseJsonLines, readBytes } from './json-files.js';
 import { formatMetricsCsv, type MetricTable, parseMetricsCsv } from './metrics.js';
 import { type Task, taskSchema } from './task.js';
@@ -41,6 +42,8 @@ export const EVIDENCE_FILES = Object.keys(STORED_NAMES) as EvidenceFile[];
 /** The most that one evidence file may hold once unzipped. */
 export const MAX_EVIDENCE_BYTES = MAX_FILE_BYTES;
 
+const LINES_PER_BATCH = 256;
+
 /** A case as it is stored: bytes by stored name, and the digest of what they hold. */
 export interface PackedCase {
   files: Record<string, Uint8Array>;
@@ -52,22 +55,32 @@ export function caseDigest(digestOfFile: (file: EvidenceFile) => string): string
   return digestOf(Object.fromEntries(EVIDENCE_FILES.map((file) => [file, digestOfFile(file)])));
 }
 
+/** A batch of lines at a time, since a whole file's text would be held twice more before it became bytes. */
+function jsonLineBytes(rows: readonly unknown[]): Buffer {
+  const batches: Buffer[] = [];
+  for (let from = 0; from < rows.length; from += LINES_PER_BATCH)
+    batches.push(Buffer.from(formatJsonLines(rows.slice(from, from + LINES_PER_BATCH))));
+  return Buffer.concat(batches);
+}
+
 export function packCase(evidence: Evidence): PackedCase {
-  const texts: Record<EvidenceFile, string> = {
-    'task.json': formatJson(evidence.task),
-    'topology.json': formatJson(evidence.topology),
-    'metrics.csv': formatMetricsCsv(evidence.metrics),
-    'logs.jsonl': formatJsonLines(evidence.logs),
-    'traces.jsonl': formatJsonLines(evidence.spans),
-    'changes.jsonl': formatJsonLines(evidence.changes),
+  const contents: Record<EvidenceFile, () => Buffer> = {
+    'task.json': () => Buffer.from(formatJson(evidence.task)),
+    'topology.json': () => Buffer.from(formatJson(evidence.topology)),
+    'metrics.csv': () => Buffer.from(formatMetricsCsv(evidence.metrics)),
+    'logs.jsonl': () => jsonLineBytes(evidence.logs),
+    'traces.jsonl': () => jsonLineBytes(evidence.spans),
+    'changes.jsonl': () => jsonLineBytes(evidence.changes),
   };
   const files: PackedCase['files'] = {};
-  const digest = caseDigest((file) => {
-    const bytes = Buffer.from(texts[file]);
-    files[STORED_NAMES[file]] = STORED_NAMES[file] === file ? bytes : gzipSync(bytes, { level: 4 });
-    return sha256(bytes);
+  const digestOfCase = caseDigest((file) => {
+    const bytes = contents[file]();
+    const digest = sha256(bytes);
+    const name = STORED_NAMES[file];
+    files[name] = name === file ? bytes : withDigestNote(gzipSync(bytes, { level: 4 }), digest);
+    return digest;
   });
-  return { files, sha256: digest };
+  return { files, sha256: digestOfCase };
 }
 
 export function readGzip(path: string): Buffer {

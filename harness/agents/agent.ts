@@ -16,7 +16,7 @@ export interface Trail extends Omit<Attempt, 'format_version' | 'result' | 'star
 /** All that an agent is given for one attempt. */
 export interface Briefing {
   repeat: number;
-  files: Record<EvidenceFile, Uint8Array>;
+  readFile(file: EvidenceFile): Uint8Array;
   evidence: Evidence;
   protocol: Protocol;
   trail: Trail;

@@ -2,6 +2,7 @@ import { lstatSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, 
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type TranscriptEvent, transcriptEventSchema } from '../../contract/attempt.js';
+import { EVIDENCE_FILES } from '../../contract/evidence.js';
 import { formatJson } from '../../contract/json-files.js';
 import { packagePath } from '../../contract/package.js';
 import type { Briefing } from '../agents/agent.js';
@@ -16,9 +17,9 @@ export class AttemptFolder {
   readonly toolLog = join(this.path, 'tool-calls.jsonl');
 
   /** Writes the evidence and the MCP config, and returns the variables that tell a program of them. */
-  fill({ files, protocol, repeat, evidence }: Briefing, node: string): Record<string, string> {
+  fill({ readFile, protocol, repeat, evidence }: Briefing, node: string): Record<string, string> {
     mkdirSync(this.caseDir);
-    for (const [name, bytes] of Object.entries(files)) writeFileSync(join(this.caseDir, name), bytes);
+    for (const file of EVIDENCE_FILES) writeFileSync(join(this.caseDir, file), readFile(file));
     const maxCalls = `${protocol.max_tool_calls}`;
     const args = [
       packagePath('bin', 'faultbed.js'),

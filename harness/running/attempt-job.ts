@@ -31,8 +31,11 @@ const attemptJob: Job<Setup[], AttemptInput, Attempt> = async (input, setups, si
   started.set(spec, agent);
   const redact = redactorFor(spec);
   try {
-    const [ready, files] = await Promise.all([agent, unpackCase(input.caseId, input)]);
-    const attempt = await runAttempt(ready, { ...input, files, protocol }, signal);
+    // A program is given every file.
+    const asRead = spec.kind !== 'program';
+    const [ready, unpacked] = await Promise.all([agent, unpackCase(input.caseId, input, { asRead })]);
+    const attempt = await runAttempt(ready, { ...input, readFile: unpacked.read, protocol }, signal);
+    unpacked.throwIfAltered();
     if (spec.kind === 'function' && spec.madeElsewhere) attempt.result.latency_ms = null;
     return redactAttempt(attempt, redact);
   } catch (error) {

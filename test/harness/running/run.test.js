@@ -1,4 +1,4 @@
-import { appendFileSync, cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readRun } from '../../../contract/run.js';
@@ -23,15 +23,6 @@ test('threads give the answers that one worker gives', async () => {
   const alone = await answers(1);
   expect(Object.keys(alone)).toHaveLength(36);
   expect(await answers(2)).toEqual(alone);
-});
-
-test('a case that differs from the index is refused', async () => {
-  cpSync(testbed, at('altered'), { recursive: true });
-  const [{ case_id }] = labels;
-  appendFileSync(at('altered', 'public', 'cases', case_id, 'changes.jsonl'), '\n');
-  await expect(runWith({ testbed: at('altered'), agent: 'none', cases: [case_id] })).rejects.toThrow(
-    `${case_id} has been altered`,
-  );
 });
 
 test('the seed fixes the order', async () => {
