@@ -2,7 +2,6 @@ import type { Command } from 'commander';
 import type { InferOptions } from '../api/infer.js';
 import { example, positiveNumber } from './arguments.js';
 import { printResult, supervision } from './terminal.js';
-import { inferText } from './text/infer.js';
 
 export function addInferCommand(systems: Command): void {
   systems
@@ -20,6 +19,7 @@ export function addInferCommand(systems: Command): void {
     .addHelpText('after', example('systems infer traces.jsonl --out catalog/systems/ours.yaml'))
     .action(async (traces: string[], { json, ...options }: Omit<InferOptions, 'traces'> & { json?: boolean }) => {
       const { inferSystem } = await import('../api/infer.js');
+      const { inferText } = await import('./text/infer.js');
       printResult(await inferSystem({ traces, ...options, ...supervision() }), json, inferText);
     });
 }

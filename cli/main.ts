@@ -2,7 +2,7 @@ import { CommanderError } from 'commander';
 import { newProgram } from './program.js';
 import { interruption } from './terminal.js';
 
-const program = await newProgram();
+const program = newProgram();
 
 // A reader such as `head` may close the pipe early, which is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

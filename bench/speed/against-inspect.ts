@@ -25,7 +25,7 @@ export const againstInspect: Row = async (testbeds) => {
   const taskDir = join(testbeds.scratchDir, 'inspect');
   await exportCases({ testbed: join(publicDir, '..'), format: 'inspect', testLabels: true, out: taskDir });
   const inspect = () =>
-    secondsOf(PYTHON, [packagePath('bench', 'speed', 'inspect-mock.py'), `${index.length}`], taskDir);
+    secondsOf(PYTHON, [packagePath('bench', 'speed', 'inspect-mock.py'), `${index.length}`], { cwd: taskDir });
 
   const server = createServer((request, response) => {
     request.resume().on('end', () => response.setHeader('content-type', 'application/json').end(REPLY));

@@ -1,8 +1,11 @@
 import { type Row, sideBySide, times } from './row.js';
 import { BIN, secondsOf } from './timed.js';
 
+/** With extra certificates to load, every start of Node takes some 50 ms more, which would flatter the ratio. */
+const BARE = { env: { NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined } };
+
 export const help: Row = async ({ sizes }) => {
-  const node = (args: string[]) => () => secondsOf(process.execPath, args);
+  const node = (args: string[]) => () => secondsOf(process.execPath, args, BARE);
   const [bareS, helpS] = await sideBySide(5 * sizes.rounds, node(['-e', '0']), node([BIN, '--help']));
   return [
     {

@@ -1,4 +1,4 @@
-import { execa } from 'execa';
+import { execa, type Options } from 'execa';
 import { packagePath } from '../../contract/package.js';
 
 export interface Cost {
@@ -10,8 +10,8 @@ export interface Cost {
 export const BIN = packagePath('bin', 'faultbed.js');
 
 /** The wall time of a program, from its start to its exit. It must succeed. */
-export async function secondsOf(program: string, args: string[], cwd?: string): Promise<number> {
-  return (await execa(program, args, { cwd })).durationMs / 1000;
+export async function secondsOf(program: string, args: string[], options: Options = {}): Promise<number> {
+  return (await execa(program, args, options)).durationMs / 1000;
 }
 
 /** Runs the command as a user would, in a process of its own. */

@@ -2,7 +2,6 @@ import type { Command } from 'commander';
 import { example } from '../arguments.js';
 import { withAuditOptions } from '../audit-options.js';
 import { printResult, supervision } from '../terminal.js';
-import { auditText } from '../text/audit.js';
 
 export default function (program: Command): void {
   withAuditOptions(program.command('audit'))
@@ -12,6 +11,7 @@ export default function (program: Command): void {
     .addHelpText('after', example('audit testbed', 'audit testbed --runs runs/n-sigma runs/mine'))
     .action(async (testbed: string, flags) => {
       const { audit } = await import('../../api/audit.js');
+      const { auditText } = await import('../text/audit.js');
       const report = await audit({ ...flags, testbed, ...supervision() });
       printResult(report, flags.json, auditText);
       if (!report.passed) process.exitCode = 1;

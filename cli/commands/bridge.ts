@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
 import { example, positiveInteger, repeatable } from '../arguments.js';
 import { printResult, supervision } from '../terminal.js';
-import { bridgeText } from '../text/versions.js';
 
 export default function (program: Command): void {
   program
@@ -31,6 +30,7 @@ export default function (program: Command): void {
     )
     .action(async (old: string, next: string, flags) => {
       const { bridge } = await import('../../api/bridge.js');
+      const { bridgeText } = await import('../text/versions.js');
       const { agent = [], command = [], model = [], env, mount: mounts, baseUrl, apiKeyEnv } = flags;
       const agents = [
         ...agent.map((agent: string) => ({ agent, env, mounts })),

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { example } from '../arguments.js';
 import { printResult } from '../terminal.js';
-import { diffText } from '../text/versions.js';
 
 export default function (program: Command): void {
   program
@@ -13,6 +12,7 @@ export default function (program: Command): void {
     .addHelpText('after', example('diff releases/1.0.0 next'))
     .action(async (old: string, next: string, flags) => {
       const { diff } = await import('../../api/diff.js');
+      const { diffText } = await import('../text/versions.js');
       printResult(await diff({ old, new: next }), flags.json, diffText);
     });
 }

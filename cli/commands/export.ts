@@ -2,7 +2,6 @@ import { type Command, Option } from 'commander';
 import type { ExportOptions } from '../../api/export.js';
 import { example, repeatable } from '../arguments.js';
 import { printResult, supervision } from '../terminal.js';
-import { exportText } from '../text/export.js';
 
 type Flags = Omit<ExportOptions, 'testbed' | 'cases'> & { case?: string[]; json?: boolean };
 
@@ -38,6 +37,7 @@ export default function (program: Command): void {
     )
     .action(async (testbed: string, { json, case: cases, ...options }: Flags) => {
       const { exportCases } = await import('../../api/export.js');
+      const { exportText } = await import('../text/export.js');
       printResult(await exportCases({ testbed, cases, ...options, ...supervision() }), json, exportText);
     });
 }

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { example, repeatable } from '../arguments.js';
 import { printResult } from '../terminal.js';
-import { exposureText } from '../text/exposure.js';
 
 export default function (program: Command): void {
   program
@@ -21,6 +20,7 @@ export default function (program: Command): void {
       if (!flags.published && (flags.withLabels || flags.note))
         command.error('--with-labels and --note need --published.');
       const { exposure } = await import('../../api/exposure.js');
+      const { exposureText } = await import('../text/exposure.js');
       const published = flags.published && { partitions: flags.published, labels: flags.withLabels, note: flags.note };
       printResult(await exposure({ release, published, models: flags.model }), flags.json, exposureText);
     });

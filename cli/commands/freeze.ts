@@ -2,7 +2,6 @@ import type { Command } from 'commander';
 import { example, positiveInteger } from '../arguments.js';
 import { withAuditOptions } from '../audit-options.js';
 import { printResult, supervision } from '../terminal.js';
-import { frozenText } from '../text/release.js';
 
 export default function (program: Command): void {
   const command = program
@@ -29,6 +28,7 @@ export default function (program: Command): void {
     )
     .action(async (testbed: string, flags) => {
       const { freeze } = await import('../../api/freeze.js');
+      const { frozenText } = await import('../text/release.js');
       const { owner, reviewDate, submissionLimit, retirement } = flags;
       const stewardship = { owner, review_date: reviewDate, submission_limit: submissionLimit, retirement };
       printResult(await freeze({ ...flags, testbed, stewardship, ...supervision() }), flags.json, frozenText);

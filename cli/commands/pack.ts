@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { example, positiveInteger } from '../arguments.js';
 import { printResult, supervision } from '../terminal.js';
-import { packedText } from '../text/release.js';
 
 export default function (program: Command): void {
   program
@@ -15,6 +14,7 @@ export default function (program: Command): void {
     .addHelpText('after', example('pack releases/1.0.0 --out incidents-1.0.0.tar.gz'))
     .action(async (release: string, flags) => {
       const { pack } = await import('../../api/pack.js');
+      const { packedText } = await import('../text/release.js');
       printResult(await pack({ ...flags, release, ...supervision() }), flags.json, packedText);
     });
 }

@@ -2,7 +2,6 @@ import type { Command } from 'commander';
 import { example, positiveInteger } from '../arguments.js';
 import { modelOptions } from '../run-options.js';
 import { printResult, supervision } from '../terminal.js';
-import { probeText } from '../text/exposure.js';
 
 export default function (program: Command): void {
   const command = program
@@ -16,6 +15,7 @@ export default function (program: Command): void {
     .addHelpText('after', example('probe releases/1.0.0 --model qwen3 --base-url http://localhost:8080/v1'))
     .action(async (release: string, flags) => {
       const { probe } = await import('../../api/probe.js');
+      const { probeText } = await import('../text/exposure.js');
       const result = await probe({ ...flags, release, ...supervision() });
       printResult(result, flags.json, probeText);
       if (result.result !== 'not-detected') process.exitCode = 1;

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { example } from '../arguments.js';
 import { printResult, supervision } from '../terminal.js';
-import { rescoredText } from '../text/versions.js';
 
 export default function (program: Command): void {
   program
@@ -15,6 +14,7 @@ export default function (program: Command): void {
     .addHelpText('after', example('rescore runs/mine --testbed releases/2.0.0 --out runs/mine-2'))
     .action(async (run: string, flags) => {
       const { rescore } = await import('../../api/rescore.js');
+      const { rescoredText } = await import('../text/versions.js');
       printResult(await rescore({ ...flags, run, ...supervision() }), flags.json, rescoredText);
     });
 }

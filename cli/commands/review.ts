@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { example, repeatable } from '../arguments.js';
 import { printResult } from '../terminal.js';
-import { reviewText } from '../text/review.js';
 
 interface Flags {
   case?: string;
@@ -44,6 +43,7 @@ export default function (program: Command): void {
       if (verdicts.length === 0 && Object.keys(flags).length > 0)
         command.error('A verdict needs --case, --reviewer and --cause.');
       const { review } = await import('../../api/review.js');
+      const { reviewText } = await import('../text/review.js');
       printResult(await review({ testbed, sheet, verdicts }), json, reviewText);
     });
 }

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { example, positiveInteger } from '../arguments.js';
 import { printResult, supervision } from '../terminal.js';
-import { revisedText } from '../text/versions.js';
 
 const CHANGES = `
 The changes file is YAML, with any of:
@@ -24,6 +23,7 @@ export default function (program: Command): void {
     .addHelpText('after', `${CHANGES}\n${example('revise releases/1.0.0 --changes changes.yaml --out next')}`)
     .action(async (release: string, flags) => {
       const { revise } = await import('../../api/revise.js');
+      const { revisedText } = await import('../text/versions.js');
       printResult(await revise({ ...flags, release, ...supervision() }), flags.json, revisedText);
     });
 }

@@ -3,7 +3,6 @@ import { example } from '../arguments.js';
 import { tuneHeapForCases } from '../heap.js';
 import { agentOptions, attemptOptions, runSettings } from '../run-options.js';
 import { printResult, supervision } from '../terminal.js';
-import { runText } from '../text/run.js';
 
 export default function (program: Command): void {
   const command = program
@@ -24,6 +23,7 @@ export default function (program: Command): void {
     .hook('preAction', tuneHeapForCases)
     .action(async (testbed: string, flags) => {
       const { run } = await import('../../api/run.js');
+      const { runText } = await import('../text/run.js');
       const summary = await run({ ...runSettings(flags), testbed, out: flags.out, ...supervision() });
       printResult(summary, flags.json, runText);
       if (!summary.complete) process.exitCode = 1;

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { example } from '../arguments.js';
 import { printResult, supervision } from '../terminal.js';
-import { suiteText } from '../text/versions.js';
 
 export default function (program: Command): void {
   program
@@ -14,6 +13,7 @@ export default function (program: Command): void {
     .addHelpText('after', example('suite releases/1.0.0 runs/mine runs/theirs --out regression'))
     .action(async (testbed: string, runs: string[], flags) => {
       const { suite } = await import('../../api/suite.js');
+      const { suiteText } = await import('../text/versions.js');
       printResult(await suite({ ...flags, testbed, runs, ...supervision() }), flags.json, suiteText);
     });
 }

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { example, positiveInteger } from '../arguments.js';
 import { printResult, supervision } from '../terminal.js';
-import { verificationText } from '../text/release.js';
 
 export default function (program: Command): void {
   program
@@ -14,6 +13,7 @@ export default function (program: Command): void {
     .addHelpText('after', example('verify releases/1.0.0', 'verify releases/1.0.0 --reproduce'))
     .action(async (release: string, flags) => {
       const { verify } = await import('../../api/verify.js');
+      const { verificationText } = await import('../text/release.js');
       const verification = await verify({ ...flags, release, ...supervision() });
       printResult(verification, flags.json, verificationText);
       if (!verification.passed) process.exitCode = 1;

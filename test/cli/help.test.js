@@ -14,7 +14,7 @@ function examplesOf(command) {
 
 /** Parses a command line as the real program does, and gives the name of the command that would have run. */
 async function commandRunBy(line) {
-  const program = await newProgram();
+  const program = newProgram();
   let reached;
   for (const command of everyCommand(program)) command.configureOutput({ writeErr: () => {} });
   program.hook('preAction', (_, command) => {
@@ -27,7 +27,7 @@ async function commandRunBy(line) {
 }
 
 test("every command's help has an example of that command, and every example parses", async () => {
-  const commands = everyCommand(await newProgram());
+  const commands = everyCommand(newProgram());
   expect(commands.map(nameOf)).toEqual(expect.arrayContaining(['faultbed run', 'faultbed systems infer']));
   for (const command of commands) {
     const reached = [];
