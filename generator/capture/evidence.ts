@@ -83,16 +83,15 @@ export function captureEvidence(
       };
     });
   const sampled = traceSampler(scenario);
-  const spans = recording.spans
-    .rowsWhere((row) => sampled(recording.spans.trace(row)))
-    .map((row) => recording.spans.span(row))
-    .filter(
-      ({ startUs, durationUs, component }) =>
-        startUs >= windowStartUs && startUs + durationUs < windowEndUs && !untraced.includes(component),
-    )
-    .sort((a, b) => a.trace - b.trace || a.startUs - b.startUs)
-    .map(
-      (span): Span => ({
+  const table = recording.spans;
+  const inWindow = (row: number) =>
+    table.startUs(row) >= windowStartUs && table.startUs(row) + table.durationUs(row) < windowEndUs;
+  const spans = table
+    .rowsWhere((row) => sampled(table.trace(row)) && inWindow(row) && !untraced.includes(table.shape(row).component))
+    .sort((a, b) => table.trace(a) - table.trace(b) || table.startUs(a) - table.startUs(b))
+    .map((row): Span => {
+      const span = table.span(row);
+      return {
         trace_id: traceId(span.trace),
         span_id: spanId(span.trace, span.id),
         parent_span_id: span.parent === NO_PARENT ? null : spanId(span.trace, span.parent),
@@ -106,8 +105,8 @@ export function captureEvidence(
         status: span.code ? 'error' : 'ok',
         code: span.code ?? undefined,
         attempt: span.attempt > 1 ? span.attempt : undefined,
-      }),
-    );
+      };
+    });
   const faults = [...new Set(candidates.map(({ fault }) => fault))].sort((a, b) => (a.id < b.id ? -1 : 1));
   return {
     task: newTask({

@@ -45,18 +45,23 @@ export function runStep(step: PlannedCall[], job: Job, host: Host): Behaviour<Fa
   return only && step.length === 1 ? runCall(only, job) : runParallel(step, job, host);
 }
 
+interface Fork {
+  joined: Signal;
+  unfinished: number;
+  failure: Failure | null;
+}
+
 function* runParallel(calls: PlannedCall[], job: Job, host: Host): Behaviour<Failure | null> {
-  const joined = new Signal();
-  let unfinished = calls.length;
-  let failure: Failure | null = null;
-  function* branch(call: PlannedCall): Behaviour {
-    const own = yield* runCall(call, job);
-    failure ??= own;
-    if (--unfinished === 0) joined.fire();
-  }
-  for (const call of calls) host.spawn(branch(call));
-  yield until(joined, Math.max(0, job.request.deadlineUs - host.nowUs()) + BRANCH_GRACE_US);
-  return joined.fired ? failure : 'deadline';
+  const fork: Fork = { joined: new Signal(), unfinished: calls.length, failure: null };
+  for (const call of calls) host.spawn(runBranch(call, job, fork));
+  yield until(fork.joined, Math.max(0, job.request.deadlineUs - host.nowUs()) + BRANCH_GRACE_US);
+  return fork.joined.fired ? fork.failure : 'deadline';
+}
+
+function* runBranch(call: PlannedCall, job: Job, fork: Fork): Behaviour {
+  const failure = yield* runCall(call, job);
+  fork.failure ??= failure;
+  if (--fork.unfinished === 0) fork.joined.fire();
 }
 
 function* runCall({ spec, link, operation, place, onMiss }: PlannedCall, job: Job): Behaviour<Failure | null> {

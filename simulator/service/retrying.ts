@@ -37,20 +37,25 @@ export function* retry(link: Link, outgoing: Outgoing, first: Failure): Behaviou
   return reply;
 }
 
+interface Race {
+  settled: Signal;
+  unfinished: number;
+  result: Reply;
+}
+
 /** The first success wins, and the other attempts run on. */
 function* raceAttempts(link: Link, outgoing: Outgoing, attempts: number): Behaviour<Reply> {
   const { host } = link.process;
-  const settled = new Signal();
-  let result: Reply = 'deadline';
-  let unfinished = attempts;
-  function* runner(attempt: number): Behaviour {
-    yield wait((attempt - 1) * EAGER_GAP_US);
-    const reply = yield* link.attempt(outgoing, attempt);
-    if (settled.fired || (--unfinished > 0 && failed(reply))) return;
-    result = reply;
-    settled.fire();
-  }
-  for (let attempt = 1; attempt <= attempts; attempt++) host.spawn(runner(attempt));
-  yield until(settled, Math.max(0, outgoing.deadlineUs - host.nowUs()));
-  return result;
+  const race: Race = { settled: new Signal(), unfinished: attempts, result: 'deadline' };
+  for (let attempt = 1; attempt <= attempts; attempt++) host.spawn(runner(link, outgoing, attempt, race));
+  yield until(race.settled, Math.max(0, outgoing.deadlineUs - host.nowUs()));
+  return race.result;
+}
+
+function* runner(link: Link, outgoing: Outgoing, attempt: number, race: Race): Behaviour {
+  yield wait((attempt - 1) * EAGER_GAP_US);
+  const reply = yield* link.attempt(outgoing, attempt);
+  if (race.settled.fired || (--race.unfinished > 0 && failed(reply))) return;
+  race.result = reply;
+  race.settled.fire();
 }
