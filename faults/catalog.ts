@@ -3,6 +3,7 @@ import { extname, join, parse, resolve } from 'node:path';
 import { digestOf, sha256 } from '../contract/digest.js';
 import { InputError, unknownName } from '../contract/errors.js';
 import { type Fault, faultSchema } from '../contract/fault.js';
+import { isFolder } from '../contract/folders.js';
 import type { Catalog } from '../contract/generation.js';
 import { readBytes } from '../contract/json-files.js';
 import { packagePath } from '../contract/package.js';
@@ -11,11 +12,10 @@ import { readSystem } from '../contract/system-file.js';
 import { type KeyPath, YamlFile } from '../contract/yaml-file.js';
 import { loadMechanism, mechanismNames } from './load-mechanisms.js';
 
-const YAML = ['.yaml', '.yml'];
+/** JSON is YAML too. */
+const YAML = ['.yaml', '.yml', '.json'];
 const MODULES = ['.js', '.mjs', '.ts', '.mts'];
 const FOLDERS = ['faults', 'systems', 'mechanisms', 'specs'];
-
-const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
 /** The built-in catalog's folder, then the user's. */
 export function catalogDirs(dir: string | undefined): string[] {
@@ -88,18 +88,21 @@ async function readFault(path: string, catalog: Catalog): Promise<Fault> {
   return fault;
 }
 
+function shareMeasuredBy(condition: Condition): string | undefined {
+  if ('calls' in condition) return condition.measure.endsWith('_share') ? condition.measure : undefined;
+  return 'metric' in condition && !condition.per && condition.metric.endsWith('_ratio') ? condition.metric : undefined;
+}
+
 /** A share written as a percentage would make its condition hold always, or never. */
 function checkShares({ preconditions, signature }: Fault, file: YamlFile): void {
   const check = (conditions: Condition[], at: KeyPath) =>
     conditions.forEach((condition, i) => {
-      if (!('calls' in condition) || !condition.measure.endsWith('_share')) return;
+      const share = shareMeasuredBy(condition);
+      if (!share || 'change' in condition) return;
       for (const test of ['above', 'below', 'rises_by', 'falls_by'] as const) {
         const value = condition[test] ?? 0;
         if (value <= 1) continue;
-        throw file.error(
-          [...at, i, test],
-          `${condition.measure} is from 0 to 1, and ${test} is ${value}. For 5%, write 0.05.`,
-        );
+        throw file.error([...at, i, test], `${share} is from 0 to 1, and ${test} is ${value}. For 5%, write 0.05.`);
       }
     });
   check(preconditions, ['preconditions']);

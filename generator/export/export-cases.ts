@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writ
 import { basename, dirname, join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { InputError, unknownName } from '../../contract/errors.js';
+import { isFolder } from '../../contract/folders.js';
 import type { Supervision } from '../../contract/progress.js';
-import { isFolder } from '../import/files/streams.js';
 import { refuseInside } from '../release/new-folder.js';
 import { writeCredits } from './credits.js';
 import { huggingface } from './huggingface.js';

@@ -3,11 +3,11 @@ import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:
 import { join } from 'node:path';
 import { IMPORT_KEY_FILE } from '../../contract/collected.js';
 import { InputError } from '../../contract/errors.js';
+import { isFolder } from '../../contract/folders.js';
 import { refuseFrozen } from '../../contract/integrity.js';
 import { readText } from '../../contract/json-files.js';
 import { HiddenTestbed, PublicTestbed } from '../../contract/testbed.js';
 import { isLockFile, lockFolder } from '../../jobs/folder-lock.js';
-import { isFolder } from './files/streams.js';
 
 function openForChange(dir: string): { testbed: PublicTestbed; hidden: HiddenTestbed } {
   const testbed = new PublicTestbed(dir);

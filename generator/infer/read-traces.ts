@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../../contract/errors.js';
+import { isFolder } from '../../contract/folders.js';
 import { nsOfIso } from '../../contract/nanoseconds.js';
 import { type ComponentKind, type Span, spanSchema } from '../../contract/telemetry.js';
 import { grouped, Spool, type SpoolFolder } from '../import/draft/spool.js';
 import { checked } from '../import/files/bad-row.js';
 import { DEAF_SINK, type Reader, type Sink } from '../import/files/input-file.js';
 import { parseExactly } from '../import/files/json-documents.js';
-import { headOf, isFolder, pathsIn } from '../import/files/streams.js';
+import { headOf, pathsIn } from '../import/files/streams.js';
 import type { Ledger } from '../import/ledger.js';
 import { kindOfPeer } from '../import/readers/conventions.js';
 import { readJaeger } from '../import/readers/jaeger.js';

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { packagePath } from '../../contract/package.js';
 import { catalogDigest, loadCatalog } from '../../faults/catalog.js';
 import { workspace } from '../fixtures/workspace.js';
@@ -49,6 +50,7 @@ test.each([
   ['fault', 'metric: up,', 'metric: upp,', 'Did you mean "up"?'],
   ['fault', ', rises_by: 150', '', 'a condition needs a test'],
   ['fault', 'below: 0.05', 'below: 5', 'For 5%, write 0.05'],
+  ['fault', 'peer, rises_by: 0.05', 'peer, rises_by: 5', 'cpu_throttled_ratio is from 0 to 1'],
   ['fault', 'measure: error_share', 'Measure: error_share', 'Did you mean "measure"?'],
   ['fault', 'id: slow-provider', 'id: hang', 'there is already a fault "hang"'],
   ['fault', 'blame: The provider.', 'blame: The: provider', 'mapping'],
@@ -69,6 +71,12 @@ test('a file saved on Windows reads the same', async () => {
   ];
   expect(catalogDigest(windows)).toBe(catalogDigest(clean));
   expect(windows.systems.library).toBeDefined();
+});
+
+test('a file written as JSON reads the same', async () => {
+  const yaml = await catalogOf({ 'faults/a.yaml': starter('fault') });
+  const json = await catalogOf({ 'faults/a.json': JSON.stringify(parse(starter('fault')), null, '\t') });
+  expect(catalogDigest(json)).toBe(catalogDigest(yaml));
 });
 
 test('a file that Notepad named .yaml.txt is not passed over', async () => {

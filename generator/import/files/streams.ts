@@ -1,8 +1,9 @@
-import { createReadStream, readdirSync, statSync } from 'node:fs';
+import { createReadStream, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { InputError } from '../../../contract/errors.js';
+import { isFolder } from '../../../contract/folders.js';
 
 /** The longest line or CSV row. The Collector's batches, a line each, are far below it. */
 export const MAX_ROW_BYTES = 32 * 1024 * 1024;
@@ -57,10 +58,6 @@ export async function eachLine(
     }
   }
   if (rest !== '') visit(rest, ++number);
-}
-
-export function isFolder(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }
 
 /** The paths in a folder, in one order on every machine, without hidden files. None if it is not a folder. */

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { InputError, unknownName } from '../../../contract/errors.js';
+import { isFolder } from '../../../contract/folders.js';
 import { type Incident, incidentSchema } from '../../../contract/incident.js';
 import { isoOfNs } from '../../../contract/nanoseconds.js';
 import { NO_FAULT } from '../../../contract/task.js';
 import { type KeyPath, YamlFile } from '../../../contract/yaml-file.js';
-import { isFolder, pathsIn } from '../files/streams.js';
+import { pathsIn } from '../files/streams.js';
 import { isTimeZone, TimeReader, type TimeSettings } from '../files/times.js';
 import { telemetryReader } from '../readers/telemetry-file.js';
 import type { CaseFacts, Recording, SourceFormat, SourceOptions } from '../source.js';

@@ -3,13 +3,14 @@ import { basename, join, resolve } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { z } from 'zod';
 import { InputError } from '../../../contract/errors.js';
+import { isFolder } from '../../../contract/folders.js';
 import { readJson, readText } from '../../../contract/json-files.js';
 import { NS_PER_S } from '../../../contract/nanoseconds.js';
 import type { ComponentKind } from '../../../contract/telemetry.js';
 import { eachRecord, LENIENT_CSV } from '../files/csv.js';
 import { DEAF_SINK, InputFile, type Measurements, type Reader } from '../files/input-file.js';
 import { measurement } from '../files/numbers.js';
-import { isFolder, pathsIn } from '../files/streams.js';
+import { pathsIn } from '../files/streams.js';
 import { unixTime } from '../files/times.js';
 import type { Recording, SourceFormat } from '../source.js';
 

@@ -87,3 +87,10 @@ test('a fault with no target is named', () => {
   const { remarks } = planCases({ seed: 'a', spec: demo, catalog: { ...catalog, faults }, excluded_families: [] });
   expect(remarks).toEqual([expect.stringContaining('"hang" is never drawn')]);
 });
+
+test('a fault whose families are all excluded is told from one with no target', () => {
+  const spec = { ...demo, systems: { ...demo.systems, named: ['shop'], generated_share: 0 }, cases_per_family: 99 };
+  const excluded_families = Object.keys(catalog.systems.shop.components).map((name) => `shop/${name}/hang`);
+  const { remarks } = planCases({ seed: 'a', spec, catalog, excluded_families });
+  expect(remarks).toContain('The fault "hang" is never drawn: its families are all excluded.');
+});
