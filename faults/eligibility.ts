@@ -16,24 +16,27 @@ export function peerOf({ targets }: Fault, flow: Flow): string {
   return targets.traffic === 'sent' ? flow.to : flow.from;
 }
 
+function carries(system: System, traffic: Fault['targets']['traffic'], flow: Flow): boolean {
+  const endpoint = `${flow.to}.${flow.operation}`;
+  const caller = system.components[flow.from];
+  if (traffic === 'writes') return operationOf(system, endpoint).writes;
+  if (traffic === 'consumed') return caller?.kind === 'queue';
+  if (traffic !== 'used') return true;
+  return Object.values(caller?.operations ?? {}).some((operation) =>
+    callsOf(operation).some(({ call }) => call.uses === endpoint),
+  );
+}
+
 /** The flows that a fault would act on at a component. */
 export function touchedFlows(system: System, fault: Fault, component: string): Flow[] {
   const { traffic, peer_kinds } = fault.targets;
-  const touched = (flow: Flow): boolean => {
-    const endpoint = `${flow.to}.${flow.operation}`;
-    const caller = system.components[flow.from];
-    if (traffic === 'writes') return operationOf(system, endpoint).writes;
-    if (traffic === 'consumed') return caller?.kind === 'queue';
-    if (traffic !== 'used') return true;
-    return Object.values(caller?.operations ?? {}).some((operation) =>
-      callsOf(operation).some(({ call }) => call.uses === endpoint),
-    );
-  };
-  const peerFits = (flow: Flow) =>
-    !peer_kinds || peer_kinds.some((kind) => kind === system.components[peerOf(fault, flow)]?.kind);
-  return flowsOf(system).filter(
-    (flow) => (traffic === 'sent' ? flow.from : flow.to) === component && touched(flow) && peerFits(flow),
-  );
+  const touched: Flow[] = [];
+  for (const flow of flowsOf(system)) {
+    if ((traffic === 'sent' ? flow.from : flow.to) !== component || !carries(system, traffic, flow)) continue;
+    const peer = system.components[peerOf(fault, flow)];
+    if (!peer_kinds || (peer && peer_kinds.includes(peer.kind))) touched.push(flow);
+  }
+  return touched;
 }
 
 /** Why a component cannot have a fault, or null if it can. It depends on the system's structure alone. */
@@ -53,11 +56,11 @@ export interface Candidate {
 
 /** Every eligible pair of a system and a catalog, in an order that tells nothing. */
 export function candidatesOf(system: System, faults: readonly Fault[]): Candidate[] {
-  return Object.keys(system.components)
-    .sort()
-    .flatMap((component) =>
-      faults.filter((fault) => !whyIneligible(system, fault, component)).map((fault) => ({ component, fault })),
-    );
+  const candidates: Candidate[] = [];
+  for (const component of Object.keys(system.components).sort()) {
+    for (const fault of faults) if (!whyIneligible(system, fault, component)) candidates.push({ component, fault });
+  }
+  return candidates;
 }
 
 export function allowedCauses(candidates: readonly Candidate[]): string[] {

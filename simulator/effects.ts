@@ -41,8 +41,8 @@ export type Effect =
   | { kind: 'call'; us: number; instance: string; request: Request };
 
 /**
- * Service code. Only a call resumes it with a value that matters. On a request's path, never nest one in another
- * function: each such closure gets a prototype of its own, which is slow.
+ * Service code. Only a call resumes it with a value that matters. Never nest one in another function: each such
+ * closure gets a prototype of its own, which is slow.
  */
 export type Behaviour<Result = void> = Generator<Effect, Result, Reply>;
 

@@ -56,5 +56,7 @@ export function emptyRecording(): Recording {
 }
 
 export function userRequests({ spans }: Recording): SpanRecord[] {
-  return spans.rowsWhere((row) => spans.shape(row).component === USERS).map((row) => spans.span(row));
+  const requests: SpanRecord[] = [];
+  for (let row = 0; row < spans.length; row++) if (spans.shape(row).component === USERS) requests.push(spans.span(row));
+  return requests;
 }

@@ -8,7 +8,7 @@ import {
 } from '../../contract/signature.js';
 import type { Topology } from '../../contract/telemetry.js';
 import { measureCalls, measureMetric } from './measures.js';
-import type { Period } from './period.js';
+import type { Period, SeenLog } from './period.js';
 
 /** What signatures are tried on: the time after the onset, and a reference, which is the control or the baseline. */
 export interface Scene {
@@ -94,23 +94,24 @@ function operationsOf({ reference, topology }: Scene, target: string): string {
   return names.size === 0 ? '(?!)' : `(?:${[...names].map((name) => name.replace(/[^\w\s]/g, '\\$&')).join('|')})`;
 }
 
+function countLines(groups: (SeenLog[] | undefined)[], pattern: RegExp, about: string | undefined): number {
+  let lines = 0;
+  for (const group of groups) {
+    for (const { peer, message } of group ?? []) if ((!about || peer === about) && pattern.test(message)) lines++;
+  }
+  return lines;
+}
+
 function readLog(condition: LogCondition, scene: Scene, subject: Subject): Reading {
   const pattern = new RegExp(condition.log.replaceAll('{operation}', () => operationsOf(scene, subject.target)));
   const about = condition.about && (subject[condition.about] ?? '');
   const places = placesOf(condition.at, scene, subject);
-  const countIn = (period: Period) => {
-    const groups =
-      about && condition.at === 'anywhere'
-        ? [period.logsAbout.get(about)]
-        : places.map((place) => period.logs.get(place));
-    let lines = 0;
-    for (const group of groups) {
-      for (const { peer, message } of group ?? []) if ((!about || peer === about) && pattern.test(message)) lines++;
-    }
-    return lines;
-  };
+  const groupsIn = (period: Period) =>
+    about && condition.at === 'anywhere'
+      ? [period.logsAbout.get(about)]
+      : places.map((place) => period.logs.get(place));
   const name = [pattern.source, about, condition.at === 'anywhere' ? '' : places].join('\n');
-  const count = (period: Period) => period.remembered(name, () => countIn(period)) ?? 0;
+  const count = (period: Period) => period.remembered(name, () => countLines(groupsIn(period), pattern, about)) ?? 0;
   const lines = count(scene.after);
   const tests = TEST_NAMES.some((name) => condition[name] !== undefined) ? condition : LOG_TESTS;
   const reading = judge(tests, lines / scene.after.minutes, count(scene.reference) / scene.reference.minutes);

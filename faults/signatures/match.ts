@@ -31,9 +31,11 @@ export function signatureHolds({ component, fault }: Candidate, scene: Scene): b
 
 /** Every cause whose signature holds. This is all that a verifier does, and it is not told the answer. */
 export function matchingCauses(candidates: readonly Candidate[], scene: Scene): string[] {
-  return candidates
-    .filter((candidate) => signatureHolds(candidate, scene))
-    .map(({ component, fault }) => causeId(component, fault.id));
+  const matches: string[] = [];
+  for (const candidate of candidates) {
+    if (signatureHolds(candidate, scene)) matches.push(causeId(candidate.component, candidate.fault.id));
+  }
+  return matches;
 }
 
 /** Gives the numbers: of the route that holds or, if none does, of what stands in each route's way. */

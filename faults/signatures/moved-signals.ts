@@ -40,59 +40,69 @@ function directionOf(value: number, reference: number, least: number): Direction
 }
 
 function movedMetrics(after: Period, reference: Period): ChangedSignals['metrics'] {
-  return [...after.samples].flatMap(([component, instances]) =>
-    [...instances].flatMap(([instance, samples]) =>
-      METRIC_NAMES.flatMap((metric) => {
+  const moved: ChangedSignals['metrics'] = [];
+  for (const [component, instances] of after.samples) {
+    for (const [instance, samples] of instances) {
+      for (const metric of METRIC_NAMES) {
         const values = valuesOf(samples, metric);
         const before = valuesOf(reference.samples.get(component)?.get(instance) ?? [], metric);
         const [value, base] = [mean(values), mean(before)];
-        if (value === null || base === null) return [];
+        if (value === null || base === null) continue;
         const variance = mean(before.map((x) => (x - base) * (x - base))) ?? 0;
         const noise = STANDARD_ERRORS * Math.sqrt(variance / before.length + variance / values.length);
         const relative = STEADY.includes(metric) ? 0 : LEAST_RELATIVE_CHANGE * base;
         const direction = directionOf(value, base, Math.max(FLOORS[metric], relative, noise));
-        return direction ? [{ component, instance, metric, direction }] : [];
-      }),
-    ),
-  );
+        if (direction) moved.push({ component, instance, metric, direction });
+      }
+    }
+  }
+  return moved;
+}
+
+function tallyLogs(period: Period, component: string): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { message } of period.logs.get(component) ?? []) {
+    const pattern = logPattern(message);
+    counts.set(pattern, (counts.get(pattern) ?? 0) + 1);
+  }
+  return counts;
 }
 
 function newLogs(after: Period, reference: Period): ChangedSignals['logs'] {
-  const tally = (period: Period, component: string) => {
-    const counts = new Map<string, number>();
-    for (const { message } of period.logs.get(component) ?? []) {
-      const pattern = logPattern(message);
-      counts.set(pattern, (counts.get(pattern) ?? 0) + 1);
-    }
-    return counts;
-  };
   return [...after.logs.keys()].flatMap((component) => {
-    const usual = tally(reference, component);
-    return [...tally(after, component)].flatMap(([pattern, count]) => {
+    const usual = tallyLogs(reference, component);
+    return [...tallyLogs(after, component)].flatMap(([pattern, count]) => {
       const expected = ((usual.get(pattern) ?? 0) * after.minutes) / reference.minutes;
       return count >= Math.max(3 * expected, expected + LEAST_EVENTS) ? [{ component, pattern }] : [];
     });
   });
 }
 
-function movedSpans(after: Period, reference: Period): ChangedSignals['spans'] {
-  const tally = (period: Period, component: string) => {
-    const sums = new Map<string, { count: number; errors: number; totalMs: number }>();
-    const groups = [period.served.get(component) ?? [], ...(period.calls.get(component)?.values() ?? [])];
-    for (const group of groups) {
-      for (const row of group) {
-        const { name, code } = period.spans.shape(row);
-        const sum = sums.get(name) ?? { count: 0, errors: 0, totalMs: 0 };
-        if (sum.count++ === 0) sums.set(name, sum);
-        if (code) sum.errors++;
-        sum.totalMs += period.spans.durationUs(row) / 1000;
-      }
+interface SpanSums {
+  count: number;
+  errors: number;
+  totalMs: number;
+}
+
+function tallySpans(period: Period, component: string): Map<string, SpanSums> {
+  const sums = new Map<string, SpanSums>();
+  const groups = [period.served.get(component) ?? [], ...(period.calls.get(component)?.values() ?? [])];
+  for (const group of groups) {
+    for (const row of group) {
+      const { name, code } = period.spans.shape(row);
+      const sum = sums.get(name) ?? { count: 0, errors: 0, totalMs: 0 };
+      if (sum.count++ === 0) sums.set(name, sum);
+      if (code) sum.errors++;
+      sum.totalMs += period.spans.durationUs(row) / 1000;
     }
-    return sums;
-  };
+  }
+  return sums;
+}
+
+function movedSpans(after: Period, reference: Period): ChangedSignals['spans'] {
   return [...new Set([...reference.served.keys(), ...reference.calls.keys()])].flatMap((component) => {
-    const now = tally(after, component);
-    return [...tally(reference, component)].flatMap(([name, base]) => {
+    const now = tallySpans(after, component);
+    return [...tallySpans(reference, component)].flatMap(([name, base]) => {
       const { count, errors, totalMs } = now.get(name) ?? { count: 0, errors: 0, totalMs: 0 };
       const expected = (base.count * after.minutes) / reference.minutes;
       const baseMs = base.totalMs / base.count;

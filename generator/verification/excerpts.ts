@@ -1,17 +1,17 @@
 import type { Runtime } from '../../simulator/play.js';
 import { runExcerpt } from '../../simulator/virtual/run-virtual.js';
-import { traceSampler } from '../capture/evidence.js';
+import { TraceIds } from '../capture/trace-ids.js';
 import type { Scenario } from '../scenarios/scenario.js';
 
 /** The virtual runtime, keeping the spans that the evidence and the checks read. */
 export function faultyRuntime(scenario: Scenario, withBaseline: boolean): Runtime {
   const { windowStartUs, onsetUs, windowEndUs, endUs } = scenario.timeline;
   const fromUs = withBaseline ? windowStartUs : onsetUs;
-  const sampled = traceSampler(scenario);
+  const ids = new TraceIds(scenario);
   return (stage, scripts) =>
     runExcerpt(stage, scripts, {
       untilUs: endUs,
-      keeps: (span) => span.startUs <= windowEndUs && (span.startUs >= fromUs || sampled(span.trace)),
+      keeps: (span) => span.startUs <= windowEndUs && (span.startUs >= fromUs || ids.sampled(span.trace)),
     });
 }
 

@@ -82,15 +82,14 @@ export class Housekeeping {
   }
 
   private keepRunning(name: string, task: Behaviour): void {
-    const { running } = this;
-    if (running.has(name)) return;
-    running.add(name);
-    this.process.host.spawn(
-      (function* () {
-        yield* task;
-        running.delete(name);
-      })(),
-    );
+    if (this.running.has(name)) return;
+    this.running.add(name);
+    this.process.host.spawn(this.runToEnd(name, task));
+  }
+
+  private *runToEnd(name: string, task: Behaviour): Behaviour {
+    yield* task;
+    this.running.delete(name);
   }
 
   private *spin(): Behaviour {

@@ -19,12 +19,12 @@ export function journeySamples({ system, durationUs, scrapeEveryUs }: Stage, rec
     observe(tally.latencies, span.durationUs);
     if (span.code) tally.errors++;
   }
-  return [...tallies].flatMap(([instance, series]) =>
-    series.map(({ latencies, errors }, i) => ({
-      timeUs: (i + 1) * scrapeEveryUs,
-      component: USERS,
-      instance,
-      values: toColumns(requestValues(latencies, errors, scrapeEveryUs)),
-    })),
-  );
+  const samples: Sample[] = [];
+  for (const [instance, series] of tallies) {
+    for (const [i, { latencies, errors }] of series.entries()) {
+      const values = toColumns(requestValues(latencies, errors, scrapeEveryUs));
+      samples.push({ timeUs: (i + 1) * scrapeEveryUs, component: USERS, instance, values });
+    }
+  }
+  return samples;
 }

@@ -15,6 +15,8 @@ export interface Excerpt {
   keeps(span: SpanRecord): boolean;
 }
 
+const scrapeOf = (machine: Machine) => machine.scrape();
+
 const WHOLE: Excerpt = { untilUs: Number.POSITIVE_INFINITY, keeps: () => true };
 
 /** The virtual runtime: one process, a next-event clock, and the same recording for the same stage and scripts. */
@@ -52,7 +54,7 @@ export function simulate(
 
   const observed = [...machines.values()].filter(({ spec }) => spec.kind !== 'provider');
   const scrape = () => {
-    for (const machine of observed) recording?.samples.push(machine.scrape());
+    recording?.samples.push(...observed.map(scrapeOf));
     if (clock.nowUs + stage.scrapeEveryUs <= stage.durationUs) clock.at(clock.nowUs + stage.scrapeEveryUs, scrape);
   };
   if (recording) clock.at(stage.scrapeEveryUs, scrape);

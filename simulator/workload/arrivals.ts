@@ -24,44 +24,48 @@ const BURST_SLOT_US = 10_000_000;
 const BURST_FACTOR = 1.6;
 const BURST_SHARE = 0.2;
 
+/** How many times their usual load the users send. */
+function loadFactor({ workload, durationUs }: Stage, bursting: boolean[], timeUs: number): number {
+  let factor = 1;
+  if (workload.shape === 'ramping') factor = 0.85 + (0.3 * timeUs) / durationUs;
+  if (workload.shape === 'bursty')
+    factor = (bursting[Math.floor(timeUs / BURST_SLOT_US)] ? BURST_FACTOR : 1) / (1 + BURST_SHARE * (BURST_FACTOR - 1));
+  for (const surge of workload.surges) if (timeUs >= surge.fromUs && timeUs < surge.toUs) factor *= surge.factor;
+  return factor;
+}
+
+function poisson(
+  random: () => number,
+  fromUs: number,
+  toUs: number,
+  perSAt: (timeUs: number) => number,
+  { journey, call, streamMs }: Omit<Arrival, 'timeUs'>,
+): Arrival[] {
+  const arrivals: Arrival[] = [];
+  for (let timeUs = fromUs; ; ) {
+    timeUs += Math.ceil((-1e6 * Math.log(1 - random())) / perSAt(timeUs));
+    if (!(timeUs < toUs)) return arrivals;
+    arrivals.push({ timeUs, journey, call, streamMs });
+  }
+}
+
 /** Every request of a run, in order. The load is open-loop: it is fixed before the run, whatever the replies. */
-export function planArrivals({ system, workload, streamKey, durationUs }: Stage): Arrival[] {
+export function planArrivals(stage: Stage): Arrival[] {
+  const { system, workload, streamKey, durationUs } = stage;
   const stream = (name: string) => seedrandom.alea(`${streamKey}/${name}`);
   const bursts = stream('bursts');
   const bursting = Array.from({ length: Math.ceil(durationUs / BURST_SLOT_US) }, () => bursts() < BURST_SHARE);
-  const shapeAt = (timeUs: number) => {
-    if (workload.shape === 'ramping') return 0.85 + (0.3 * timeUs) / durationUs;
-    if (workload.shape === 'steady') return 1;
-    return (bursting[Math.floor(timeUs / BURST_SLOT_US)] ? BURST_FACTOR : 1) / (1 + BURST_SHARE * (BURST_FACTOR - 1));
-  };
-  const factorAt = (timeUs: number) =>
-    workload.surges.reduce(
-      (factor, surge) => (timeUs >= surge.fromUs && timeUs < surge.toUs ? factor * surge.factor : factor),
-      shapeAt(timeUs),
-    );
-
-  const arrivals: Arrival[] = [];
-  const poisson = (
-    name: string,
-    fromUs: number,
-    toUs: number,
-    perSAt: (timeUs: number) => number,
-    what: Omit<Arrival, 'timeUs'>,
-  ) => {
-    const random = stream(name);
-    const gapUs = (timeUs: number) => Math.ceil((-1e6 * Math.log(1 - random())) / perSAt(timeUs));
-    for (let timeUs = fromUs + gapUs(fromUs); timeUs < toUs; timeUs += gapUs(timeUs)) {
-      arrivals.push({ timeUs, journey: what.journey, call: what.call, streamMs: what.streamMs });
-    }
-  };
   const journeys = Object.entries(system.journeys);
   const totalWeight = journeys.reduce((sum, [, { weight }]) => sum + weight, 0);
-  for (const [journey, { call, weight }] of journeys) {
+  const visits = journeys.map(([journey, { call, weight }]) => {
     const perS = (system.requests_per_s * weight) / totalWeight;
-    poisson(`journey/${journey}`, 0, durationUs, (timeUs) => perS * factorAt(timeUs), { journey, call, streamMs: 0 });
-  }
-  workload.crawls.forEach(({ fromUs, toUs, call, perS, streamMs = 0 }, i) => {
-    poisson(`crawl/${i}`, fromUs, Math.min(toUs, durationUs), () => perS, { journey: null, call, streamMs });
+    const perSAt = (timeUs: number) => perS * loadFactor(stage, bursting, timeUs);
+    return poisson(stream(`journey/${journey}`), 0, durationUs, perSAt, { journey, call, streamMs: 0 });
   });
-  return arrivals.sort((a, b) => a.timeUs - b.timeUs);
+  const crawls = workload.crawls.map(({ fromUs, toUs, call, perS, streamMs = 0 }, i) =>
+    poisson(stream(`crawl/${i}`), fromUs, Math.min(toUs, durationUs), () => perS, { journey: null, call, streamMs }),
+  );
+  return [...visits, ...crawls].flat().sort(byTime);
 }
+
+const byTime = (a: Arrival, b: Arrival) => a.timeUs - b.timeUs;
