@@ -84,7 +84,7 @@ describe.each([
         .map(({ startUs, durationUs, ...rest }) => JSON.stringify(rest))
         .sort();
     expect(shape(spans).length).toBeGreaterThan(400);
-    expect(shape(spans)).toEqual(shape(reference.spans));
+    expect(shape(spans)).toEqual(shape([...reference.spans]));
     const rows = (all) => all.map(({ timeUs, instance }) => `${timeUs} ${instance}`);
     expect(rows(samples)).toEqual(rows(reference.samples));
   });
