@@ -22,5 +22,16 @@ export class AttemptClock {
 
   stop(): void {
     clearTimeout(this.timer);
+    this.timer = undefined;
+  }
+
+  /** Does work of the harness's own, at no charge. */
+  uncharged<T>(work: () => T): T {
+    const { chargedMs } = this;
+    try {
+      return work();
+    } finally {
+      if (this.timer) this.restartAt(chargedMs);
+    }
   }
 }

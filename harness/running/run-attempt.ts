@@ -24,7 +24,7 @@ type Verdict = Omit<Result, 'case_id' | 'repeat' | 'latency_ms'>;
 
 /** Holds any agent to the protocol for one attempt. It rejects only if the whole run has to stop. */
 export async function runAttempt(agent: Agent, assignment: Assignment, runSignal: AbortSignal): Promise<Attempt> {
-  const { caseId, repeat, sha256, readFile, protocol } = assignment;
+  const { caseId, repeat, sha256, protocol } = assignment;
   const started_at = new Date().toISOString();
   const trail = emptyTrail(sha256);
   const stop = new AbortController();
@@ -47,6 +47,8 @@ export async function runAttempt(agent: Agent, assignment: Assignment, runSignal
     return retryInfrastructure(again, { retries: protocol.infrastructure_retries, signal, onWait });
   }
 
+  // Unzipping a file is not the agent's work.
+  const readFile = (file: EvidenceFile) => clock.uncharged(() => assignment.readFile(file));
   const evidence = lazyEvidence(readFile, caseId);
   const briefing = { repeat, readFile, evidence, protocol, trail, signal, patiently };
   let verdict: Verdict;
