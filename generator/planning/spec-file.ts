@@ -19,13 +19,21 @@ export interface SpecFile {
   file: YamlFile;
 }
 
+/** The paths of a folder's specs, by name. */
+function specsIn(dir: string): Map<string, string> {
+  const paths = new Map<string, string>();
+  for (const path of filesIn(dir)) {
+    const { name } = parse(path);
+    if (paths.has(name))
+      throw new InputError(`${paths.get(name)} and ${path} are both the spec "${name}". Rename one.`);
+    paths.set(name, path);
+  }
+  return paths;
+}
+
 /** Reads a spec by its name in the catalog, or by its path. */
 export function readSpec(nameOrPath: string, catalog: Catalog, catalogDir?: string): SpecFile {
-  const named = new Map(
-    catalogDirs(catalogDir)
-      .flatMap((dir) => filesIn(join(dir, 'specs')))
-      .map((path) => [parse(path).name, path]),
-  );
+  const named = new Map(catalogDirs(catalogDir).flatMap((dir) => [...specsIn(join(dir, 'specs'))]));
   const locate = (reference: string, from: string) =>
     named.get(reference) ??
     (/[./\\]/.test(reference) || existsSync(resolve(from, reference))
