@@ -40,6 +40,7 @@ test.each([
     (zip) => withDigestNote(edited(zip), sha256(gunzipSync(edited(zip)))),
   ],
   ['changed in one bit', 'traces.jsonl.gz', (zip) => zip.with(-20, zip.at(-20) ^ 1)],
+  ['changed in its first byte', 'logs.jsonl.gz', (zip) => zip.with(0, 0)],
   ['cut short', 'metrics.csv.gz', (zip) => zip.subarray(0, -10)],
   ['emptied', 'metrics.csv.gz', () => ''],
 ])('a case with a file that was %s is refused, even if the agent reads nothing', async (_, file, change) => {
