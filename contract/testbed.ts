@@ -5,7 +5,7 @@ import { type CaseRecord, caseRecordSchema, type Rejection, rejectionSchema } fr
 import { digestOf } from './digest.js';
 import { InputError } from './errors.js';
 import { type Evidence, readGzip, readStoredEvidence } from './evidence.js';
-import { readJson, readJsonLines } from './json-files.js';
+import { parseJson, readJson, readJsonLines, readText } from './json-files.js';
 import { type IndexRow, indexRowSchema, type Label, labelSchema } from './label.js';
 import { type MetricTable, parseMetricsCsv } from './metrics.js';
 import { isPack, UNPACKED_PARTITION } from './pack.js';
@@ -21,6 +21,7 @@ export class PublicTestbed {
   readonly index: IndexRow[];
   /** Every case of the release, packed or not. */
   readonly wholeIndex: IndexRow[];
+  private readonly contractText: string;
 
   /** `path` is a testbed, or its `public/` folder under any name. */
   constructor(path: string) {
@@ -32,15 +33,17 @@ export class PublicTestbed {
           : `${path}: not a testbed (it has no public/index.jsonl). Make one with "faultbed generate --out ${path}".`,
       );
     }
-    this.benchmark = readJson(join(this.publicDir, 'benchmark.json'), benchmarkSchema);
+    const contractPath = join(this.publicDir, 'benchmark.json');
+    this.contractText = readText(contractPath);
+    this.benchmark = parseJson(this.contractText, benchmarkSchema, contractPath);
     this.wholeIndex = readJsonLines(join(this.publicDir, 'index.jsonl'), indexRowSchema);
     const packed = isPack(this.publicDir);
     this.index = this.wholeIndex.filter(({ partition }) => !packed || partition !== UNPACKED_PARTITION);
   }
 
-  /** Covers the contract and, through their digests, the cases. */
+  /** Covers the cases, through their digests, and the contract as stored, which a later default cannot change. */
   get fingerprint(): string {
-    return digestOf({ benchmark: this.benchmark, cases: this.wholeIndex });
+    return digestOf({ benchmark: JSON.parse(this.contractText), cases: this.wholeIndex });
   }
 
   caseDir(caseId: string): string {
