@@ -1,5 +1,5 @@
 #!/bin/sh
-# Stores a new reference run: after accepting a change to the agent, or after the spec or Faultbed has changed.
+# Stores a new reference run: after accepting a change to the agent, or after the spec has changed.
 set -eu
 cd "$(dirname "$0")"
 SAMPLING_SEED=reference

@@ -21,7 +21,8 @@ beforeAll(async () => {
 }, 1_200_000);
 
 test('the pinned testbed is the reference’s, and the unchanged agent passes the gate', () => {
-  const advice = 'If the simulator has changed, run examples/ci/refresh.sh.';
+  const advice =
+    'If the testbed differs, the promise to the first release is broken: test/released says where. Keep the reference.';
   expect(gated.exitCode, `${gated.stdout}\n${gated.stderr.slice(-1000)}\n${advice}`).toBe(0);
   expect(readFileSync(at('summary.md'), 'utf8')).toMatch(/^## Faultbed: PASS.*45 were level/s);
 });
