@@ -7,12 +7,12 @@ import { writeJson } from '../contract/json-files.js';
 import { isRelease } from '../contract/manifest.js';
 import type { Supervision } from '../contract/progress.js';
 import { PublicTestbed } from '../contract/testbed.js';
-import { openWhole, type WholeTestbed } from '../generator/release/copy-testbed.js';
-import { drawTrainingCases } from '../generator/release/fresh-cases.js';
-import { concealedWords } from '../generator/release/provenance.js';
 import { builtIn } from '../harness/agents/agent-spec.js';
 import { auditTestbed } from '../harness/audit/audit-testbed.js';
 import { readSubject } from '../harness/audit/subject.js';
+import { openWhole, type WholeTestbed } from '../release/copy-testbed.js';
+import { drawTrainingCases } from '../release/fresh-cases.js';
+import { concealedWords } from '../release/provenance.js';
 import { openMarkedRuns } from './marked-runs.js';
 
 export interface AuditOptions extends Supervision {

@@ -1,6 +1,6 @@
 import { refuseAltered } from '../contract/integrity.js';
 import { PublicTestbed } from '../contract/testbed.js';
-import { diffTestbeds, type TestbedDiff } from '../generator/release/diff.js';
+import { diffTestbeds, type TestbedDiff } from '../release/diff.js';
 
 export interface DiffOptions {
   /** Each is a release or a testbed. */

@@ -3,8 +3,8 @@ import { type Exposure, type ModelProbe, readExposure, recordExposure } from '..
 import { isOpen, type Partition } from '../contract/label.js';
 import { readPack } from '../contract/pack.js';
 import { readSubmissions } from '../contract/submissions.js';
-import { openRelease } from '../generator/release/copy-testbed.js';
 import { groupBy } from '../harness/statistics/summaries.js';
+import { openRelease } from '../release/copy-testbed.js';
 
 export interface ExposureOptions {
   release: string;

@@ -7,18 +7,12 @@ import { refuseAltered } from '../contract/integrity.js';
 import { readJson } from '../contract/json-files.js';
 import type { Manifest } from '../contract/manifest.js';
 import { PARENT_FILE, parentSchema } from '../contract/revision.js';
-import {
-  copyUnfrozen,
-  openRelease,
-  openWhole,
-  type Release,
-  type WholeTestbed,
-} from '../generator/release/copy-testbed.js';
-import { intoNewFolder, refuseInside, refuseOccupied } from '../generator/release/new-folder.js';
-import { hasGuessableSeed } from '../generator/release/provenance.js';
-import { seal } from '../generator/release/seal.js';
-import { checkedStewardship } from '../generator/release/stewardship.js';
-import { checkedVersion, succeed } from '../generator/release/succession.js';
+import { copyUnfrozen, openRelease, openWhole, type Release, type WholeTestbed } from '../release/copy-testbed.js';
+import { intoNewFolder, refuseInside, refuseOccupied } from '../release/new-folder.js';
+import { hasGuessableSeed } from '../release/provenance.js';
+import { seal } from '../release/seal.js';
+import { checkedStewardship } from '../release/stewardship.js';
+import { checkedVersion, succeed } from '../release/succession.js';
 import { type AuditOptions, auditCopy } from './audit.js';
 
 export interface FreezeOptions extends AuditOptions {

@@ -4,13 +4,13 @@ import { InputError } from '../contract/errors.js';
 import { isOpen, partitionSchema } from '../contract/label.js';
 import { type ReferenceResult, UNPACKED_PARTITION } from '../contract/pack.js';
 import type { Supervision } from '../contract/progress.js';
-import { writeArchive } from '../generator/release/archive.js';
-import { openRelease, type Release } from '../generator/release/copy-testbed.js';
-import { refuseInside } from '../generator/release/new-folder.js';
 import { BUILT_INS } from '../harness/agents/built-in/index.js';
 import { pilotRun } from '../harness/audit/pilot.js';
 import type { MarkedRun } from '../harness/scoring/marks.js';
 import { accuracyOf, casesOfOrigin } from '../harness/scoring/measure.js';
+import { writeArchive } from '../release/archive.js';
+import { openRelease, type Release } from '../release/copy-testbed.js';
+import { refuseInside } from '../release/new-folder.js';
 import { withScratch } from './audit.js';
 import { openMarkedRuns } from './marked-runs.js';
 

@@ -1,9 +1,9 @@
 import { type ModelProbe, readExposure, recordExposure } from '../contract/exposure.js';
 import { isOpen } from '../contract/label.js';
 import type { Supervision } from '../contract/progress.js';
-import { openRelease } from '../generator/release/copy-testbed.js';
 import { canaryCloze, contaminationOf, logClozes, tallyReplies } from '../harness/audit/memorisation.js';
 import { endpointOf, type ModelChoice } from '../harness/model/endpoint.js';
+import { openRelease } from '../release/copy-testbed.js';
 
 export interface ProbeOptions extends ModelChoice, Supervision {
   release: string;

@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import { InputError } from '../contract/errors.js';
 import { isOpen } from '../contract/label.js';
 import { readRun } from '../contract/run.js';
-import { refuseInside } from '../generator/release/new-folder.js';
+import { refuseInside } from '../release/new-folder.js';
 import { refuseOccupied, writeSite } from '../viewer/report-folder.js';
 import { siteOf } from '../viewer/site.js';
 import { type LabelOptions, recordedTestbed } from './marked-runs.js';

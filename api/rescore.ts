@@ -6,9 +6,9 @@ import { isOpen } from '../contract/label.js';
 import type { Supervision } from '../contract/progress.js';
 import { readRun } from '../contract/run.js';
 import { HiddenTestbed, PublicTestbed } from '../contract/testbed.js';
-import { type CarryOver, carryOver } from '../generator/release/carry-over.js';
-import { intoNewFolder, refuseInside } from '../generator/release/new-folder.js';
 import type { Estimate } from '../harness/statistics/interval.js';
+import { type CarryOver, carryOver } from '../release/carry-over.js';
+import { intoNewFolder, refuseInside } from '../release/new-folder.js';
 import { score } from './score.js';
 
 export interface RescoreOptions extends Supervision {

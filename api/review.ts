@@ -3,15 +3,10 @@ import type { Verdict } from '../contract/collected.js';
 import { InputError } from '../contract/errors.js';
 import { refuseFrozen } from '../contract/integrity.js';
 import { HiddenTestbed, PublicTestbed } from '../contract/testbed.js';
-import {
-  collectedCases,
-  enterVerdicts,
-  type GivenVerdict,
-  readVerdictSheet,
-} from '../generator/import/review/enter.js';
-import { readVerdicts } from '../generator/import/review/records.js';
-import { latestVerdicts } from '../generator/import/review/resolve.js';
 import { agreementOf } from '../harness/statistics/agreement.js';
+import { collectedCases, enterVerdicts, type GivenVerdict, readVerdictSheet } from '../importer/review/enter.js';
+import { readVerdicts } from '../importer/review/records.js';
+import { latestVerdicts } from '../importer/review/resolve.js';
 import { lockFolder } from '../jobs/folder-lock.js';
 
 export interface ReviewOptions {

@@ -3,13 +3,13 @@ import type { Supervision } from '../contract/progress.js';
 import { changesSchema } from '../contract/revision.js';
 import { PublicTestbed } from '../contract/testbed.js';
 import { YamlFile } from '../contract/yaml-file.js';
-import { openRelease } from '../generator/release/copy-testbed.js';
-import { diffTestbeds, type TestbedDiff } from '../generator/release/diff.js';
-import { intoNewFolder, refuseInside } from '../generator/release/new-folder.js';
-import { addFaults } from '../generator/release/revision/add-faults.js';
-import { Draft } from '../generator/release/revision/draft.js';
-import { addCases, drawFreshTest } from '../generator/release/revision/draws.js';
-import { correctLabels, editContract, refuseIdleWeights, retireCases } from '../generator/release/revision/edits.js';
+import { openRelease } from '../release/copy-testbed.js';
+import { diffTestbeds, type TestbedDiff } from '../release/diff.js';
+import { intoNewFolder, refuseInside } from '../release/new-folder.js';
+import { addFaults } from '../release/revision/add-faults.js';
+import { Draft } from '../release/revision/draft.js';
+import { addCases, drawFreshTest } from '../release/revision/draws.js';
+import { correctLabels, editContract, refuseIdleWeights, retireCases } from '../release/revision/edits.js';
 
 export interface ReviseOptions extends Supervision {
   release: string;

@@ -1,9 +1,9 @@
 import { IncompleteError, InputError } from '../contract/errors.js';
 import type { Supervision } from '../contract/progress.js';
-import { openWhole } from '../generator/release/copy-testbed.js';
-import { intoNewFolder, refuseInside } from '../generator/release/new-folder.js';
-import { writeSuite } from '../generator/release/suite.js';
 import { unanimousCases } from '../harness/audit/checks/runs.js';
+import { openWhole } from '../release/copy-testbed.js';
+import { intoNewFolder, refuseInside } from '../release/new-folder.js';
+import { writeSuite } from '../release/suite.js';
 import { openMarkedRuns } from './marked-runs.js';
 
 export interface SuiteOptions extends Supervision {

@@ -4,8 +4,8 @@ import { type Alteration, findAlterations } from '../contract/integrity.js';
 import { isRelease, notARelease, readManifest } from '../contract/manifest.js';
 import type { Supervision } from '../contract/progress.js';
 import { PublicTestbed } from '../contract/testbed.js';
-import { openWhole } from '../generator/release/copy-testbed.js';
-import { type Reproduction, reproduce } from '../generator/release/reproduce.js';
+import { openWhole } from '../release/copy-testbed.js';
+import { type Reproduction, reproduce } from '../release/reproduce.js';
 
 export interface VerifyOptions extends Supervision {
   /** A release, an unpacked archive of one, or its public folder. */

@@ -1,6 +1,6 @@
 import type { ExposureReport } from '../../api/exposure.js';
 import type { ModelProbe } from '../../contract/exposure.js';
-import { describeEntry } from '../../generator/release/register.js';
+import { describeEntry } from '../../release/register.js';
 import { table } from '../terminal.js';
 import { paragraphs } from './figures.js';
 

@@ -2,7 +2,7 @@ import type { Bridge } from '../../api/bridge.js';
 import type { Rescored } from '../../api/rescore.js';
 import type { Revised } from '../../api/revise.js';
 import type { Suite } from '../../api/suite.js';
-import type { TestbedDiff } from '../../generator/release/diff.js';
+import type { TestbedDiff } from '../../release/diff.js';
 import { table } from '../terminal.js';
 import { cells, count, figure, paragraphs, points } from './figures.js';
 

@@ -12,7 +12,7 @@ import { FORMAT_VERSION } from '../../contract/format.js';
 import { notedDigest } from '../../contract/gzip-note.js';
 import { packagePath } from '../../contract/package.js';
 import { HiddenTestbed, PublicTestbed } from '../../contract/testbed.js';
-import { generationsOf } from '../../generator/release/provenance.js';
+import { generationsOf } from '../../release/provenance.js';
 import { workspace } from '../fixtures/workspace.js';
 
 // Scoring writes to a release's log, so the tests use a copy.

@@ -14,6 +14,10 @@ const MAY_IMPORT = {
   faults: ['contract', 'simulator'],
   docker: ['contract', 'jobs', 'simulator'],
   generator: ['contract', 'jobs', 'simulator', 'faults', 'docker'],
+  importer: ['contract', 'jobs'],
+  inference: ['contract', 'simulator', 'importer'],
+  release: ['contract', 'jobs', 'simulator', 'faults', 'generator', 'importer'],
+  exporter: ['contract', 'importer', 'release'],
   viewer: ['contract', 'harness'],
 };
 const FOLDERS = [...Object.keys(MAY_IMPORT), 'api', 'cli'];

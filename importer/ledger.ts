@@ -1,0 +1,58 @@
+import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { InputError } from '../contract/errors.js';
+import { Redactor } from './draft/redactor.js';
+import { InputFile, type Reader, type Sink, type UnreadRow } from './files/input-file.js';
+
+const NAMED_IN_SUMMARY = 10;
+
+export interface RowAccount {
+  kept: number;
+  outside_window: number;
+  unread: number;
+  /** The first few. */
+  unread_rows: UnreadRow[];
+}
+
+/** Reads files, and keeps the account of their rows. Every unread row is written to `unreadPath`. */
+export class Ledger {
+  readonly account: RowAccount = { kept: 0, outside_window: 0, unread: 0, unread_rows: [] };
+  private readonly descriptor: number | undefined;
+  /** A reason quotes the value that was found. */
+  private readonly redactor: Redactor;
+
+  constructor(
+    key: string,
+    private readonly signal: AbortSignal | undefined,
+    unreadPath?: string,
+  ) {
+    this.redactor = new Redactor(key);
+    this.descriptor = unreadPath === undefined ? undefined : openSync(unreadPath, 'w');
+  }
+
+  async read(path: string, read: Reader, sink: Sink): Promise<InputFile> {
+    const file = new InputFile(path, sink, (row) => this.unread(row), this.signal);
+    await read(file);
+    this.account.kept += file.counts.kept;
+    this.account.outside_window += file.counts.outside_window;
+    return file;
+  }
+
+  /** A file of which no row can be read is in another format than it was taken for. */
+  refuseIfUnreadable({ path, counts, firstUnread }: InputFile): void {
+    if (!firstUnread || counts.kept + counts.outside_window > 0) return;
+    const reason = this.redactor.text(firstUnread.reason);
+    throw new InputError(
+      `${path}:${firstUnread.at}: ${reason}. No row of this file could be read (${counts.unread} tried).`,
+    );
+  }
+
+  unread(found: UnreadRow): void {
+    const row = { ...found, reason: this.redactor.text(found.reason) };
+    if (this.account.unread++ < NAMED_IN_SUMMARY) this.account.unread_rows.push(row);
+    if (this.descriptor !== undefined) writeFileSync(this.descriptor, `${JSON.stringify(row)}\n`);
+  }
+
+  close(): void {
+    if (this.descriptor !== undefined) closeSync(this.descriptor);
+  }
+}

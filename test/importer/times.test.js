@@ -1,0 +1,47 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { isoOfNs, nsOfIso, secondsOfNs } from '../../contract/nanoseconds.js';
+import { BadRow } from '../../importer/files/bad-row.js';
+import { TimeReader } from '../../importer/files/times.js';
+
+const read = (text, settings) => isoOfNs(new TimeReader(settings).read(text));
+const berlin = { zone: 'Europe/Berlin', near: nsOfIso('2027-01-01T00:00:00Z') };
+
+test.each([
+  '2026-12-14T09:05:07Z',
+  '2026-12-14 10:05:07',
+  '2026-12-14T14:35:07+0530',
+  '2026-12-14 04:05:07 -05:00',
+  '2026/12/14 10:05:07',
+  '14.12.2026 10:05:07',
+  '12/14/2026 10:05:07 AM',
+  '14/Dec/2026:09:05:07 +0000',
+  'Mon, 14 Dec 2026 09:05:07 GMT',
+  'December 14, 2026 10:05:07',
+  'Dec 14 10:05:07',
+  '2026-12-14 09:05:07 +0000 UTC m=+0.125',
+  '1797239107',
+  '1797239107000',
+  '1797239107000000',
+])('%s is read as the same instant', (text) => {
+  expect(read(text, berlin)).toBe('2026-12-14T09:05:07.000Z');
+});
+
+test('every nanosecond survives, as a count, as seconds and as text', () => {
+  const times = fc.bigInt({ min: 10n ** 18n, max: 4n * 10n ** 18n });
+  const property = fc.property(times, (timeNs) => {
+    for (const text of [String(timeNs), secondsOfNs(timeNs), isoOfNs(timeNs)]) expect(nsOfIso(read(text))).toBe(timeNs);
+  });
+  fc.assert(property, { seed: 7 });
+});
+
+test('what has two readings is refused, until a setting decides', () => {
+  expect(() => read('2026-12-14 10:05:07')).toThrow(/has no zone/);
+  expect(() => read('03/04/2026 10:00', berlin)).toThrow(/date_order/);
+  expect(read('03/04/2026 10:00', { ...berlin, dateOrder: 'month-first' })).toBe('2026-03-04T09:00:00.000Z');
+  expect(() => read('2026-10-25 02:30', berlin)).toThrow(/occurs twice/);
+});
+
+test.each(['2026-02-30T10:00:00Z', '-6795364578871345152', '46083.4', 'soon', ''])('"%s" is a bad row', (text) => {
+  expect(() => read(text)).toThrow(BadRow);
+});
