@@ -15,14 +15,17 @@ export interface RunSummary extends Pick<RunRecord, 'partition' | 'partial' | 'i
   complete: boolean;
   statuses: Partial<Record<Status, number>>;
   first_errors: Partial<Record<Status, string>>;
+  /** All that was paid for, with gaps that were made again and attempts that were cut short. */
   tokens: number;
   cost_usd: number | null;
+  /** Present where those are a guess, and says why. */
+  cost_guess?: string;
 }
 
 /** Runs an agent on a testbed's cases, or resumes the run at `out`. */
 export async function run(options: RunOptions): Promise<RunSummary> {
   const opened = await openRun(options);
-  const { record, tally, close } = opened.folder;
+  const { record, tally, spent, close } = opened.folder;
   const already = tally.size;
   try {
     await driveRuns(
@@ -46,7 +49,8 @@ export async function run(options: RunOptions): Promise<RunSummary> {
     complete: tally.size === planned && gaps / planned <= record.protocol.gap_tolerance,
     statuses: tally.statuses,
     first_errors: tally.firstErrors,
-    tokens: tally.tokens,
-    cost_usd: tally.costUsd,
+    tokens: spent.tokens,
+    cost_usd: spent.costUsd,
+    ...(tally.costGuess && { cost_guess: tally.costGuess }),
   };
 }

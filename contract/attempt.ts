@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { usageSchema } from './answer.js';
 import { formatVersion, isoTime } from './format.js';
 import { readJson } from './json-files.js';
 import { resultSchema } from './run.js';
@@ -43,6 +44,9 @@ const attemptSchema = z.object({
   retries: z
     .array(z.object({ error: z.string(), waited_ms: z.number() }))
     .describe('Each infrastructure failure that was retried.'),
+  other_usage: usageSchema
+    .optional()
+    .describe("Counted by budgets, but not in the result: a program's failed tries, and tokens that were guessed."),
   versions: z.record(z.string(), z.string()).describe('What ran the attempt, and the model that the server named.'),
   kept_folder: z.string().optional().describe("The attempt's folder, where it was kept."),
 });

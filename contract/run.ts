@@ -61,8 +61,16 @@ export const resultSchema = answerSchema.extend({
   cause_id: z.string().nullable().describe('An allowed cause; null unless the status is answered.'),
   latency_ms: z.number().nullable().describe("The agent's own time, without waits for infrastructure."),
   error: z.string().optional().describe('Why the attempt was not answered.'),
+  cost_guess: z.string().optional().describe('Present where what it cost is only a guess, and says why.'),
 });
 export type Result = z.infer<typeof resultSchema>;
+
+/** `RUN/spent.json`: what budgets count. It includes attempts that left no result. */
+export const spentSchema = z.object({
+  format_version: formatVersion,
+  tokens: z.number(),
+  cost_usd: z.number().nullable(),
+});
 
 export interface StoredRun {
   dir: string;

@@ -15,6 +15,7 @@ export function runText(run: RunSummary): string {
     `${run.agent}: ${run.finished} of ${run.planned} attempts (${marks.filter(Boolean).join(', ')})`,
     table(Object.entries(run.statuses).map(([status, count]) => [`  ${status}`, count, example(status)])),
     (run.tokens > 0 || run.cost_usd !== null) && `${run.tokens.toLocaleString('en')} tokens, ${cost}`,
+    run.cost_guess && `That is a guess: ${run.cost_guess}`,
     run.executed === 0 && run.finished === run.planned && 'The run was already finished: nothing was executed.',
     run.finished < run.planned && 'The budget is spent. To go on, run the same command with a larger one.',
     run.statuses.infrastructure && 'To try the infrastructure gaps again, add --retry-gaps to the same command.',

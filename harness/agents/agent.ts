@@ -9,6 +9,7 @@ export interface Trail extends Omit<Attempt, 'format_version' | 'result' | 'star
   usage: Usage;
   /** The harness made the requests itself, so any usage in the answer is invented. */
   metered?: boolean;
+  costGuess?: string | undefined;
   /** An answer that a program gave through the `submit` tool. It stands over whatever the program printed. */
   submitted?: string | undefined;
 }
@@ -22,6 +23,8 @@ export interface Briefing {
   trail: Trail;
   /** Aborts when time is up or the run is stopped. The agent must then end its work, and reject. */
   signal: AbortSignal;
+  /** Tells the run that the trail's usage has grown, so that it is counted even if the attempt never ends. */
+  reportSpending(): void;
   /** Retries `work` after an infrastructure failure, and gives the agent back the time that it lost. */
   patiently<T>(work: () => Promise<T>): Promise<T>;
 }
@@ -36,7 +39,8 @@ export class AttemptFailure extends Error {
   constructor(
     readonly status: Exclude<Status, 'answered'>,
     message: string,
-    readonly retryAfterMs?: number,
+    /** How long the server asked us to wait, or that it limits our rate and did not say. */
+    readonly retryAfterMs?: number | 'unstated',
   ) {
     super(message);
   }

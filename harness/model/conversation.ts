@@ -47,6 +47,7 @@ export class Conversation {
       }),
     );
     this.charge(reply.usage);
+    this.briefing.reportSpending();
     trail.versions.model = reply.response.modelId;
     this.outputBytes += Buffer.byteLength(reply.text + JSON.stringify(reply.toolCalls.map(({ input }) => input)));
     if (this.outputBytes > protocol.max_output_bytes) throw overLimit('bytes of output', protocol.max_output_bytes);

@@ -1,5 +1,6 @@
 import { InputError } from '../../contract/errors.js';
 import { type Agent, AttemptFailure, type Briefing } from '../agents/agent.js';
+import { saysOutOfMoney } from '../model/out-of-money.js';
 import { checkUsage } from '../running/limits.js';
 import { readToolLog } from '../tools/tool-log.js';
 import { stderrWithAdvice } from './advice.js';
@@ -9,6 +10,7 @@ import { type Program, type ProgramSpec, prepareProgram } from './program.js';
 
 /** How a shell says that it could not run, or could not find, a program. */
 const NOT_STARTED = [126, 127];
+const LAST_WORDS_CHARS = 4000;
 
 export async function programAgent(spec: ProgramSpec): Promise<Agent> {
   const program = await prepareProgram(spec);
@@ -39,6 +41,13 @@ async function runOnce(program: Program, folder: AttemptFolder, briefing: Briefi
 
   signal.throwIfAborted();
   if (ending.failure) throw ending.failure;
+  const lastWords = [stdout, stderr].flatMap((text) => text.slice(-LAST_WORDS_CHARS).split('\n'));
+  const unpaid = exitCode !== 0 && lastWords.findLast(saysOutOfMoney);
+  if (unpaid) {
+    const message = `The agent's provider will take no more requests: ${unpaid.trim()}`;
+    if (spec.keepGoing) throw new AttemptFailure('infrastructure', message, Infinity);
+    throw new InputError(`${message}\nAdd credit or raise the cap, and the same command will resume.`);
+  }
   if (exitCode === EXIT_TRY_AGAIN)
     throw new AttemptFailure('infrastructure', `Exit code ${exitCode}. ${stderr.slice(-300).trim()}`);
   checkUsage(trail.usage, protocol);

@@ -1,3 +1,4 @@
+import type { Usage } from '../../contract/answer.js';
 import type { Attempt } from '../../contract/attempt.js';
 import type { Protocol } from '../../contract/benchmark.js';
 import { InputError } from '../../contract/errors.js';
@@ -13,6 +14,8 @@ import { unpackCase } from './unpack-case.js';
 export interface Setup {
   agent: AgentSpec;
   protocol: Protocol;
+  /** Only where the attempts are made in the process that saves them. */
+  onSpending?: (caseId: string, repeat: number, soFar: Usage) => void;
 }
 
 export interface AttemptInput extends PackedCase {
@@ -26,7 +29,7 @@ export interface AttemptInput extends PackedCase {
 const started = new WeakMap<AgentSpec, Promise<Agent>>();
 
 const attemptJob: Job<Setup[], AttemptInput, Attempt> = async (input, setups, signal) => {
-  const { agent: spec, protocol } = setups[input.setup] as Setup;
+  const { agent: spec, protocol, onSpending } = setups[input.setup] as Setup;
   const agent = started.get(spec) ?? startAgent(spec);
   started.set(spec, agent);
   const redact = redactorFor(spec);
@@ -34,7 +37,12 @@ const attemptJob: Job<Setup[], AttemptInput, Attempt> = async (input, setups, si
     // A program is given every file.
     const asRead = spec.kind !== 'program';
     const [ready, unpacked] = await Promise.all([agent, unpackCase(input.caseId, input, { asRead })]);
-    const attempt = await runAttempt(ready, { ...input, readFile: unpacked.read, protocol }, signal);
+    const report = (soFar: Usage) => onSpending?.(input.caseId, input.repeat, soFar);
+    const attempt = await runAttempt(
+      ready,
+      { ...input, readFile: unpacked.read, protocol, onSpending: report },
+      signal,
+    );
     unpacked.throwIfAltered();
     if (spec.kind === 'function' && spec.madeElsewhere) attempt.result.latency_ms = null;
     return redactAttempt(attempt, redact);

@@ -8,6 +8,7 @@ import type { Supervision } from '../../contract/progress.js';
 import { runJobs } from '../../jobs/run-jobs.js';
 import type { AttemptInput, Setup } from './attempt-job.js';
 import { CrashGuard } from './crash-guard.js';
+import { sumOfUsage, tokensOf } from './limits.js';
 import type { OpenRun } from './open-run.js';
 import type { PlannedAttempt } from './run-folder.js';
 
@@ -51,12 +52,14 @@ export async function driveRuns(steps: readonly Step[], driving: Driving): Promi
   const workers = driving.workers ?? (redis ? undefined : localWorkers);
   const already = runs.reduce((sum, { folder }) => sum + folder.tally.size, 0);
   const what = runs.map(({ folder }) => folder.record.agent.name).join(' and ');
+  const inProcess = workers === 1 || steps.length < FEWEST_FOR_THREADS || kinds.some((kind) => kind !== 'built-in');
+  const warned = new Set<string>();
   let done = already;
   let gapsInARow = 0;
 
   function* inputs(): Generator<AttemptInput> {
     for (const { run, caseId, repeat } of steps) {
-      const { costUsd, tokens } = run.folder.tally;
+      const { costUsd, tokens } = run.folder.spent;
       if ((costUsd ?? 0) >= budgetUsd || tokens >= budgetTokens) return;
       const setup = runs.indexOf(run);
       const stored = Object.values(STORED_NAMES).map((name) => [
@@ -68,13 +71,15 @@ export async function driveRuns(steps: readonly Step[], driving: Driving): Promi
   }
 
   function onResult({ setup }: AttemptInput, attempt: Attempt): void {
-    const { case_id, status, error, usage } = attempt.result;
+    const { case_id, repeat, status, error, usage } = attempt.result;
+    runs[setup]?.folder.spent.count(case_id, repeat, sumOfUsage(usage, attempt.other_usage));
     const firstGap = status === 'infrastructure' && !runs[setup]?.folder.tally.statuses.infrastructure;
     guards[setup]?.save(attempt);
     if (firstGap) onNotice?.(`Case ${case_id} is left as a gap after ${attempt.retries.length} retries: ${error}`);
     if (attempt.kept_folder) onNotice?.(`Kept the folder of case ${case_id}: ${attempt.kept_folder}`);
-    if (done === already && status === 'answered' && budgetUsd < Infinity && usage?.cost_usd === undefined) {
-      onNotice?.('Warning: the agent reported no cost, so --budget cannot count it. See usage.cost_usd in an answer.');
+    for (const warning of budgetWarnings(attempt, driving).filter((text) => !warned.has(text))) {
+      warned.add(warning);
+      onNotice?.(`Warning: ${warning}`);
     }
     onProgress?.({ done: ++done, total: already + steps.length, what });
     gapsInARow = status === 'infrastructure' ? gapsInARow + 1 : 0;
@@ -88,12 +93,12 @@ export async function driveRuns(steps: readonly Step[], driving: Driving): Promi
   try {
     await runJobs<Setup[], AttemptInput, Attempt>({
       module: 'harness/running/attempt-job.js',
-      shared: runs.map(({ setup }) => setup),
+      shared: runs.map((run) => (inProcess && !redis ? countedAsItGoes(run) : run.setup)),
       inputs: inputs(),
       workers,
       redis,
       out: runs[0]?.folder.dir,
-      inProcess: workers === 1 || steps.length < FEWEST_FOR_THREADS || kinds.some((kind) => kind !== 'built-in'),
+      inProcess,
       onResult,
       signal,
       onNotice,
@@ -101,4 +106,34 @@ export async function driveRuns(steps: readonly Step[], driving: Driving): Promi
   } finally {
     for (const guard of guards) guard.release();
   }
+}
+
+/** An attempt that Ctrl-C, a kill or another's error cuts short leaves no result, but was paid for. */
+function countedAsItGoes({ setup, folder }: OpenRun): Setup {
+  return {
+    ...setup,
+    onSpending(caseId, repeat, soFar) {
+      try {
+        folder.spent.count(caseId, repeat, soFar);
+      } catch {
+        // Thrown here, it would pass for the agent's crash. It comes again when the attempt is saved.
+      }
+    },
+  };
+}
+
+/** Where a budget is set that cannot count this attempt as it should. */
+function budgetWarnings({ result, other_usage }: Attempt, { budgetUsd, budgetTokens }: Driving): string[] {
+  if (budgetUsd === undefined && budgetTokens === undefined) return [];
+  if (result.cost_guess) return [`the budget rests on a guess: ${result.cost_guess}`];
+  if (!['answered', 'invalid', 'absent'].includes(result.status)) return [];
+  const used = sumOfUsage(result.usage, other_usage);
+  return [
+    budgetUsd !== undefined &&
+      used.cost_usd === undefined &&
+      'the agent reported no cost, so --budget cannot count it. See usage.cost_usd in an answer.',
+    budgetTokens !== undefined &&
+      tokensOf(used) === 0 &&
+      'the agent reported no tokens, so --budget-tokens cannot count them. See usage.input_tokens in an answer.',
+  ].filter((warning) => warning !== false);
 }

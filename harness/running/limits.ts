@@ -6,6 +6,15 @@ export function tokensOf(usage: Usage = {}): number {
   return (usage.input_tokens ?? 0) + (usage.output_tokens ?? 0);
 }
 
+/** A field that neither has stays unknown. */
+export function sumOfUsage(a: Usage = {}, b: Usage = {}): Usage {
+  const sum = { ...a };
+  for (const field of Object.keys(b) as (keyof Usage)[]) {
+    if (b[field] !== undefined) sum[field] = (sum[field] ?? 0) + b[field];
+  }
+  return sum;
+}
+
 export function overLimit(what: string, limit: number): AttemptFailure {
   return new AttemptFailure('limit', `Over the limit of ${limit} ${what}.`);
 }

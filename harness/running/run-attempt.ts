@@ -1,4 +1,4 @@
-import { usageSchema } from '../../contract/answer.js';
+import type { Usage } from '../../contract/answer.js';
 import type { Attempt } from '../../contract/attempt.js';
 import type { Protocol } from '../../contract/benchmark.js';
 import { InputError } from '../../contract/errors.js';
@@ -7,9 +7,10 @@ import { FORMAT_VERSION } from '../../contract/format.js';
 import { PACKAGE_VERSION } from '../../contract/package.js';
 import type { Result } from '../../contract/run.js';
 import { type Agent, AttemptFailure, type Briefing, type Trail } from '../agents/agent.js';
-import { answerFields, readAnswer } from '../agents/read-answer.js';
+import { declaredUsage } from '../agents/declared-usage.js';
+import { readAnswer } from '../agents/read-answer.js';
 import { AttemptClock } from './attempt-clock.js';
-import { checkUsage, overLimit } from './limits.js';
+import { checkUsage, overLimit, sumOfUsage } from './limits.js';
 import { retryInfrastructure } from './retry.js';
 
 export interface Assignment {
@@ -18,6 +19,8 @@ export interface Assignment {
   sha256: string;
   readFile(file: EvidenceFile): Uint8Array;
   protocol: Protocol;
+  /** Hears what the attempt has used so far. */
+  onSpending?: ((soFar: Usage) => void) | undefined;
 }
 
 type Verdict = Omit<Result, 'case_id' | 'repeat' | 'latency_ms'>;
@@ -34,11 +37,15 @@ export async function runAttempt(agent: Agent, assignment: Assignment, runSignal
   const late = () => new AttemptFailure('timeout', `No answer within ${protocol.timeout_s} s.`);
   const clock = new AttemptClock(protocol.timeout_s * 1000, () => stop.abort(late()));
 
+  const reportSpending = () => assignment.onSpending?.(sumOfUsage(trail.usage, trail.other_usage));
+
   function patiently<T>(work: () => Promise<T>): Promise<T> {
     const { chargedMs } = clock;
     const onWait = (error: string, waited_ms: number) => {
       clock.stop();
       trail.retries.push({ error, waited_ms });
+      if (!trail.metered) setTryAside(trail);
+      reportSpending();
     };
     const again = () => {
       clock.restartAt(chargedMs);
@@ -50,7 +57,7 @@ export async function runAttempt(agent: Agent, assignment: Assignment, runSignal
   // Unzipping a file is not the agent's work.
   const readFile = (file: EvidenceFile) => clock.uncharged(() => assignment.readFile(file));
   const evidence = lazyEvidence(readFile, caseId);
-  const briefing = { repeat, readFile, evidence, protocol, trail, signal, patiently };
+  const briefing = { repeat, readFile, evidence, protocol, trail, signal, patiently, reportSpending };
   let verdict: Verdict;
   try {
     runSignal.throwIfAborted();
@@ -59,6 +66,8 @@ export async function runAttempt(agent: Agent, assignment: Assignment, runSignal
     if (clock.chargedMs > protocol.timeout_s * 1000) throw late();
     verdict = judgeOutput(briefing);
   } catch (thrown) {
+    takeDeclaredUsage(trail);
+    reportSpending();
     runSignal.throwIfAborted();
     if (thrown instanceof InputError) throw thrown;
     const error = signal.aborted ? signal.reason : thrown;
@@ -69,9 +78,10 @@ export async function runAttempt(agent: Agent, assignment: Assignment, runSignal
     runSignal.removeEventListener('abort', passOnAbort);
   }
 
-  const { usage, metered, submitted, ...rest } = trail;
+  const { usage, metered, submitted, costGuess, ...rest } = trail;
   const result: Result = { case_id: caseId, repeat, ...verdict, latency_ms: Math.round(clock.chargedMs * 10) / 10 };
   if (Object.keys(usage).length > 0) result.usage = usage;
+  if (costGuess) result.cost_guess = costGuess;
   return { format_version: FORMAT_VERSION, result, started_at, ...rest };
 }
 
@@ -80,14 +90,24 @@ function emptyTrail(evidence_sha256: string): Trail {
   return { input: { evidence_sha256 }, output: '', transcript: [], retries: [], versions, usage: {} };
 }
 
+/** What a failure cost was still spent. What the harness measured stands over what the agent declares. */
+function takeDeclaredUsage(trail: Trail): void {
+  if (!trail.metered) trail.usage = { ...declaredUsage(trail.output), ...trail.usage };
+}
+
+/** A program starts again from nothing, and its failed try must not count against its limits. */
+function setTryAside(trail: Trail): void {
+  const declared = declaredUsage(trail.output);
+  if (declared) trail.other_usage = sumOfUsage(trail.other_usage, declared);
+  trail.output = '';
+}
+
 function judgeOutput({ trail, protocol, evidence }: Briefing): Verdict {
+  takeDeclaredUsage(trail);
   if (Buffer.byteLength(trail.output) > protocol.max_output_bytes) {
     trail.output = trail.output.slice(0, protocol.max_output_bytes);
     throw overLimit('bytes of output', protocol.max_output_bytes);
   }
-  // What an invalid answer cost was still spent. What the harness measured stands over what the agent declares.
-  const declared = trail.metered ? {} : usageSchema.safeParse(answerFields(trail.output).usage).data;
-  trail.usage = { ...declared, ...trail.usage };
   checkUsage(trail.usage, protocol);
   const { answer, dropped } = readAnswer(trail.submitted ?? trail.output, evidence.task.allowed_causes);
   if (dropped.length > 0) {

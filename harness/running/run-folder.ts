@@ -15,6 +15,7 @@ import { writeJson, writeJsonLines } from '../../contract/json-files.js';
 import { type Result, type RunRecord, readRun } from '../../contract/run.js';
 import { isLockFile, lockFolder } from '../../jobs/folder-lock.js';
 import { refuseOtherSettings } from './same-settings.js';
+import { Spent } from './spent.js';
 import { Tally } from './tally.js';
 
 export interface PlannedAttempt {
@@ -26,6 +27,7 @@ export interface PlannedAttempt {
 export class RunFolder {
   readonly record: RunRecord;
   readonly tally = new Tally();
+  readonly spent: Spent;
   readonly close: () => void;
   private readonly resultsPath: string;
 
@@ -45,6 +47,7 @@ export class RunFolder {
       if (this.record === wanted) writeJson(join(dir, 'run.json'), wanted);
       else refuseOtherSettings(dir, this.record, wanted);
       mkdirSync(join(dir, 'attempts'), { recursive: true });
+      this.spent = new Spent(dir, results);
       const redone = (result: Result) => retryGaps && result.status === 'infrastructure';
       for (const gap of results.filter(redone)) rmSync(attemptPath(dir, gap.case_id, gap.repeat), { force: true });
       const kept = results.filter((result) => !redone(result));

@@ -5,10 +5,12 @@ import type { RunRecord } from '../../contract/run.js';
 /** Everything that must be alike for two sittings to make one run, by the name that an error gives it. */
 function settingsOf(run: RunRecord): Record<string, unknown> {
   const { settings, sha256, ...agent } = run.agent;
+  // A setting that the model would not take is recorded as it was sent, and compared as it was asked for.
+  const { asked_for, ...sent } = settings;
   const prefixed = (prefix: string, values: object) =>
     Object.fromEntries(Object.entries(values).map(([name, value]) => [`${prefix}.${name}`, value]));
   return {
-    ...prefixed('agent', { ...agent, ...settings }),
+    ...prefixed('agent', { ...agent, ...sent, ...Object(asked_for) }),
     // Only the files that the run began with count: one added beside them since is no change to the agent.
     ...(run.agent_files ? {} : { 'agent.sha256': sha256 }),
     'testbed.fingerprint': run.testbed.fingerprint,
