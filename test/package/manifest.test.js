@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import semver from 'semver';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../contract/package.js';
 
@@ -19,4 +20,12 @@ test('the shipped code imports no package that an install would lack', async () 
     .map(packageOf);
   expect(imported).toContain('bullmq');
   expect([...new Set(imported)].filter((name) => !manifest.dependencies[name])).toEqual([]);
+});
+
+test('every package in the lockfile supports each version of Node that the manifest allows', () => {
+  const { packages } = JSON.parse(readFileSync(packagePath('package-lock.json'), 'utf8'));
+  const demanding = Object.entries(packages).filter(([, { engines }]) => engines?.node);
+  expect(demanding.map(([path]) => path)).toContain('node_modules/undici');
+  const narrower = demanding.filter(([, { engines }]) => !semver.subset(manifest.engines.node, engines.node));
+  expect(narrower.map(([path, { engines }]) => `${path}: ${engines.node}`)).toEqual([]);
 });
