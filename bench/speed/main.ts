@@ -9,10 +9,10 @@ import { printResult, table } from '../../cli/terminal.js';
 import { againstInspect } from './against-inspect.js';
 import { disk, realTime, twoWorkers } from './generation.js';
 import { memory, moreCases } from './growth.js';
-import type { Figure, Row, Sizes } from './row.js';
+import type { Figure, Row } from './row.js';
 import { moreComponents, telemetry } from './simulator.js';
 import { help } from './start-up.js';
-import { Testbeds } from './testbeds.js';
+import { type Sizes, Testbeds } from './testbeds.js';
 
 /** The quickest come first. */
 const ROWS = {

@@ -11,17 +11,6 @@ export interface Figure {
   basis: string;
 }
 
-export interface Sizes {
-  /** Cases of the `standard` spec to time. */
-  standardCases: number;
-  /** The smaller of the two testbeds that show growth. The other has ten times as many. */
-  growthCases: number;
-  /** Whether those are `standard` cases, or one-minute cases of `shop`. */
-  growthIsStandard: boolean;
-  /** Repetitions of each measurement that takes only moments. */
-  rounds: number;
-}
-
 export type Row = (testbeds: Testbeds) => Figure[] | Promise<Figure[]>;
 
 export const times = (ratio: number) => `${ratio.toFixed(ratio < 10 ? 2 : 0)}×`;

@@ -1,8 +1,18 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PublicTestbed } from '../../contract/testbed.js';
-import type { Sizes } from './row.js';
 import { type Cost, costOf } from './timed.js';
+
+export interface Sizes {
+  /** Cases of the `standard` spec to time. */
+  standardCases: number;
+  /** The smaller of the two testbeds that show growth. The other has ten times as many. */
+  growthCases: number;
+  /** Whether those are `standard` cases, or one-minute cases of `shop`. */
+  growthIsStandard: boolean;
+  /** Repetitions of each measurement that takes only moments. */
+  rounds: number;
+}
 
 export interface Made extends Cost {
   dir: string;

@@ -1,5 +1,5 @@
 import { InputError, unknownName } from '../../contract/errors.js';
-import type { ModelSpec } from '../model/choose-model.js';
+import type { ModelSpec } from '../model/model-spec.js';
 import type { ProgramSpec } from '../programs/program.js';
 import { type Redact, redactor } from '../running/redact.js';
 import type { Agent } from './agent.js';

@@ -4,7 +4,7 @@ import { digestOf } from '../../contract/digest.js';
 import { InputError, unknownName } from '../../contract/errors.js';
 import type { Supervision } from '../../contract/progress.js';
 import { readSheet, sheetNumber } from '../../contract/sheet.js';
-import type { ChosenAgent, RunContext } from './choose-agent.js';
+import type { ChosenAgent, RunContext } from './chosen-agent.js';
 import type { Diagnose } from './function-agent.js';
 
 const unchecked = z.unknown().optional();

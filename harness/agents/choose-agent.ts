@@ -1,10 +1,9 @@
-import type { Protocol } from '../../contract/benchmark.js';
 import { InputError } from '../../contract/errors.js';
-import type { AgentRecord, RunRecord } from '../../contract/run.js';
-import type { PublicTestbed } from '../../contract/testbed.js';
+import type { AgentRecord } from '../../contract/run.js';
 import type { ModelAgentChoice } from '../model/choose-model.js';
 import type { ProgramChoice } from '../programs/choose-program.js';
-import { type AgentSpec, builtIn } from './agent-spec.js';
+import { builtIn } from './agent-spec.js';
+import type { ChosenAgent, RunContext } from './chosen-agent.js';
 import type { Diagnose } from './function-agent.js';
 
 /** Exactly one of `agent`, `command`, `model`, `answers` and `diagnose`. */
@@ -20,19 +19,6 @@ export interface AgentChoice extends ProgramChoice, ModelAgentChoice {
   agentVersion?: string | undefined;
   /** Whether the agent was built or trained with Faultbed's catalog or generator. */
   usesCatalog?: boolean | undefined;
-}
-
-export interface RunContext {
-  testbed: PublicTestbed;
-  protocol: Protocol;
-  caseIds: string[];
-  /** Folders that a program must not see. */
-  hidden: string[];
-}
-
-export interface ChosenAgent extends Pick<RunRecord, 'agent_files' | 'isolation'> {
-  spec: AgentSpec;
-  agent: Pick<AgentRecord, 'name' | 'kind'> & Partial<AgentRecord>;
 }
 
 const WAYS_IN = ['agent', 'command', 'model', 'answers', 'diagnose'] as const;

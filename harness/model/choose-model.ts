@@ -1,8 +1,8 @@
 import { digestOf } from '../../contract/digest.js';
 import { InputError } from '../../contract/errors.js';
-import type { ChosenAgent, RunContext } from '../agents/choose-agent.js';
+import type { ChosenAgent, RunContext } from '../agents/chosen-agent.js';
 import { TOOL_LIST } from '../tools/tool-list.js';
-import { type Endpoint, endpointOf, type ModelChoice } from './endpoint.js';
+import { endpointOf, type ModelChoice } from './endpoint.js';
 
 export interface ModelAgentChoice extends ModelChoice {
   /** A loop of tool calls (the default), or one call with a digest of the evidence. */
@@ -14,14 +14,6 @@ export interface ModelAgentChoice extends ModelChoice {
   outputPrice?: number | undefined;
   cachedPrice?: number | undefined;
   budgetUsd?: number | undefined;
-}
-
-export interface ModelSpec extends Pick<ModelAgentChoice, 'temperature' | 'maxReplyTokens'> {
-  kind: 'model';
-  endpoint: Endpoint;
-  scaffold: 'tools' | 'digest';
-  system: string;
-  prices: { input: number; output: number; cached: number } | undefined;
 }
 
 export function chooseModel(choice: ModelAgentChoice, { testbed, protocol }: RunContext): ChosenAgent {

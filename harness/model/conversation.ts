@@ -2,8 +2,8 @@ import { createRequire } from 'node:module';
 import type { LanguageModelUsage, ModelMessage, ToolSet } from 'ai';
 import type { Briefing } from '../agents/agent.js';
 import { checkUsage, overLimit } from '../running/limits.js';
-import type { ModelSpec } from './choose-model.js';
 import { type ModelReply, requestModel } from './client.js';
+import type { ModelSpec } from './model-spec.js';
 
 const SDK_VERSION: string = createRequire(import.meta.url)('ai/package.json').version;
 /** Anthropic requires a limit on a reply. */

@@ -5,9 +5,9 @@ import { taskLines } from '../tools/case-tools.js';
 import { TOOL_LIST } from '../tools/tool-list.js';
 import { readToolLog } from '../tools/tool-log.js';
 import { Toolbox } from '../tools/toolbox.js';
-import type { ModelSpec } from './choose-model.js';
 import { Conversation } from './conversation.js';
 import { evidenceDigest } from './digest.js';
+import type { ModelSpec } from './model-spec.js';
 
 /** They have no `execute` and no checks, so that every call reaches the toolbox as it would over MCP. */
 const TOOLS: ToolSet = Object.fromEntries(

@@ -3,7 +3,7 @@ import { dirname, parse, resolve } from 'node:path';
 import { digestOf } from '../../contract/digest.js';
 import { InputError } from '../../contract/errors.js';
 import type { Supervision } from '../../contract/progress.js';
-import type { ChosenAgent, RunContext } from '../agents/choose-agent.js';
+import type { ChosenAgent, RunContext } from '../agents/chosen-agent.js';
 import { redactor } from '../running/redact.js';
 import { isWithin, realPath } from '../sandbox/paths.js';
 import { liesInPrivate } from '../sandbox/private-folders.js';

@@ -28,6 +28,13 @@ const WAYS_TO_IMPORT = {
   passed: (folder) => `export { a } from '../${folder}/a.js';`,
   'deep/nested': (folder) => `export { a } from '../../${folder}/inner/a.js';`,
 };
+const plain = (file) => `import { A as B } from '${file}';\nexport const b = B;`;
+const CIRCLES = {
+  plain: [plain, plain],
+  type: [plain, (file) => `import type { A as B } from '${file}';\nexport type C = B;`],
+  dynamic: [plain, (file) => `export const b = () => import('${file}');`],
+  open: [plain, () => ''],
+};
 const UNREPEATABLE = [
   'Date.now()',
   'new Date()',
@@ -58,6 +65,10 @@ beforeAll(async () => {
     for (const folder of ['simulator', 'harness'])
       writeFileSync(at(folder, `use-${i}.ts`), `export const a = ${code};`);
   });
+  for (const [way, [there, back]] of Object.entries(CIRCLES)) {
+    writeFileSync(at('harness', `${way}-there.ts`), `${there(`./${way}-back.js`)}\nexport class A {}`);
+    writeFileSync(at('harness', `${way}-back.ts`), `${back(`./${way}-there.js`)}\nexport class A {}`);
+  }
   const biome = packagePath('node_modules', '@biomejs', 'biome', 'bin', 'biome');
   const args = [biome, 'lint', '--reporter=github', '--max-diagnostics=none', '.'];
   const { stdout } = await execa(process.execPath, args, { cwd: at('.'), reject: false });
@@ -75,4 +86,9 @@ test.each(UNREPEATABLE.map((code, i) => [code, i]))('%s is banned in the simulat
   const ban = /takes time from its runtime|must be repeatable|noRestrictedGlobals/;
   expect(isRefused(`simulator/use-${i}.ts`, ban)).toBe(true);
   expect(isRefused(`harness/use-${i}.ts`, ban)).toBe(false);
+});
+
+test('a circle of imports is refused, even one closed by a type or a dynamic import', () => {
+  const refused = Object.keys(CIRCLES).filter((way) => isRefused(`harness/${way}-there.ts`, /noImportCycles/));
+  expect(refused).toEqual(['plain', 'type', 'dynamic']);
 });

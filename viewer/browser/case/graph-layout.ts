@@ -1,5 +1,6 @@
 import { Graph, layout, type Point } from '@dagrejs/dagre';
-import type { ComponentKind, Topology } from '../../../contract/telemetry.js';
+import type { Topology } from '../../../contract/telemetry.js';
+import type { GraphLayout, PlacedNode, Size } from './graph-shapes.js';
 import { wrapRanks } from './wrap-ranks.js';
 
 export const NAME_FONT = '560 12px "Inter Variable", system-ui, sans-serif';
@@ -10,26 +11,6 @@ const MAX_NAME_LETTERS = 30;
 const MAX_STRETCH = 1.45;
 const ROOMY = { minWidth: 92, padding: 18, height: 42 };
 const COMPACT = { minWidth: 50, padding: 32, height: 22 };
-
-export interface Size {
-  width: number;
-  height: number;
-}
-
-export interface PlacedNode extends Point, Size {
-  name: string;
-  text: string;
-  kind: ComponentKind;
-}
-
-export interface GraphLayout extends Size {
-  /** Boxes have one line, and calls pass behind them. */
-  compact: boolean;
-  nodes: PlacedNode[];
-  edges: { from: string; to: string; path: string }[];
-  /** Where each wrapped rank lies. */
-  bands: { top: number; bottom: number }[];
-}
 
 const ruler = document.createElement('canvas').getContext('2d');
 

@@ -2,7 +2,7 @@ import type { ComponentKind } from '../../../contract/telemetry.js';
 import { type Health, isUnwell, type State } from '../evidence/health.js';
 import { classes } from '../format.js';
 import { here } from '../route.js';
-import type { PlacedNode } from './graph-layout.js';
+import type { PlacedNode } from './graph-shapes.js';
 
 const KIND_ICONS: Record<ComponentKind, string> = {
   client: 'M7 1.5a2.5 2.5 0 1 0 0 5a2.5 2.5 0 0 0 0-5M2 12.5c0-5 10-5 10 0',

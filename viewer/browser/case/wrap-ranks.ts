@@ -1,5 +1,5 @@
 import { entry } from '../evidence/metrics.js';
-import type { GraphLayout, PlacedNode, Size } from './graph-layout.js';
+import type { GraphLayout, PlacedNode, Size } from './graph-shapes.js';
 
 const GAP_PX = 6;
 const RANK_GAP_PX = 22;
