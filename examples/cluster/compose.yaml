@@ -1,4 +1,4 @@
-# A queue and workers, run from this clone once it is installed and built (npm ci). See docs/scaling.md.
+# A queue and workers, run from this clone once it is installed and built (npm ci). See docs/runtimes.md.
 #
 #   export REDIS_PASSWORD=$(openssl rand -hex 16)
 #   docker compose -f examples/cluster/compose.yaml up --detach
