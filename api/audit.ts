@@ -5,6 +5,8 @@ import { AUDIT_FILE, type AuditReport } from '../contract/audit.js';
 import { refuseAltered } from '../contract/integrity.js';
 import { writeJson } from '../contract/json-files.js';
 import { isRelease } from '../contract/manifest.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { AUDIT } from '../contract/options/releasing.js';
 import type { Supervision } from '../contract/progress.js';
 import { PublicTestbed } from '../contract/testbed.js';
 import { builtIn } from '../harness/agents/agent-spec.js';
@@ -15,16 +17,7 @@ import { drawTrainingCases } from '../release/fresh-cases.js';
 import { concealedWords } from '../release/provenance.js';
 import { openMarkedRuns } from './marked-runs.js';
 
-export interface AuditOptions extends Supervision {
-  testbed: string;
-  /** Runs of this testbed, to find the cases that every agent fails or passes. */
-  runs?: string[] | undefined;
-  /** The built-in agent that should fall to the floor when the evidence is shuffled. */
-  agent?: string | undefined;
-  /** How many cases to generate for the learner. 0 leaves that probe out. */
-  trainingCases?: number | undefined;
-  workers?: number | undefined;
-}
+export interface AuditOptions extends OptionsOf<typeof AUDIT>, Supervision {}
 
 export async function withScratch<T>(use: (dir: string) => Promise<T>): Promise<T> {
   const dir = mkdtempSync(join(tmpdir(), 'faultbed-'));

@@ -2,6 +2,9 @@ import { join } from 'node:path';
 import { InputError } from '../contract/errors.js';
 import type { Partition } from '../contract/label.js';
 import { isOpen } from '../contract/label.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { BRIDGE } from '../contract/options/versions.js';
+import type { Supervision } from '../contract/progress.js';
 import { PublicTestbed } from '../contract/testbed.js';
 import { BUILT_INS } from '../harness/agents/built-in/index.js';
 import { type BridgeRow, bridgeRow, limitsOf, reversals } from '../harness/audit/bridge.js';
@@ -10,19 +13,9 @@ import { diffTestbeds, type TestbedDiff } from '../release/diff.js';
 import { refuseInside } from '../release/new-folder.js';
 import { withScratch } from './audit.js';
 import { openMarkedRun } from './marked-runs.js';
-import { type RunOptions, run } from './run.js';
+import { run } from './run.js';
 
-type AgentSettings = Omit<RunOptions, 'testbed' | 'out' | 'partition'>;
-
-export interface BridgeOptions extends Pick<RunOptions, 'workers' | 'signal' | 'onProgress' | 'onNotice'> {
-  old: string;
-  new: string;
-  /** Each as `run` takes it. By default, the built-in agents. */
-  agents?: AgentSettings[] | undefined;
-  partition?: Partition | undefined;
-  /** Keeps the runs, so that the same call resumes them. It is needed for any agent that is not built in. */
-  out?: string | undefined;
-}
+export interface BridgeOptions extends OptionsOf<typeof BRIDGE>, Supervision {}
 
 export interface Bridge {
   partition: Partition;

@@ -1,16 +1,13 @@
 import { InputError, unknownName } from '../contract/errors.js';
-import type { Supervision } from '../contract/progress.js';
+import type { Declarations } from '../contract/options/declaration.js';
 
 /** Every operation accepts these, so that one object can be spread into any call. */
 const SUPERVISION = ['signal', 'onProgress', 'onNotice'];
 
-/** Each option's name, once. The compiler refuses a name too few or too many. */
-export type Names<Options> = Record<Exclude<keyof NonNullable<Options>, keyof Supervision>, true | object>;
-
-function check(options: unknown, names: object, of: string): void {
+function check(options: unknown, declared: Declarations, of: string): void {
   if (typeof options !== 'object' || options === null || Array.isArray(options))
     throw new InputError(`${of} takes an object of options.`);
-  const inner = new Map<string, unknown>(Object.entries(names));
+  const inner = new Map(Object.entries(declared));
   for (const [name, value] of Object.entries(options)) {
     if (value === undefined || SUPERVISION.includes(name)) continue;
     const known = inner.get(name);
@@ -18,7 +15,7 @@ function check(options: unknown, names: object, of: string): void {
     if (Number.isNaN(value)) throw new InputError(`${of}: ${name} is NaN.`);
     if (name === 'workers' && !(Number.isInteger(value) && value > 0))
       throw new InputError(`${of}: workers must be a whole number above 0.`);
-    if (typeof known === 'object') check(value, known, `${of}.${name}`);
+    if (known.of) check(value, known.of, `${of}.${name}`);
   }
 }
 
@@ -32,10 +29,10 @@ function unknownOption(name: string, known: string[]): string {
 /** A JavaScript caller has no compiler, and a misspelt budget that was passed over would be no budget. */
 export function checked<Operation extends (options: never) => Promise<unknown>>(
   operation: Operation,
-  names: Names<Parameters<Operation>[0]>,
+  declared: Declarations,
 ): Operation {
   const call = async (options: unknown = {}) => {
-    check(options, names, operation.name);
+    check(options, declared, operation.name);
     return operation(options as never);
   };
   return call as unknown as Operation;

@@ -1,3 +1,5 @@
+import type { CHECK_SYSTEM } from '../contract/options/catalog.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
 import { readSystem } from '../contract/system-file.js';
 import type { Objective } from '../contract/task.js';
 import { loadCatalog, systemOf } from '../faults/catalog.js';
@@ -7,11 +9,7 @@ import { callsPerS, flowsOf } from '../faults/traffic.js';
 import { healthyRun } from '../generator/systems/healthy-run.js';
 import { whyNotDrawn } from '../generator/systems/sites.js';
 
-export interface CheckSystemOptions {
-  /** A system's id, or the path of its YAML file. */
-  system: string;
-  catalog?: string | undefined;
-}
+export interface CheckSystemOptions extends OptionsOf<typeof CHECK_SYSTEM> {}
 
 export interface SystemCheck {
   system: string;

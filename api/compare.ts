@@ -1,19 +1,14 @@
 import { IncompleteError, InputError } from '../contract/errors.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { COMPARE } from '../contract/options/scoring.js';
+import type { Supervision } from '../contract/progress.js';
 import { readRun } from '../contract/run.js';
 import { type Comparison, compareRecords, compareRuns } from '../harness/comparison/compare.js';
 import { readGate } from '../harness/comparison/read-gate.js';
 import type { MarkedRun } from '../harness/scoring/marks.js';
-import type { Origin } from '../harness/scoring/measure.js';
-import { type LabelOptions, openMarkedRuns } from './marked-runs.js';
+import { openMarkedRuns } from './marked-runs.js';
 
-export interface CompareOptions extends LabelOptions {
-  /** The folders of the reference run and of the run under test. */
-  a: string;
-  b: string;
-  /** A gate file, in YAML or JSON. Without one, the margin is five points and there is no other rule. */
-  gate?: string | undefined;
-  origin?: Origin | undefined;
-}
+export interface CompareOptions extends OptionsOf<typeof COMPARE>, Supervision {}
 
 /** Compares B with A case by case. A malformed run is an `InputError`, never a verdict. */
 export async function compare(options: CompareOptions): Promise<Comparison> {

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../contract/errors.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { DEMO } from '../contract/options/generating.js';
 import type { Supervision } from '../contract/progress.js';
 import { BUILT_INS } from '../harness/agents/built-in/index.js';
 import type { Leaderboard } from '../harness/comparison/leaderboard.js';
@@ -11,10 +13,7 @@ import { run } from './run.js';
 
 const USUAL_FOLDER = join('out', 'demo');
 
-export interface DemoOptions extends Supervision {
-  out?: string | undefined;
-  cases?: number | undefined;
-}
+export interface DemoOptions extends OptionsOf<typeof DEMO>, Supervision {}
 
 export interface DemoSummary {
   testbed: GenerateSummary;

@@ -1,12 +1,10 @@
 import { refuseAltered } from '../contract/integrity.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { DIFF } from '../contract/options/versions.js';
 import { PublicTestbed } from '../contract/testbed.js';
 import { diffTestbeds, type TestbedDiff } from '../release/diff.js';
 
-export interface DiffOptions {
-  /** Each is a release or a testbed. */
-  old: string;
-  new: string;
-}
+export interface DiffOptions extends OptionsOf<typeof DIFF> {}
 
 /** Lists what changed between two versions of a testbed, and the bump that it needs. */
 export async function diff(options: DiffOptions): Promise<TestbedDiff> {

@@ -1,15 +1,14 @@
 import { spawnSync } from 'node:child_process';
 import { availableParallelism, totalmem } from 'node:os';
 import { IncompleteError, InputError } from '../contract/errors.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { DOCTOR } from '../contract/options/machine.js';
 import { PACKAGE_VERSION } from '../contract/package.js';
 import type { Supervision } from '../contract/progress.js';
 import { PROVIDERS } from '../harness/model/endpoint.js';
 import { bubblewrapProblem } from '../harness/sandbox/bubblewrap.js';
 
-export interface DoctorOptions extends Supervision {
-  /** A server to try. Without one, none is contacted. */
-  redis?: string | undefined;
-}
+export interface DoctorOptions extends OptionsOf<typeof DOCTOR>, Supervision {}
 
 export interface Ability {
   id: 'virtual' | 'engine' | 'sandbox' | 'redis' | 'keys';

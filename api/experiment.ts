@@ -2,26 +2,21 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../contract/errors.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { EXPERIMENT } from '../contract/options/running.js';
+import type { Supervision } from '../contract/progress.js';
 import { readRun } from '../contract/run.js';
 import { PublicTestbed } from '../contract/testbed.js';
-import type { AgentChoice } from '../harness/agents/choose-agent.js';
 import type { Comparison } from '../harness/comparison/compare.js';
 import { interleave } from '../harness/comparison/interleave.js';
 import { readGate } from '../harness/comparison/read-gate.js';
-import { type Driving, driveRuns } from '../harness/running/drive-runs.js';
-import { type OpenRun, openRun, type RunSettings } from '../harness/running/open-run.js';
-import { type CompareOptions, compare } from './compare.js';
+import { driveRuns } from '../harness/running/drive-runs.js';
+import { type OpenRun, openRun } from '../harness/running/open-run.js';
+import { compare } from './compare.js';
 
 const ARMS = ['reference', 'changed'] as const;
 
-export interface ExperimentOptions
-  extends Omit<RunSettings, keyof AgentChoice>,
-    Driving,
-    Pick<CompareOptions, 'gate' | 'origin'> {
-  /** The two agents, each described as for `run`. Their runs go to `out`/reference and `out`/changed. */
-  reference: AgentChoice;
-  changed: AgentChoice;
-}
+export interface ExperimentOptions extends OptionsOf<typeof EXPERIMENT>, Supervision {}
 
 /** Runs two agents on the same cases, interleaved at random, and compares them. It resumes as `run` does. */
 export async function experiment({ reference, changed, ...options }: ExperimentOptions): Promise<Comparison> {

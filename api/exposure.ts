@@ -1,18 +1,14 @@
 import { InputError, unknownName } from '../contract/errors.js';
 import { type Exposure, type ModelProbe, readExposure, recordExposure } from '../contract/exposure.js';
 import { isOpen, type Partition } from '../contract/label.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { EXPOSURE } from '../contract/options/releasing.js';
 import { readPack } from '../contract/pack.js';
 import { readSubmissions } from '../contract/submissions.js';
 import { groupBy } from '../harness/statistics/summaries.js';
 import { openRelease } from '../release/copy-testbed.js';
 
-export interface ExposureOptions {
-  release: string;
-  /** Records that partitions were given out by some means other than `pack`. */
-  published?: { partitions: string[]; labels?: boolean | undefined; note?: string | undefined } | undefined;
-  /** Models to report on, besides those that were probed. */
-  models?: string[] | undefined;
-}
+export interface ExposureOptions extends OptionsOf<typeof EXPOSURE> {}
 
 export interface ExposureReport {
   release: string;

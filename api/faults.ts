@@ -1,5 +1,7 @@
 import type { Fault } from '../contract/fault.js';
 import type { Catalog } from '../contract/generation.js';
+import type { CHECK_FAULTS, LIST_FAULTS } from '../contract/options/catalog.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
 import type { Supervision } from '../contract/progress.js';
 import { faultOf, loadCatalog, systemOf } from '../faults/catalog.js';
 import { loadMechanism } from '../faults/load-mechanisms.js';
@@ -20,7 +22,7 @@ export interface FaultEntry extends Pick<Fault, 'id' | 'category' | 'description
 }
 
 /** The built-in faults, and those of a catalog folder. */
-export async function listFaults(options: { catalog?: string | undefined } = {}): Promise<FaultEntry[]> {
+export async function listFaults(options: OptionsOf<typeof LIST_FAULTS> = {}): Promise<FaultEntry[]> {
   const catalog = await loadCatalog(options.catalog);
   return Promise.all(
     catalog.faults.map(async ({ id, category, description, blame, onsets, mechanism, targets }) => {
@@ -30,17 +32,7 @@ export async function listFaults(options: { catalog?: string | undefined } = {})
   );
 }
 
-export interface CheckFaultsOptions extends Supervision {
-  /** The default is all. */
-  faults?: string[] | undefined;
-  catalog?: string | undefined;
-  /** The default is `shop` or, if a fault has no target there, the first system in which it has one. */
-  system?: string | undefined;
-  targets?: number | undefined;
-  seeds?: number | undefined;
-  seed?: string | undefined;
-  workers?: number | undefined;
-}
+export interface CheckFaultsOptions extends OptionsOf<typeof CHECK_FAULTS>, Supervision {}
 
 export interface FaultCheck {
   fault: string;

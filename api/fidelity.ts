@@ -1,6 +1,8 @@
 import { digestOf } from '../contract/digest.js';
 import { InputError } from '../contract/errors.js';
 import { FORMAT_VERSION } from '../contract/format.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { FIDELITY } from '../contract/options/generating.js';
 import type { Supervision } from '../contract/progress.js';
 import { catalogDigest, faultOf, loadCatalog, systemOf } from '../faults/catalog.js';
 import { CONTAINER_RUNS } from '../generator/build-testbed.js';
@@ -16,18 +18,7 @@ import { SIMULATOR_VERSION } from '../simulator/version.js';
 
 export type { Fidelity };
 
-export interface FidelityOptions extends Supervision {
-  out: string;
-  /** The default is every fault that has a target in the system. */
-  faults?: string[] | undefined;
-  /** The default is `shop`. */
-  system?: string | undefined;
-  /** A folder of further faults, systems and mechanisms. */
-  catalog?: string | undefined;
-  seed?: string | undefined;
-  /** Scenarios in containers at once. */
-  workers?: number | undefined;
-}
+export interface FidelityOptions extends OptionsOf<typeof FIDELITY>, Supervision {}
 
 /** Runs the same scenarios on both runtimes, and says for each fault whether they agree. Called again, it resumes. */
 export async function fidelity(options: FidelityOptions): Promise<Fidelity> {

@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AuditReport } from '../contract/audit.js';
-import type { Stewardship } from '../contract/benchmark.js';
 import { IncompleteError, InputError } from '../contract/errors.js';
 import { refuseAltered } from '../contract/integrity.js';
 import { readJson } from '../contract/json-files.js';
 import type { Manifest } from '../contract/manifest.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { FREEZE } from '../contract/options/releasing.js';
+import type { Supervision } from '../contract/progress.js';
 import { PARENT_FILE, parentSchema } from '../contract/revision.js';
 import { copyUnfrozen, openRelease, openWhole, type Release, type WholeTestbed } from '../release/copy-testbed.js';
 import { intoNewFolder, refuseInside, refuseOccupied } from '../release/new-folder.js';
@@ -13,16 +15,9 @@ import { hasGuessableSeed } from '../release/provenance.js';
 import { seal } from '../release/seal.js';
 import { checkedStewardship } from '../release/stewardship.js';
 import { checkedVersion, succeed } from '../release/succession.js';
-import { type AuditOptions, auditCopy } from './audit.js';
+import { auditCopy } from './audit.js';
 
-export interface FreezeOptions extends AuditOptions {
-  /** A semantic version, such as 1.0.0. */
-  release: string;
-  out: string;
-  /** The release before. A revised testbed knows its own. */
-  previous?: string | undefined;
-  stewardship?: Stewardship | undefined;
-}
+export interface FreezeOptions extends OptionsOf<typeof FREEZE>, Supervision {}
 
 export interface Frozen extends Pick<Manifest, 'name' | 'versions' | 'fingerprint' | 'digest' | 'stewardship'> {
   out: string;

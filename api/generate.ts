@@ -2,7 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { InputError, unknownName } from '../contract/errors.js';
 import { FORMAT_VERSION } from '../contract/format.js';
 import type { Generation } from '../contract/generation.js';
-import { type RuntimeName, runtimeSchema } from '../contract/label.js';
+import { runtimeSchema } from '../contract/label.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { GENERATE } from '../contract/options/generating.js';
 import type { Supervision } from '../contract/progress.js';
 import { catalogDigest, loadCatalog } from '../faults/catalog.js';
 import { buildTestbed, type GenerateSummary } from '../generator/build-testbed.js';
@@ -15,23 +17,7 @@ import { SIMULATOR_VERSION } from '../simulator/version.js';
 
 export type { GenerateSummary };
 
-export interface GenerateOptions extends Supervision {
-  out: string;
-  /** A spec's name or path. The default is `demo`. */
-  spec?: string | undefined;
-  cases?: number | undefined;
-  /** Whoever knows the seed can work out every label. The default is 128 random bits. */
-  seed?: string | undefined;
-  runtime?: RuntimeName | undefined;
-  /** A folder of further faults, systems, mechanisms and specs. */
-  catalog?: string | undefined;
-  /** Narrows the spec to these systems. */
-  systems?: string[] | undefined;
-  /** Narrows the spec to these faults. */
-  faults?: string[] | undefined;
-  workers?: number | undefined;
-  redis?: string | undefined;
-}
+export interface GenerateOptions extends OptionsOf<typeof GENERATE>, Supervision {}
 
 /** Generates a testbed of verified cases. Called again with the same options, it resumes. */
 export async function generate(options: GenerateOptions): Promise<GenerateSummary> {

@@ -1,4 +1,7 @@
 import { InputError, unknownName } from '../contract/errors.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { LEADERBOARD } from '../contract/options/scoring.js';
+import type { Supervision } from '../contract/progress.js';
 import { readRun, type StoredRun } from '../contract/run.js';
 import { readSubmissions } from '../contract/submissions.js';
 import { HiddenTestbed } from '../contract/testbed.js';
@@ -7,16 +10,9 @@ import { buildLeaderboard, type Leaderboard } from '../harness/comparison/leader
 import type { MarkedRun } from '../harness/scoring/marks.js';
 import type { Origin } from '../harness/scoring/measure.js';
 import { scoreRun } from '../harness/scoring/score.js';
-import { type LabelOptions, openMarkedRuns } from './marked-runs.js';
+import { openMarkedRuns } from './marked-runs.js';
 
-export interface LeaderboardOptions extends LabelOptions {
-  /** The runs' folders. */
-  runs: string[];
-  origin?: Origin | undefined;
-  /** Keeps only the runs of this model, or of this scaffold. */
-  model?: string | undefined;
-  scaffold?: string | undefined;
-}
+export interface LeaderboardOptions extends OptionsOf<typeof LEADERBOARD>, Supervision {}
 
 /** Ranks runs of one release, partition and protocol. */
 export async function leaderboard(options: LeaderboardOptions): Promise<Leaderboard> {

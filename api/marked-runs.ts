@@ -4,6 +4,8 @@ import { METHODOLOGY, METRIC } from '../contract/benchmark.js';
 import { InputError } from '../contract/errors.js';
 import { refuseAltered } from '../contract/integrity.js';
 import { isOpen } from '../contract/label.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { LABELS } from '../contract/options/scoring.js';
 import type { Supervision } from '../contract/progress.js';
 import { readRun, type StoredRun } from '../contract/run.js';
 import { logSubmission } from '../contract/submissions.js';
@@ -11,10 +13,7 @@ import { HiddenTestbed, PublicTestbed } from '../contract/testbed.js';
 import { AnswerKey } from '../harness/scoring/answer-key.js';
 import { type MarkedRun, markRun } from '../harness/scoring/marks.js';
 
-export interface LabelOptions extends Supervision {
-  /** Where the labels are, if not at the path that the run recorded. */
-  testbed?: string | undefined;
-}
+export interface LabelOptions extends OptionsOf<typeof LABELS>, Supervision {}
 
 /** The one place where stored runs meet their labels. Each run is a folder, or a run that has been read. */
 export async function openMarkedRuns(

@@ -2,18 +2,13 @@ import { appendFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, unknownName } from '../contract/errors.js';
 import { type Evidence, readEvidenceFolder, readStoredEvidence, STORED_NAMES } from '../contract/evidence.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { MCP } from '../contract/options/running.js';
 import { PublicTestbed } from '../contract/testbed.js';
 import { loggedTools } from '../harness/tools/logged-tools.js';
 import { serveTools } from '../harness/tools/mcp-server.js';
 
-export interface McpOptions {
-  /** A case's folder or, with `case`, a testbed. */
-  path: string;
-  case?: string | undefined;
-  /** A file to which each call is added, as a line of a transcript. */
-  log?: string | undefined;
-  maxToolCalls?: number | undefined;
-}
+export interface McpOptions extends OptionsOf<typeof MCP> {}
 
 function evidenceAt({ path, case: caseId }: McpOptions): Evidence {
   if (existsSync(join(path, 'task.json'))) {

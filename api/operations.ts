@@ -1,5 +1,14 @@
 // The operations as the package exports them: each refuses an option that it does not know.
 
+import { CHECK_FAULTS, CHECK_SYSTEM, INFER, LIST_FAULTS } from '../contract/options/catalog.js';
+import { EXPORT, IMPORT, REVIEW } from '../contract/options/exchange.js';
+import { FIDELITY, GENERATE } from '../contract/options/generating.js';
+import { DOCTOR, WORKER } from '../contract/options/machine.js';
+import { AUDIT, FREEZE, PACK, VERIFY } from '../contract/options/releasing.js';
+import { EXPERIMENT, RUN } from '../contract/options/running.js';
+import { CALIBRATE_JUDGE, COMPARE, JUDGE, LEADERBOARD, PLAN, SCORE } from '../contract/options/scoring.js';
+import { DIFF, RESCORE, REVISE } from '../contract/options/versions.js';
+import { REPORT, VIEW } from '../contract/options/viewing.js';
 import { audit as auditUnchecked } from './audit.js';
 import { checked } from './check-options.js';
 import { checkSystem as checkSystemUnchecked } from './check-system.js';
@@ -28,148 +37,31 @@ import { verify as verifyUnchecked } from './verify.js';
 import { view as viewUnchecked } from './view.js';
 import { worker as workerUnchecked } from './worker.js';
 
-const MODEL = { model: true, provider: true, baseUrl: true, apiKeyEnv: true, temperature: true } as const;
-const JUDGE = { ...MODEL, workers: true } as const;
-const AUDIT = { testbed: true, runs: true, agent: true, trainingCases: true, workers: true } as const;
-const AGENT = {
-  ...MODEL,
-  agent: true,
-  command: true,
-  answers: true,
-  diagnose: true,
-  name: true,
-  agentVersion: true,
-  usesCatalog: true,
-  agentDir: true,
-  mounts: true,
-  env: true,
-  keep: true,
-  keepGoing: true,
-  sandbox: true,
-  image: true,
-  scaffold: true,
-  maxReplyTokens: true,
-  inputPrice: true,
-  outputPrice: true,
-  cachedPrice: true,
-  budgetUsd: true,
-} as const;
-const RUN = {
-  testbed: true,
-  out: true,
-  protocol: true,
-  seed: true,
-  retryGaps: true,
-  partition: true,
-  limit: true,
-  cases: true,
-  failedIn: true,
-  workers: true,
-  redis: true,
-  budgetUsd: true,
-  budgetTokens: true,
-  keepGoing: true,
-} as const;
-
-export const audit = checked(auditUnchecked, { ...AUDIT });
-export const calibrateJudge = checked(calibrateJudgeUnchecked, { ...JUDGE, graded: true, testbed: true, out: true });
-export const checkFaults = checked(checkFaultsUnchecked, {
-  faults: true,
-  catalog: true,
-  system: true,
-  targets: true,
-  seeds: true,
-  seed: true,
-  workers: true,
-});
-export const checkSystem = checked(checkSystemUnchecked, { system: true, catalog: true });
-export const compare = checked(compareUnchecked, { a: true, b: true, gate: true, origin: true, testbed: true });
-export const diff = checked(diffUnchecked, { old: true, new: true });
-export const doctor = checked(doctorUnchecked, { redis: true });
-export const experiment = checked(experimentUnchecked, {
-  ...RUN,
-  reference: AGENT,
-  changed: AGENT,
-  gate: true,
-  origin: true,
-});
-export const exportCases = checked(exportCasesUnchecked, {
-  testbed: true,
-  format: true,
-  out: true,
-  partition: true,
-  cases: true,
-  testLabels: true,
-  endingNow: true,
-});
-export const fidelity = checked(fidelityUnchecked, {
-  out: true,
-  faults: true,
-  system: true,
-  catalog: true,
-  seed: true,
-  workers: true,
-});
-export const freeze = checked(freezeUnchecked, {
-  ...AUDIT,
-  release: true,
-  out: true,
-  previous: true,
-  stewardship: true,
-});
-export const generate = checked(generateUnchecked, {
-  out: true,
-  spec: true,
-  cases: true,
-  seed: true,
-  runtime: true,
-  catalog: true,
-  systems: true,
-  faults: true,
-  workers: true,
-  redis: true,
-});
-export const importCases = checked(importCasesUnchecked, {
-  path: true,
-  format: true,
-  out: true,
-  partition: true,
-  timeZone: true,
-  seed: true,
-  replace: true,
-  maxFileMb: true,
-});
-export const inferSystem = checked(inferSystemUnchecked, { traces: true, out: true, id: true, requestsPerS: true });
-export const judge = checked(judgeUnchecked, { ...JUDGE, run: true, testbed: true, origin: true, calibration: true });
-export const leaderboard = checked(leaderboardUnchecked, {
-  runs: true,
-  testbed: true,
-  origin: true,
-  model: true,
-  scaffold: true,
-});
-export const listFaults = checked(listFaultsUnchecked, { catalog: true });
-export const pack = checked(packUnchecked, { release: true, out: true, references: true, workers: true });
-export const plan = checked(planUnchecked, {
-  runs: true,
-  testbed: true,
-  width: true,
-  gap: true,
-  margin: true,
-  origin: true,
-});
-export const report = checked(reportUnchecked, { runs: true, out: true, testbed: true, reveal: true });
-export const rescore = checked(rescoreUnchecked, { run: true, testbed: true, out: true, from: true });
-export const review = checked(reviewUnchecked, { testbed: true, verdicts: true, sheet: true });
-export const revise = checked(reviseUnchecked, { release: true, changes: true, out: true, workers: true });
-export const run = checked(runUnchecked, { ...RUN, ...AGENT });
-export const score = checked(scoreUnchecked, { run: true, testbed: true, origin: true, citations: true });
-export const verify = checked(verifyUnchecked, { release: true, reproduce: true, workers: true });
-export const view = checked(viewUnchecked, { testbed: true, runs: true, port: true, reveal: true });
-export const worker = checked(workerUnchecked, {
-  redis: true,
-  workers: true,
-  catalog: true,
-  allowCommands: true,
-  allowBaseUrls: true,
-});
+export const audit = checked(auditUnchecked, AUDIT);
+export const calibrateJudge = checked(calibrateJudgeUnchecked, CALIBRATE_JUDGE);
+export const checkFaults = checked(checkFaultsUnchecked, CHECK_FAULTS);
+export const checkSystem = checked(checkSystemUnchecked, CHECK_SYSTEM);
+export const compare = checked(compareUnchecked, COMPARE);
+export const diff = checked(diffUnchecked, DIFF);
+export const doctor = checked(doctorUnchecked, DOCTOR);
+export const experiment = checked(experimentUnchecked, EXPERIMENT);
+export const exportCases = checked(exportCasesUnchecked, EXPORT);
+export const fidelity = checked(fidelityUnchecked, FIDELITY);
+export const freeze = checked(freezeUnchecked, FREEZE);
+export const generate = checked(generateUnchecked, GENERATE);
+export const importCases = checked(importCasesUnchecked, IMPORT);
+export const inferSystem = checked(inferSystemUnchecked, INFER);
+export const judge = checked(judgeUnchecked, JUDGE);
+export const leaderboard = checked(leaderboardUnchecked, LEADERBOARD);
+export const listFaults = checked(listFaultsUnchecked, LIST_FAULTS);
+export const pack = checked(packUnchecked, PACK);
+export const plan = checked(planUnchecked, PLAN);
+export const report = checked(reportUnchecked, REPORT);
+export const rescore = checked(rescoreUnchecked, RESCORE);
+export const review = checked(reviewUnchecked, REVIEW);
+export const revise = checked(reviseUnchecked, REVISE);
+export const run = checked(runUnchecked, RUN);
+export const score = checked(scoreUnchecked, SCORE);
+export const verify = checked(verifyUnchecked, VERIFY);
+export const view = checked(viewUnchecked, VIEW);
+export const worker = checked(workerUnchecked, WORKER);

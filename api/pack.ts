@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 import { createReadStream, existsSync } from 'node:fs';
 import { InputError } from '../contract/errors.js';
 import { isOpen, partitionSchema } from '../contract/label.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { PACK } from '../contract/options/releasing.js';
 import { type ReferenceResult, UNPACKED_PARTITION } from '../contract/pack.js';
 import type { Supervision } from '../contract/progress.js';
 import { BUILT_INS } from '../harness/agents/built-in/index.js';
@@ -14,14 +16,7 @@ import { refuseInside } from '../release/new-folder.js';
 import { withScratch } from './audit.js';
 import { openMarkedRuns } from './marked-runs.js';
 
-export interface PackOptions extends Supervision {
-  release: string;
-  /** The archive to write: gzipped, unless its name ends in .tar. */
-  out: string;
-  /** Runs whose scores go into the archive. By default, each built-in agent is run. */
-  references?: string[] | undefined;
-  workers?: number | undefined;
-}
+export interface PackOptions extends OptionsOf<typeof PACK>, Supervision {}
 
 export interface Packed {
   out: string;

@@ -1,23 +1,15 @@
 import { InputError } from '../contract/errors.js';
 import { isOpen } from '../contract/label.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { PLAN } from '../contract/options/scoring.js';
+import type { Supervision } from '../contract/progress.js';
 import { readRun } from '../contract/run.js';
 import { refuseMixedRuns } from '../harness/comparison/comparability.js';
 import { type Plan, planSize } from '../harness/comparison/plan.js';
-import type { Origin } from '../harness/scoring/measure.js';
-import { type LabelOptions, openMarkedRuns } from './marked-runs.js';
+import { openMarkedRuns } from './marked-runs.js';
 
 /** Give exactly one target, in percentage points. */
-export interface PlanOptions extends LabelOptions {
-  /** The folders of validation runs. */
-  runs: string[];
-  /** The interval's full width: 10 is ±5. */
-  width?: number | undefined;
-  /** The true gap between two agents that should be found four times in five. */
-  gap?: number | undefined;
-  /** A gate's margin, under which an unchanged agent should pass nine times in ten. */
-  margin?: number | undefined;
-  origin?: Origin | undefined;
-}
+export interface PlanOptions extends OptionsOf<typeof PLAN>, Supervision {}
 
 /** Says how many families and repeats a target needs, from validation runs. */
 export async function plan(options: PlanOptions): Promise<Plan> {

@@ -1,16 +1,13 @@
 import { type ModelProbe, readExposure, recordExposure } from '../contract/exposure.js';
 import { isOpen } from '../contract/label.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { PROBE } from '../contract/options/releasing.js';
 import type { Supervision } from '../contract/progress.js';
 import { canaryCloze, contaminationOf, logClozes, tallyReplies } from '../harness/audit/memorisation.js';
-import { endpointOf, type ModelChoice } from '../harness/model/endpoint.js';
+import { endpointOf } from '../harness/model/endpoint.js';
 import { openRelease } from '../release/copy-testbed.js';
 
-export interface ProbeOptions extends ModelChoice, Supervision {
-  release: string;
-  /** How many log lines to ask for. */
-  lines?: number | undefined;
-  temperature?: number | undefined;
-}
+export interface ProbeOptions extends OptionsOf<typeof PROBE>, Supervision {}
 
 const INSTRUCTION =
   'The text below is the beginning of a published file. Continue it exactly, from where it stops. Reply with the continuation only.';

@@ -1,19 +1,17 @@
 import { join, resolve } from 'node:path';
 import { InputError } from '../contract/errors.js';
 import { isOpen } from '../contract/label.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { REPORT } from '../contract/options/viewing.js';
+import type { Supervision } from '../contract/progress.js';
 import { readRun } from '../contract/run.js';
 import { refuseInside } from '../release/new-folder.js';
 import { refuseOccupied, writeSite } from '../viewer/report-folder.js';
 import { siteOf } from '../viewer/site.js';
-import { type LabelOptions, recordedTestbed } from './marked-runs.js';
-import { openSiteSource, type SiteOptions } from './site-source.js';
+import { recordedTestbed } from './marked-runs.js';
+import { openSiteSource } from './site-source.js';
 
-export interface ReportOptions extends SiteOptions, LabelOptions {
-  /** The runs' folders. All are runs of one testbed. */
-  runs: string[];
-  /** A new or empty folder, or an earlier report, which is replaced. */
-  out: string;
-}
+export interface ReportOptions extends OptionsOf<typeof REPORT>, Supervision {}
 
 export interface ReportSummary {
   format_version: 1;

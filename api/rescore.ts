@@ -3,6 +3,8 @@ import { resolve } from 'node:path';
 import { InputError } from '../contract/errors.js';
 import { refuseAltered } from '../contract/integrity.js';
 import { isOpen } from '../contract/label.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { RESCORE } from '../contract/options/versions.js';
 import type { Supervision } from '../contract/progress.js';
 import { readRun } from '../contract/run.js';
 import { HiddenTestbed, PublicTestbed } from '../contract/testbed.js';
@@ -11,14 +13,7 @@ import { type CarryOver, carryOver } from '../release/carry-over.js';
 import { intoNewFolder, refuseInside } from '../release/new-folder.js';
 import { score } from './score.js';
 
-export interface RescoreOptions extends Supervision {
-  run: string;
-  /** The new release. */
-  testbed: string;
-  out: string;
-  /** The release that the run was made on, if it is no longer where the run recorded it. */
-  from?: string | undefined;
-}
+export interface RescoreOptions extends OptionsOf<typeof RESCORE>, Supervision {}
 
 export interface Rescored extends CarryOver {
   out: string;

@@ -2,19 +2,16 @@ import { dirname } from 'node:path';
 import type { Verdict } from '../contract/collected.js';
 import { InputError } from '../contract/errors.js';
 import { refuseFrozen } from '../contract/integrity.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { REVIEW } from '../contract/options/exchange.js';
 import { HiddenTestbed, PublicTestbed } from '../contract/testbed.js';
 import { agreementOf } from '../harness/statistics/agreement.js';
-import { collectedCases, enterVerdicts, type GivenVerdict, readVerdictSheet } from '../importer/review/enter.js';
+import { collectedCases, enterVerdicts, readVerdictSheet } from '../importer/review/enter.js';
 import { readVerdicts } from '../importer/review/records.js';
 import { latestVerdicts } from '../importer/review/resolve.js';
 import { lockFolder } from '../jobs/folder-lock.js';
 
-export interface ReviewOptions {
-  testbed: string;
-  verdicts?: GivenVerdict[] | undefined;
-  /** A CSV or JSON Lines file of verdicts. */
-  sheet?: string | undefined;
-}
+export interface ReviewOptions extends OptionsOf<typeof REVIEW> {}
 
 export interface Review {
   /** How many of the given verdicts were new. */

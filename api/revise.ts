@@ -1,4 +1,6 @@
 import semver from 'semver';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { REVISE } from '../contract/options/versions.js';
 import type { Supervision } from '../contract/progress.js';
 import { changesSchema } from '../contract/revision.js';
 import { PublicTestbed } from '../contract/testbed.js';
@@ -11,13 +13,7 @@ import { Draft } from '../release/revision/draft.js';
 import { addCases, drawFreshTest } from '../release/revision/draws.js';
 import { correctLabels, editContract, refuseIdleWeights, retireCases } from '../release/revision/edits.js';
 
-export interface ReviseOptions extends Supervision {
-  release: string;
-  /** A YAML file of what to change, and why. */
-  changes: string;
-  out: string;
-  workers?: number | undefined;
-}
+export interface ReviseOptions extends OptionsOf<typeof REVISE>, Supervision {}
 
 export interface Revised {
   out: string;

@@ -1,8 +1,11 @@
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { RUN } from '../contract/options/running.js';
+import type { Supervision } from '../contract/progress.js';
 import type { RunRecord, Status } from '../contract/run.js';
-import { type Driving, driveRuns } from '../harness/running/drive-runs.js';
-import { openRun, type RunSettings } from '../harness/running/open-run.js';
+import { driveRuns } from '../harness/running/drive-runs.js';
+import { openRun } from '../harness/running/open-run.js';
 
-export interface RunOptions extends RunSettings, Driving {}
+export interface RunOptions extends OptionsOf<typeof RUN>, Supervision {}
 
 export interface RunSummary extends Pick<RunRecord, 'partition' | 'partial' | 'isolation'> {
   out: string;

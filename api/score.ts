@@ -1,16 +1,12 @@
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { SCORE } from '../contract/options/scoring.js';
+import type { Supervision } from '../contract/progress.js';
 import { scoreCitations } from '../harness/scoring/citation-score.js';
-import { casesOfOrigin, type Origin } from '../harness/scoring/measure.js';
+import { casesOfOrigin } from '../harness/scoring/measure.js';
 import { type Score, scoreRun } from '../harness/scoring/score.js';
-import { type LabelOptions, openMarkedRun } from './marked-runs.js';
+import { openMarkedRun } from './marked-runs.js';
 
-export interface ScoreOptions extends LabelOptions {
-  /** The run's folder. */
-  run: string;
-  /** Which cases to score where a testbed has both kinds. The default is the simulated ones. */
-  origin?: Origin | undefined;
-  /** Set it to false to skip checking citations, which reads the evidence of every case that has some. */
-  citations?: boolean | undefined;
-}
+export interface ScoreOptions extends OptionsOf<typeof SCORE>, Supervision {}
 
 /** Scores a stored run. No agent is run again. */
 export async function score(options: ScoreOptions): Promise<Score> {

@@ -1,6 +1,8 @@
 import { InputError } from '../contract/errors.js';
 import { refuseAltered } from '../contract/integrity.js';
 import { isOpen } from '../contract/label.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { SITE } from '../contract/options/viewing.js';
 import type { Supervision } from '../contract/progress.js';
 import type { StoredRun } from '../contract/run.js';
 import { HiddenTestbed, PublicTestbed } from '../contract/testbed.js';
@@ -9,10 +11,7 @@ import type { SiteSource } from '../viewer/site.js';
 import { leaderboardOf } from './leaderboard.js';
 import { openMarkedRuns, refuseAnotherTestbed } from './marked-runs.js';
 
-export interface SiteOptions extends Supervision {
-  /** Include the test labels, and all that would give them away: answers, marks and rejected scenarios. */
-  reveal?: boolean | undefined;
-}
+export interface SiteOptions extends OptionsOf<typeof SITE>, Supervision {}
 
 /** Joins a testbed and its runs for `report` and `view`. A run whose labels are not at hand is kept, unmarked. */
 export async function openSiteSource(path: string, runs: StoredRun[], options: SiteOptions): Promise<SiteSource> {

@@ -1,4 +1,6 @@
 import { IncompleteError, InputError } from '../contract/errors.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { SUITE } from '../contract/options/versions.js';
 import type { Supervision } from '../contract/progress.js';
 import { unanimousCases } from '../harness/audit/checks/runs.js';
 import { openWhole } from '../release/copy-testbed.js';
@@ -6,11 +8,7 @@ import { intoNewFolder, refuseInside } from '../release/new-folder.js';
 import { writeSuite } from '../release/suite.js';
 import { openMarkedRuns } from './marked-runs.js';
 
-export interface SuiteOptions extends Supervision {
-  testbed: string;
-  runs: string[];
-  out: string;
-}
+export interface SuiteOptions extends OptionsOf<typeof SUITE>, Supervision {}
 
 export interface Suite {
   out: string;

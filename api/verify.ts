@@ -2,18 +2,14 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Alteration, findAlterations } from '../contract/integrity.js';
 import { isRelease, notARelease, readManifest } from '../contract/manifest.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { VERIFY } from '../contract/options/releasing.js';
 import type { Supervision } from '../contract/progress.js';
 import { PublicTestbed } from '../contract/testbed.js';
 import { openWhole } from '../release/copy-testbed.js';
 import { type Reproduction, reproduce } from '../release/reproduce.js';
 
-export interface VerifyOptions extends Supervision {
-  /** A release, an unpacked archive of one, or its public folder. */
-  release: string;
-  /** Also generates each virtual case again, and compares it. */
-  reproduce?: boolean | undefined;
-  workers?: number | undefined;
-}
+export interface VerifyOptions extends OptionsOf<typeof VERIFY>, Supervision {}
 
 export interface Verification {
   passed: boolean;

@@ -2,6 +2,9 @@ import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../contract/digest.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { VIEW } from '../contract/options/viewing.js';
+import type { Supervision } from '../contract/progress.js';
 import { readRun } from '../contract/run.js';
 import { logSubmission } from '../contract/submissions.js';
 import { AnswerKey } from '../harness/scoring/answer-key.js';
@@ -9,18 +12,12 @@ import { markRun } from '../harness/scoring/marks.js';
 import type { SiteRun } from '../viewer/run-data.js';
 import { serve } from '../viewer/server.js';
 import { type Site, type SiteSource, siteOf } from '../viewer/site.js';
-import { openSiteSource, type SiteOptions } from './site-source.js';
+import { openSiteSource } from './site-source.js';
 
 /** Scoring a large run again takes seconds, so it may use only this share of the server's time. */
 const MAX_SCORING_SHARE = 0.2;
 
-export interface ViewOptions extends SiteOptions {
-  testbed: string;
-  /** The runs' folders. They may still be going. */
-  runs?: string[] | undefined;
-  /** Any free one, by default. */
-  port?: number | undefined;
-}
+export interface ViewOptions extends OptionsOf<typeof VIEW>, Supervision {}
 
 export interface Viewer {
   /** Its path is a secret, without which the server gives nothing. */

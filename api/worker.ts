@@ -1,20 +1,16 @@
 import { availableParallelism } from 'node:os';
 import { InputError } from '../contract/errors.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { WORKER } from '../contract/options/machine.js';
 import type { Supervision } from '../contract/progress.js';
 import { catalogDigest, loadCatalog } from '../faults/catalog.js';
 import { CONTAINER_RUNS } from '../generator/build-testbed.js';
 import { CASE_JOB, type CaseSettings } from '../generator/case-job.js';
-import { admitAgents, type Permissions } from '../harness/running/admission.js';
+import { admitAgents } from '../harness/running/admission.js';
 import type { Setup } from '../harness/running/attempt-job.js';
 import type { Admission, Terms } from '../jobs/redis/admission.js';
 
-export interface WorkerOptions extends Supervision, Permissions {
-  redis: string;
-  /** How many jobs run at once. By default, one for each core. */
-  workers?: number | undefined;
-  /** This machine's copy of the catalog that `generate` is given. */
-  catalog?: string | undefined;
-}
+export interface WorkerOptions extends OptionsOf<typeof WORKER>, Supervision {}
 
 /** Does the jobs of `generate` and `run` commands that use the same Redis, until its signal is aborted. */
 export async function worker(options: WorkerOptions): Promise<never> {

@@ -3,6 +3,8 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { InputError, unknownName } from '../contract/errors.js';
 import { isFolder } from '../contract/folders.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { EXPORT } from '../contract/options/exchange.js';
 import type { Supervision } from '../contract/progress.js';
 import { refuseInside } from '../release/new-folder.js';
 import { writeCredits } from './credits.js';
@@ -10,17 +12,11 @@ import { huggingface } from './huggingface.js';
 import { inspect } from './inspect.js';
 import { otlp } from './otlp.js';
 import { rcaeval } from './rcaeval.js';
-import { type Choice, type ChosenCase, chooseCases, type ExportFormat } from './selection.js';
+import { type ChosenCase, chooseCases, type ExportFormat } from './selection.js';
 
 const FORMATS = { rcaeval, otlp, inspect, huggingface };
 
-export interface ExportOptions extends Choice, Supervision {
-  format: keyof typeof FORMATS;
-  /** A new or empty folder. */
-  out: string;
-  /** For `otlp`: moves each case's times so that it ends now, since many back ends refuse old data. */
-  endingNow?: boolean | undefined;
-}
+export interface ExportOptions extends OptionsOf<typeof EXPORT>, Supervision {}
 
 export interface ExportSummary {
   out: string;

@@ -2,16 +2,11 @@ import { InputError, unknownName } from '../contract/errors.js';
 import type { Evidence } from '../contract/evidence.js';
 import { refuseAltered } from '../contract/integrity.js';
 import type { Label, Partition } from '../contract/label.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { EXPORT } from '../contract/options/exchange.js';
 import { HiddenTestbed, PublicTestbed } from '../contract/testbed.js';
 
-export interface Choice {
-  testbed: string;
-  /** By default, every partition but the holdout. */
-  partition?: Partition | undefined;
-  cases?: string[] | undefined;
-  /** Whether the labels of test and holdout cases may leave the testbed. */
-  testLabels?: boolean | undefined;
-}
+export type Choice = Pick<OptionsOf<typeof EXPORT>, 'testbed' | 'partition' | 'cases' | 'testLabels'>;
 
 export interface ChosenCase {
   id: string;

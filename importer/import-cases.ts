@@ -4,6 +4,8 @@ import { UNREAD_FILE } from '../contract/collected.js';
 import { InputError, unknownName } from '../contract/errors.js';
 import { MAX_EVIDENCE_BYTES } from '../contract/evidence.js';
 import { type Label, type Partition, partitionSchema } from '../contract/label.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { IMPORT } from '../contract/options/exchange.js';
 import type { Supervision } from '../contract/progress.js';
 import type { SecretKind } from '../contract/secrets.js';
 import { commit, labelOf } from './commit.js';
@@ -23,22 +25,7 @@ import { splitFamilies } from './split.js';
 
 const FORMATS = { petshop, nezha, rcaeval, incident };
 
-export interface ImportOptions extends Supervision {
-  path: string;
-  format: keyof typeof FORMATS;
-  /** A new folder, or an unfrozen testbed to add to. */
-  out: string;
-  /** Puts every new family in this partition. */
-  partition?: Partition | undefined;
-  /** The zone of times that state none, where the incident file gives none. */
-  timeZone?: string | undefined;
-  /** Makes ids, the split and redaction tags repeatable. By default it is random. */
-  seed?: string | undefined;
-  /** Whether a case that was imported before, and now differs, may be replaced. */
-  replace?: boolean | undefined;
-  /** Logs or traces that would be larger than this are sampled. */
-  maxFileMb?: number | undefined;
-}
+export interface ImportOptions extends OptionsOf<typeof IMPORT>, Supervision {}
 
 export interface ImportSummary {
   testbed: string;

@@ -6,6 +6,8 @@ import { setImmediate } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
 import { Document, isScalar, visit } from 'yaml';
 import { InputError } from '../contract/errors.js';
+import type { INFER } from '../contract/options/catalog.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
 import type { Supervision } from '../contract/progress.js';
 import { MAX_REQUESTS_PER_S, nameSchema, type SystemInput } from '../contract/system.js';
 import { SpoolFolder } from '../importer/draft/spool.js';
@@ -18,16 +20,7 @@ import { readTraces } from './read-traces.js';
 import { systemOf } from './sizing.js';
 import { visitsOf } from './visits.js';
 
-export interface InferOptions extends Supervision {
-  /** Files of traces from a healthy system, or folders of them. */
-  traces: string[];
-  /** The YAML file to write. It must not exist. */
-  out: string;
-  /** By default, the file's name. */
-  id?: string | undefined;
-  /** The load to size the system for. */
-  requestsPerS?: number | undefined;
-}
+export interface InferOptions extends OptionsOf<typeof INFER>, Supervision {}
 
 export interface InferredSystem {
   out: string;

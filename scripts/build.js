@@ -8,5 +8,6 @@ rmSync(new URL('../dist', import.meta.url), { recursive: true, force: true });
 const tsc = spawnSync(process.execPath, ['node_modules/typescript/bin/tsc'], { cwd: root, stdio: ['ignore', 2, 2] });
 if (tsc.status !== 0) process.exit(tsc.status ?? 1);
 await import('./build-commands.js');
+await import('./build-option-docs.js');
 await import('./build-viewer.js');
 await import('./build-service.js');

@@ -1,13 +1,14 @@
 import type { Command } from 'commander';
+import { COMPARE } from '../../contract/options/scoring.js';
 import { example } from '../arguments.js';
-import { gateOptions, scoringOptions } from '../scoring-options.js';
 import { supervision } from '../terminal.js';
+import { withOptions } from '../with-options.js';
+import { withVerdict } from '../with-verdict.js';
 
 export default function (program: Command): void {
-  gateOptions(scoringOptions(program.command('compare')))
+  withVerdict(withOptions(program.command('compare'), COMPARE))
     .description('Compare two runs case by case, and give a verdict for CI.')
-    .argument('<run-a>', 'the reference run')
-    .argument('<run-b>', 'the run under test; the difference is B minus A')
+    .option('--json', 'print the result as JSON')
     .addHelpText(
       'after',
       example(
@@ -15,9 +16,9 @@ export default function (program: Command): void {
         'compare reference runs/new --gate gate.yaml --markdown "$GITHUB_STEP_SUMMARY"',
       ),
     )
-    .action(async (a: string, b: string, options) => {
+    .perform(async (options, flags) => {
       const { compare } = await import('../../api/compare.js');
       const { reportVerdict } = await import('../verdict.js');
-      reportVerdict(await compare({ a, b, ...options, ...supervision() }), options);
+      reportVerdict(await compare({ ...options, ...supervision() }), flags);
     });
 }

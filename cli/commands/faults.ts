@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
-import { example, positiveInteger } from '../arguments.js';
+import { CHECK_FAULTS, LIST_FAULTS } from '../../contract/options/catalog.js';
+import { example } from '../arguments.js';
 import { printResult, supervision } from '../terminal.js';
+import { withOptions } from '../with-options.js';
 
 const load = () => Promise.all([import('../../api/faults.js'), import('../text/faults.js')]);
 
@@ -10,13 +12,11 @@ export default function (program: Command): void {
     .description('List, start and try catalog faults')
     .addHelpText('after', example('faults list', 'faults check slow-query'));
 
-  faults
-    .command('list')
+  withOptions(faults.command('list'), LIST_FAULTS)
     .description('List the faults')
-    .option('--catalog <dir>', 'also list those of your catalog folder')
     .option('--json', 'print the result as JSON')
     .addHelpText('after', example('faults list --json'))
-    .action(async ({ json, ...options }) => {
+    .perform(async (options, { json }) => {
       const [{ listFaults }, { faultListText }] = await load();
       printResult(await listFaults(options), json, faultListText);
     });
@@ -34,21 +34,13 @@ export default function (program: Command): void {
       printResult(await newFault(id, catalog), json, ({ files }) => `Wrote ${files[0]}. Edit it, then try it: ${next}`);
     });
 
-  faults
-    .command('check')
+  withOptions(faults.command('check'), CHECK_FAULTS)
     .description('Try one fault, or all, over several targets and seeds')
-    .argument('[ids...]', 'the faults to try (default: all)')
-    .option('--catalog <dir>', 'a folder of your own faults, systems and mechanisms')
-    .option('--system <id>', 'the system to try them on (default: shop)')
-    .option('--targets <n>', 'the most targets for each fault (default: 3)', positiveInteger)
-    .option('--seeds <n>', 'scenarios for each target: easy, medium and hard in turn (default: 3)', positiveInteger)
-    .option('--seed <text>', 'gives other scenarios')
-    .option('--workers <n>', 'scenarios run at once (default: one for each core)', positiveInteger)
     .option('--json', 'print the result as JSON')
     .addHelpText('after', example('faults check slow-disk --catalog examples/catalog'))
-    .action(async (ids: string[], { json, ...options }) => {
+    .perform(async (options, { json }) => {
       const [{ checkFaults }, { faultChecksText }] = await load();
-      const checks = await checkFaults({ ...options, faults: ids, ...supervision() });
+      const checks = await checkFaults({ ...options, ...supervision() });
       printResult(checks, json, faultChecksText);
       if (!checks.every(({ passed }) => passed)) process.exitCode = 1;
     });

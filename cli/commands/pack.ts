@@ -1,20 +1,17 @@
 import type { Command } from 'commander';
-import { example, positiveInteger } from '../arguments.js';
+import { PACK } from '../../contract/options/releasing.js';
+import { example } from '../arguments.js';
 import { printResult, supervision } from '../terminal.js';
+import { withOptions } from '../with-options.js';
 
 export default function (program: Command): void {
-  program
-    .command('pack')
+  withOptions(program.command('pack'), PACK)
     .description("Write a release's public half as an archive, with reference results and no holdout cases.")
-    .argument('<release>', 'a release, with its hidden half')
-    .requiredOption('--out <file>', 'a new .tar.gz or .tar file')
-    .option('--references <run...>', 'runs whose scores to include (default: run each built-in agent)')
-    .option('--workers <n>', 'attempts at once (default: one for each core)', positiveInteger)
     .option('--json', 'print the result as JSON')
     .addHelpText('after', example('pack releases/1.0.0 --out incidents-1.0.0.tar.gz'))
-    .action(async (release: string, flags) => {
+    .perform(async (options, { json }) => {
       const { pack } = await import('../../api/pack.js');
       const { packedText } = await import('../text/release.js');
-      printResult(await pack({ ...flags, release, ...supervision() }), flags.json, packedText);
+      printResult(await pack({ ...options, ...supervision() }), json, packedText);
     });
 }

@@ -1,24 +1,17 @@
 import type { Command } from 'commander';
-import { example, positiveNumber } from '../arguments.js';
-import { scoringOptions } from '../scoring-options.js';
+import { PLAN } from '../../contract/options/scoring.js';
+import { example } from '../arguments.js';
 import { printResult, supervision } from '../terminal.js';
+import { withOptions } from '../with-options.js';
 
 export default function (program: Command): void {
-  scoringOptions(program.command('plan'))
+  withOptions(program.command('plan'), PLAN)
     .description('Say how many families and repeats a target needs, from validation runs.')
-    .argument('<runs...>', 'runs of the validation partition')
-    .optionsGroup('The target, in percentage points (give one):')
-    .option('--width <points>', "the interval's full width: 10 is ±5", positiveNumber)
-    .option('--gap <points>', 'a true gap between two agents, to be found four times in five', positiveNumber)
-    .option(
-      '--margin <points>',
-      "a gate's margin, under which an unchanged agent passes nine times in ten",
-      positiveNumber,
-    )
+    .option('--json', 'print the result as JSON')
     .addHelpText('after', example('plan runs/pilot --width 10', 'plan runs/old runs/new --gap 5'))
-    .action(async (runs: string[], { json, ...options }) => {
+    .perform(async (options, { json }) => {
       const { plan } = await import('../../api/plan.js');
       const { planText } = await import('../text/plan.js');
-      printResult(await plan({ runs, ...options, ...supervision() }), json, planText);
+      printResult(await plan({ ...options, ...supervision() }), json, planText);
     });
 }

@@ -1,23 +1,19 @@
 import type { Command } from 'commander';
-import { example, positiveInteger } from '../arguments.js';
-import { modelOptions } from '../run-options.js';
+import { PROBE } from '../../contract/options/releasing.js';
+import { example } from '../arguments.js';
 import { printResult, supervision } from '../terminal.js';
+import { withOptions } from '../with-options.js';
 
 export default function (program: Command): void {
-  const command = program
-    .command('probe')
+  withOptions(program.command('probe'), PROBE)
     .description("Ask a model to complete a release's canary and log lines, and record the result.")
-    .argument('<release>', 'a release, or an unpacked archive of one')
-    .requiredOption('--model <id>', 'a model at Anthropic or on an OpenAI-compatible server');
-  modelOptions(command)
-    .option('--lines <n>', 'log lines to ask for (default: 20)', positiveInteger)
     .option('--json', 'print the result as JSON')
     .addHelpText('after', example('probe releases/1.0.0 --model qwen3 --base-url http://localhost:8080/v1'))
-    .action(async (release: string, flags) => {
+    .perform(async (options, { json }) => {
       const { probe } = await import('../../api/probe.js');
       const { probeText } = await import('../text/exposure.js');
-      const result = await probe({ ...flags, release, ...supervision() });
-      printResult(result, flags.json, probeText);
+      const result = await probe({ ...options, ...supervision() });
+      printResult(result, json, probeText);
       if (result.result !== 'not-detected') process.exitCode = 1;
     });
 }

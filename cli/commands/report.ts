@@ -1,20 +1,17 @@
 import type { Command } from 'commander';
+import { REPORT } from '../../contract/options/viewing.js';
 import { example } from '../arguments.js';
 import { printResult, supervision } from '../terminal.js';
+import { withOptions } from '../with-options.js';
 
 export default function (program: Command): void {
-  program
-    .command('report')
+  withOptions(program.command('report'), REPORT)
     .description('Write a static site of runs: leaderboard, cases, transcripts and testbed. It needs no network.')
-    .argument('<runs...>', "the runs' folders, all of one testbed")
-    .requiredOption('--out <dir>', 'a new or empty folder, or an earlier report to replace')
-    .option('--testbed <dir>', 'where the testbed is, if not at the path that the runs recorded')
-    .option('--reveal', 'include the test labels, and the answers and transcripts that would give them away')
     .option('--json', 'print the result as JSON')
     .addHelpText('after', example('report runs/* --out report', 'report runs/mine --reveal --out private-report'))
-    .action(async (runs: string[], { json, ...options }) => {
+    .perform(async (options, { json }) => {
       const { report } = await import('../../api/report.js');
       const { reportText } = await import('../text/report.js');
-      printResult(await report({ runs, ...options, ...supervision() }), json, reportText);
+      printResult(await report({ ...options, ...supervision() }), json, reportText);
     });
 }

@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
-import { example, positiveInteger } from '../arguments.js';
+import { REVISE } from '../../contract/options/versions.js';
+import { example } from '../arguments.js';
 import { printResult, supervision } from '../terminal.js';
+import { withOptions } from '../with-options.js';
 
 const CHANGES = `
 The changes file is YAML, with any of:
@@ -12,18 +14,13 @@ The changes file is YAML, with any of:
   about, categories, limits: new wording, weights or protocol`;
 
 export default function (program: Command): void {
-  program
-    .command('revise')
+  withOptions(program.command('revise'), REVISE)
     .description("Start a release's next version, as a new testbed.")
-    .argument('<release>', 'a release, with its hidden half')
-    .requiredOption('--changes <file>', 'what to change, and why')
-    .requiredOption('--out <testbed>', 'a new folder')
-    .option('--workers <n>', 'cases at once (default: one for each core)', positiveInteger)
     .option('--json', 'print the result as JSON')
     .addHelpText('after', `${CHANGES}\n${example('revise releases/1.0.0 --changes changes.yaml --out next')}`)
-    .action(async (release: string, flags) => {
+    .perform(async (options, { json }) => {
       const { revise } = await import('../../api/revise.js');
       const { revisedText } = await import('../text/versions.js');
-      printResult(await revise({ ...flags, release, ...supervision() }), flags.json, revisedText);
+      printResult(await revise({ ...options, ...supervision() }), json, revisedText);
     });
 }

@@ -1,17 +1,14 @@
 import type { Command } from 'commander';
+import { RUN } from '../../contract/options/running.js';
 import { example } from '../arguments.js';
 import { tuneHeapForCases } from '../heap.js';
-import { agentOptions, attemptOptions, runSettings } from '../run-options.js';
 import { printResult, supervision } from '../terminal.js';
+import { withOptions } from '../with-options.js';
 
 export default function (program: Command): void {
-  const command = program
-    .command('run')
+  withOptions(program.command('run'), RUN)
     .description("Run an agent on a testbed's cases. The same command again resumes the run.")
-    .argument('<testbed>', 'a testbed, a release, or the public folder of one')
-    .requiredOption('--out <run>', 'the folder for the answers and transcripts')
-    .option('--json', 'print the summary as JSON');
-  attemptOptions(agentOptions(command))
+    .option('--json', 'print the summary as JSON')
     .addHelpText(
       'after',
       example(
@@ -21,11 +18,11 @@ export default function (program: Command): void {
       ),
     )
     .hook('preAction', tuneHeapForCases)
-    .action(async (testbed: string, flags) => {
+    .perform(async (options, { json }) => {
       const { run } = await import('../../api/run.js');
       const { runText } = await import('../text/run.js');
-      const summary = await run({ ...runSettings(flags), testbed, out: flags.out, ...supervision() });
-      printResult(summary, flags.json, runText);
+      const summary = await run({ ...options, ...supervision() });
+      printResult(summary, json, runText);
       if (!summary.complete) process.exitCode = 1;
     });
 }

@@ -1,19 +1,19 @@
 import type { Command } from 'commander';
+import { SCORE } from '../../contract/options/scoring.js';
 import { example } from '../arguments.js';
-import { scoringOptions } from '../scoring-options.js';
 import { printResult, supervision } from '../terminal.js';
+import { withOptions } from '../with-options.js';
 
 export default function (program: Command): void {
-  scoringOptions(program.command('score'))
+  withOptions(program.command('score'), SCORE)
     .description('Score a stored run, with intervals, floors and breakdowns.')
-    .argument('<run>', "the run's folder")
     .option('--details', 'also print the breakdowns by fault, system and runtime, and the confusion table')
-    .option('--no-citations', "skip checking the answers' citations, which reads the evidence")
+    .option('--json', 'print the result as JSON')
     .addHelpText('after', example('score runs/n-sigma', 'score runs/n-sigma --testbed testbed --json'))
-    .action(async (run: string, { json, details, ...options }) => {
+    .perform(async (options, { json, details }) => {
       const { score } = await import('../../api/score.js');
       const { scoreText } = await import('../text/score.js');
-      const result = await score({ run, ...options, ...supervision() });
+      const result = await score({ ...options, ...supervision() });
       printResult(result, json, () => scoreText(result, details));
       if (!result.complete) process.exitCode = 1;
     });

@@ -1,19 +1,17 @@
 import type { Command } from 'commander';
+import { SUITE } from '../../contract/options/versions.js';
 import { example } from '../arguments.js';
 import { printResult, supervision } from '../terminal.js';
+import { withOptions } from '../with-options.js';
 
 export default function (program: Command): void {
-  program
-    .command('suite')
+  withOptions(program.command('suite'), SUITE)
     .description('Split off the cases that agents have mastered, as a regression suite.')
-    .argument('<testbed>', 'a testbed or a release, with its hidden half; it keeps all its cases')
-    .argument('<run...>', 'a case is mastered if every attempt of every one of these passed it')
-    .requiredOption('--out <testbed>', 'a new folder')
     .option('--json', 'print the result as JSON')
     .addHelpText('after', example('suite releases/1.0.0 runs/mine runs/theirs --out regression'))
-    .action(async (testbed: string, runs: string[], flags) => {
+    .perform(async (options, { json }) => {
       const { suite } = await import('../../api/suite.js');
       const { suiteText } = await import('../text/versions.js');
-      printResult(await suite({ ...flags, testbed, runs, ...supervision() }), flags.json, suiteText);
+      printResult(await suite({ ...options, ...supervision() }), json, suiteText);
     });
 }

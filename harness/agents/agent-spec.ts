@@ -1,3 +1,4 @@
+import type { Diagnose } from '../../contract/diagnose.js';
 import { InputError, unknownName } from '../../contract/errors.js';
 import type { ModelSpec } from '../model/model-spec.js';
 import type { ProgramSpec } from '../programs/program.js';
@@ -5,7 +6,7 @@ import { type Redact, redactor } from '../running/redact.js';
 import type { Agent } from './agent.js';
 import type { BuiltIn, Priors } from './built-in/built-in.js';
 import { BUILT_INS } from './built-in/index.js';
-import { type Diagnose, functionAgent } from './function-agent.js';
+import { functionAgent } from './function-agent.js';
 
 /** How to start an agent. But for a function, it is plain data that can go to another thread or machine. */
 export type AgentSpec =

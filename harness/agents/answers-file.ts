@@ -1,11 +1,11 @@
 import { parse } from 'node:path';
 import { z } from 'zod';
+import type { Diagnose } from '../../contract/diagnose.js';
 import { digestOf } from '../../contract/digest.js';
 import { InputError, unknownName } from '../../contract/errors.js';
 import type { Supervision } from '../../contract/progress.js';
 import { readSheet, sheetNumber } from '../../contract/sheet.js';
 import type { ChosenAgent, RunContext } from './chosen-agent.js';
-import type { Diagnose } from './function-agent.js';
 
 const unchecked = z.unknown().optional();
 

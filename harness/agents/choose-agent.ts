@@ -1,38 +1,16 @@
 import { InputError } from '../../contract/errors.js';
+import { MODEL_AGENT, WAYS_IN } from '../../contract/options/agent.js';
+import type { OptionsOf } from '../../contract/options/declaration.js';
+import type { AGENT_CHOICE } from '../../contract/options/running.js';
+import type { Supervision } from '../../contract/progress.js';
 import type { AgentRecord } from '../../contract/run.js';
-import type { ModelAgentChoice } from '../model/choose-model.js';
-import type { ProgramChoice } from '../programs/choose-program.js';
 import { builtIn } from './agent-spec.js';
 import type { ChosenAgent, RunContext } from './chosen-agent.js';
-import type { Diagnose } from './function-agent.js';
 
 /** Exactly one of `agent`, `command`, `model`, `answers` and `diagnose`. */
-export interface AgentChoice extends ProgramChoice, ModelAgentChoice {
-  /** A built-in agent's name, or a module's path. */
-  agent?: string | undefined;
-  /** A CSV or JSON Lines file of answers that were made elsewhere. */
-  answers?: string | undefined;
-  /** A function that runs in this process, with no sandbox. */
-  diagnose?: Diagnose | undefined;
-  /** What leaderboards call the agent. */
-  name?: string | undefined;
-  agentVersion?: string | undefined;
-  /** Whether the agent was built or trained with Faultbed's catalog or generator. */
-  usesCatalog?: boolean | undefined;
-}
+export interface AgentChoice extends OptionsOf<typeof AGENT_CHOICE>, Supervision {}
 
-const WAYS_IN = ['agent', 'command', 'model', 'answers', 'diagnose'] as const;
-const MODEL_SETTINGS = [
-  'provider',
-  'baseUrl',
-  'apiKeyEnv',
-  'scaffold',
-  'temperature',
-  'maxReplyTokens',
-  'inputPrice',
-  'outputPrice',
-  'cachedPrice',
-] as const;
+const namesOf = <Declared extends object>(declared: Declared) => Object.keys(declared) as (keyof Declared & string)[];
 const UNDECLARED = {
   version: null,
   sha256: null,
@@ -46,12 +24,12 @@ export async function chooseAgent(
   choice: AgentChoice,
   context: RunContext,
 ): Promise<ChosenAgent & { agent: AgentRecord }> {
-  const given = WAYS_IN.filter((way) => choice[way] !== undefined);
+  const given = namesOf(WAYS_IN).filter((way) => choice[way] !== undefined);
   if (given.length !== 1) {
     const found = given.map((way) => `--${way}`).join(' and ') || 'none';
     throw new InputError(`Give exactly one of --agent, --command, --model and --answers (found ${found}).`);
   }
-  const stray = MODEL_SETTINGS.find((setting) => choice.model === undefined && choice[setting] !== undefined);
+  const stray = namesOf(MODEL_AGENT).find((setting) => choice.model === undefined && choice[setting] !== undefined);
   if (stray) throw new InputError(`--${stray.replace(/[A-Z]/g, '-$&').toLowerCase()} applies only to --model.`);
   const chosen = await chooseOne(choice, context);
   const agent: AgentRecord = { ...UNDECLARED, settings: {}, ...chosen.agent };

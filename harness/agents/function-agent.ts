@@ -1,11 +1,5 @@
-import type { Answer } from '../../contract/answer.js';
-import type { Evidence } from '../../contract/evidence.js';
+import type { Diagnose, Reply } from '../../contract/diagnose.js';
 import type { Agent } from './agent.js';
-
-type Reply = Answer | string | undefined;
-
-/** An agent that runs inside the harness. A string is read as a program's output would be. */
-export type Diagnose = (evidence: Evidence, attempt: { repeat: number; signal: AbortSignal }) => Reply | Promise<Reply>;
 
 export function functionAgent(diagnose: Diagnose): Agent {
   return async ({ evidence, repeat, signal }) => {

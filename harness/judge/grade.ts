@@ -2,19 +2,16 @@ import { z } from 'zod';
 import { InputError } from '../../contract/errors.js';
 import { parseJson } from '../../contract/json-files.js';
 import { type Grades, gradesSchema, type Judge } from '../../contract/judgement.js';
+import type { OptionsOf } from '../../contract/options/declaration.js';
+import type { JUDGE_MODEL } from '../../contract/options/scoring.js';
 import type { Supervision } from '../../contract/progress.js';
-import { apiKeyOf, endpointOf, type ModelChoice } from '../model/endpoint.js';
+import { apiKeyOf, endpointOf } from '../model/endpoint.js';
 import { type Exhibit, INSTRUCTIONS, RUBRIC_SHA256 } from './rubric.js';
 
 const MAX_TRIES = 3;
 const MAX_EXPLANATION_CHARS = 8000;
 
-export interface JudgeChoice extends ModelChoice, Supervision {
-  model: string;
-  temperature?: number | undefined;
-  /** Requests at once. */
-  workers?: number | undefined;
-}
+export interface JudgeChoice extends OptionsOf<typeof JUDGE_MODEL>, Supervision {}
 
 export interface Grading {
   /** Null if no reply was valid. A grade is never guessed. */

@@ -1,20 +1,16 @@
 import { digestOf } from '../../contract/digest.js';
 import { InputError } from '../../contract/errors.js';
+import type { MODEL_AGENT } from '../../contract/options/agent.js';
+import type { OptionsOf } from '../../contract/options/declaration.js';
+import type { WHOLE_RUN } from '../../contract/options/running.js';
 import type { ChosenAgent, RunContext } from '../agents/chosen-agent.js';
 import { TOOL_LIST } from '../tools/tool-list.js';
 import { endpointOf, type ModelChoice } from './endpoint.js';
 
-export interface ModelAgentChoice extends ModelChoice {
-  /** A loop of tool calls (the default), or one call with a digest of the evidence. */
-  scaffold?: 'tools' | 'digest' | undefined;
-  temperature?: number | undefined;
-  maxReplyTokens?: number | undefined;
-  /** USD for a million tokens. Without prices, the cost is unknown. */
-  inputPrice?: number | undefined;
-  outputPrice?: number | undefined;
-  cachedPrice?: number | undefined;
-  budgetUsd?: number | undefined;
-}
+export interface ModelAgentChoice
+  extends ModelChoice,
+    OptionsOf<typeof MODEL_AGENT>,
+    Pick<OptionsOf<typeof WHOLE_RUN>, 'budgetUsd'> {}
 
 export function chooseModel(choice: ModelAgentChoice, { testbed, protocol }: RunContext): ChosenAgent {
   const { scaffold = 'tools', temperature, maxReplyTokens } = choice;

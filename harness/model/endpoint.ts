@@ -1,13 +1,8 @@
 import { InputError } from '../../contract/errors.js';
+import type { MODEL_SERVER, WAYS_IN } from '../../contract/options/agent.js';
+import type { OptionsOf } from '../../contract/options/declaration.js';
 
-export interface ModelChoice {
-  model?: string | undefined;
-  /** The wire format. By default `anthropic` for an id that begins with "claude", and otherwise `openai`. */
-  provider?: 'anthropic' | 'openai' | undefined;
-  baseUrl?: string | undefined;
-  /** The name of the environment variable that holds the key. */
-  apiKeyEnv?: string | undefined;
-}
+export interface ModelChoice extends OptionsOf<typeof MODEL_SERVER>, Pick<OptionsOf<typeof WAYS_IN>, 'model'> {}
 
 /** Where a model is served. It names the key's variable and never holds the key, so it can be saved and sent. */
 export interface Endpoint {

@@ -2,6 +2,9 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, parse, resolve } from 'node:path';
 import { digestOf } from '../../contract/digest.js';
 import { InputError } from '../../contract/errors.js';
+import type { PROGRAM_AGENT } from '../../contract/options/agent.js';
+import type { OptionsOf } from '../../contract/options/declaration.js';
+import type { RUN } from '../../contract/options/running.js';
 import type { Supervision } from '../../contract/progress.js';
 import type { ChosenAgent, RunContext } from '../agents/chosen-agent.js';
 import { redactor } from '../running/redact.js';
@@ -9,24 +12,15 @@ import { isWithin, realPath } from '../sandbox/paths.js';
 import { liesInPrivate } from '../sandbox/private-folders.js';
 import { isFile } from '../sandbox/toolchains.js';
 import { digestFiles, isInstalled, projectOf } from './agent-files.js';
-import { chooseSandbox, type SandboxChoice } from './choose-sandbox.js';
+import { chooseSandbox } from './choose-sandbox.js';
 import { anchorFiles, runsPythonModule } from './command-line.js';
 import { describeModule } from './describe-module.js';
 import type { ProgramSpec } from './program.js';
 
-export interface ProgramChoice extends SandboxChoice, Supervision {
-  /** A shell command. It starts in the case's folder, and prints its answer last. */
-  command?: string | undefined;
-  /** The agent's code. By default, the project that holds its script. */
-  agentDir?: string | undefined;
-  /** More files and folders to show, read-only. */
-  mounts?: string[] | undefined;
-  /** The names of environment variables to pass on. */
-  env?: string[] | undefined;
-  /** Leaves each attempt's folder in place. */
-  keep?: boolean | undefined;
-  keepGoing?: boolean | undefined;
-}
+export interface ProgramChoice
+  extends OptionsOf<typeof PROGRAM_AGENT>,
+    Pick<OptionsOf<typeof RUN>, 'command' | 'keepGoing'>,
+    Supervision {}
 
 const LONGEST_NAME = 60;
 

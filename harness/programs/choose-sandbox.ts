@@ -1,14 +1,14 @@
 import type { Protocol } from '../../contract/benchmark.js';
 import { InputError } from '../../contract/errors.js';
+import type { PROGRAM_AGENT } from '../../contract/options/agent.js';
+import type { OptionsOf } from '../../contract/options/declaration.js';
 import type { Supervision } from '../../contract/progress.js';
 import { bubblewrapProblem } from '../sandbox/bubblewrap.js';
 import type { SandboxKind } from '../sandbox/sandbox.js';
 
-export interface SandboxChoice extends Pick<Supervision, 'onNotice'> {
-  /** By default `docker` if there is an image, and otherwise `bubblewrap` where it works. */
-  sandbox?: SandboxKind | undefined;
-  image?: string | undefined;
-}
+export interface SandboxChoice
+  extends Pick<OptionsOf<typeof PROGRAM_AGENT>, 'sandbox' | 'image'>,
+    Pick<Supervision, 'onNotice'> {}
 
 /** The image is given by its id, since a tag can move while a run is paused. */
 export async function chooseSandbox(

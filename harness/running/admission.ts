@@ -1,4 +1,6 @@
 import { InputError } from '../../contract/errors.js';
+import type { OptionsOf } from '../../contract/options/declaration.js';
+import type { PERMISSIONS } from '../../contract/options/machine.js';
 import type { AgentSpec } from '../agents/agent-spec.js';
 import { apiKeyOf, type Endpoint, endpointOf, PROVIDERS } from '../model/endpoint.js';
 import { prepareProgram } from '../programs/program.js';
@@ -6,12 +8,7 @@ import { bubblewrapProblem } from '../sandbox/bubblewrap.js';
 import type { Setup } from './attempt-job.js';
 
 /** What a worker's operator lets coordinators do on that machine. */
-export interface Permissions {
-  /** Runs the command and module agents that a coordinator names. */
-  allowCommands?: boolean | undefined;
-  /** Model servers, beside the providers' own, that the worker may call with its keys. */
-  allowBaseUrls?: string[] | undefined;
-}
+export type Permissions = OptionsOf<typeof PERMISSIONS>;
 
 /** Throws an InputError unless this machine may, and can, run these agents. */
 export async function admitAgents(setups: Setup[], permissions: Permissions): Promise<void> {

@@ -1,20 +1,14 @@
 import { sha256 } from '../../contract/digest.js';
 import { InputError, unknownName } from '../../contract/errors.js';
 import type { Label } from '../../contract/label.js';
+import type { OptionsOf } from '../../contract/options/declaration.js';
+import type { CASES } from '../../contract/options/running.js';
 import type { Supervision } from '../../contract/progress.js';
 import { type RunRecord, readRun } from '../../contract/run.js';
 import { HiddenTestbed, type PublicTestbed } from '../../contract/testbed.js';
 import { groupBy } from '../statistics/summaries.js';
 
-export interface CaseChoice extends Pick<Supervision, 'onNotice'> {
-  /** By default `test`, or the partition of the chosen cases. */
-  partition?: RunRecord['partition'] | undefined;
-  /** At most this many cases, spread over the categories. */
-  limit?: number | undefined;
-  cases?: string[] | undefined;
-  /** A run, whose wrong and failed cases are chosen. */
-  failedIn?: string | undefined;
-}
+export interface CaseChoice extends OptionsOf<typeof CASES>, Pick<Supervision, 'onNotice'> {}
 
 export function shuffled<T>(items: readonly T[], seed: string, keyOf: (item: T) => string): T[] {
   const placed = items.map((item) => ({ item, place: sha256(`${seed} ${keyOf(item)}`) }));

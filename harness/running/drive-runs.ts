@@ -4,6 +4,8 @@ import type { Attempt } from '../../contract/attempt.js';
 import { IncompleteError } from '../../contract/errors.js';
 import { STORED_NAMES } from '../../contract/evidence.js';
 import { readBytes } from '../../contract/json-files.js';
+import type { OptionsOf } from '../../contract/options/declaration.js';
+import type { WHOLE_RUN } from '../../contract/options/running.js';
 import type { Supervision } from '../../contract/progress.js';
 import { runJobs } from '../../jobs/run-jobs.js';
 import type { AttemptInput, Setup } from './attempt-job.js';
@@ -16,15 +18,7 @@ export interface Step extends PlannedAttempt {
   run: OpenRun;
 }
 
-export interface Driving extends Supervision {
-  workers?: number | undefined;
-  redis?: string | undefined;
-  /** No attempt begins once a run has spent this much, earlier sittings included. */
-  budgetUsd?: number | undefined;
-  budgetTokens?: number | undefined;
-  /** Goes on even if the first three attempts crash, or many in a row are gaps. */
-  keepGoing?: boolean | undefined;
-}
+export interface Driving extends OptionsOf<typeof WHOLE_RUN>, Supervision {}
 
 const MODEL_WORKERS = 4;
 /** By then a server is down or misnamed, and each further case would only wait out its retries. */

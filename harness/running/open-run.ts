@@ -4,24 +4,18 @@ import { type Protocol, protocolSchema } from '../../contract/benchmark.js';
 import { InputError } from '../../contract/errors.js';
 import { FORMAT_VERSION } from '../../contract/format.js';
 import { refuseAltered } from '../../contract/integrity.js';
+import type { OptionsOf } from '../../contract/options/declaration.js';
+import type { RUN } from '../../contract/options/running.js';
 import { PACKAGE_VERSION } from '../../contract/package.js';
+import type { Supervision } from '../../contract/progress.js';
 import type { RunRecord } from '../../contract/run.js';
 import { PublicTestbed } from '../../contract/testbed.js';
-import { type AgentChoice, chooseAgent } from '../agents/choose-agent.js';
+import { chooseAgent } from '../agents/choose-agent.js';
 import type { Setup } from './attempt-job.js';
-import { type CaseChoice, chooseCases, shuffled } from './choose-cases.js';
+import { chooseCases, shuffled } from './choose-cases.js';
 import { type PlannedAttempt, plannedAttempts, RunFolder } from './run-folder.js';
 
-export interface RunSettings extends AgentChoice, CaseChoice {
-  testbed: string;
-  out: string;
-  /** Overrides of the testbed's limits. Runs can be compared only under the same protocol. */
-  protocol?: Partial<Protocol> | undefined;
-  /** Orders the attempts, and picks the cases of a `limit`. */
-  seed?: string | undefined;
-  /** Tries again the attempts that an earlier sitting left as infrastructure gaps. */
-  retryGaps?: boolean | undefined;
-}
+export interface RunSettings extends OptionsOf<typeof RUN>, Supervision {}
 
 export interface OpenRun {
   testbed: PublicTestbed;

@@ -4,6 +4,8 @@ import type { Provenance, Verdict } from '../../contract/collected.js';
 import { InputError, unknownName } from '../../contract/errors.js';
 import { writeJsonLines } from '../../contract/json-files.js';
 import type { Label } from '../../contract/label.js';
+import type { OptionsOf } from '../../contract/options/declaration.js';
+import type { VERDICT } from '../../contract/options/exchange.js';
 import { readSheet } from '../../contract/sheet.js';
 import type { HiddenTestbed, PublicTestbed } from '../../contract/testbed.js';
 import { readProvenance, readVerdicts, writeVerdicts } from './records.js';
@@ -11,17 +13,7 @@ import { resolve } from './resolve.js';
 
 const UNSURE = /^(?:unsure|unknown|unclear|\?)$/i;
 
-export interface GivenVerdict {
-  /** A case's id, or its source's name for it. */
-  case: string;
-  reviewer: string;
-  /** An allowed cause, or "unsure". */
-  cause: string;
-  accept?: string[] | undefined;
-  /** Settles the label, over the verdicts so far. */
-  ruling?: boolean | undefined;
-  note?: string | undefined;
-}
+export type GivenVerdict = OptionsOf<typeof VERDICT>;
 
 export interface CollectedCase {
   label: Label;

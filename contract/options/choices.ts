@@ -1,0 +1,3 @@
+import type { Partition } from '../label.js';
+
+export const PARTITIONS = ['train', 'validation', 'test', 'holdout'] as const satisfies readonly Partition[];
