@@ -1,10 +1,11 @@
+import { meanOrNull } from '../contract/averages.js';
 import type { CHECK_SYSTEM } from '../contract/options/catalog.js';
 import type { OptionsOf } from '../contract/options/declaration.js';
 import { readSystem } from '../contract/system-file.js';
 import type { Objective } from '../contract/task.js';
 import { loadCatalog, systemOf } from '../faults/catalog.js';
 import { whyIneligible } from '../faults/eligibility.js';
-import { mean, valuesOf } from '../faults/signatures/measures.js';
+import { valuesOf } from '../faults/signatures/measures.js';
 import { callsPerS, flowsOf } from '../faults/traffic.js';
 import { healthyRun } from '../generator/systems/healthy-run.js';
 import { whyNotDrawn } from '../generator/systems/sites.js';
@@ -50,7 +51,7 @@ export async function checkSystem(options: CheckSystemOptions): Promise<SystemCh
   const components = Object.entries(system.components).flatMap(
     ([component, { replicas, workers, cpu_limit_cores }]) => {
       const samples = [...(run.scene.after.samples.get(component)?.values() ?? [])].flat();
-      const average = (metric: string) => mean(valuesOf(samples, metric)) ?? 0;
+      const average = (metric: string) => meanOrNull(valuesOf(samples, metric)) ?? 0;
       const perS = average('requests_per_s');
       const load = { worker_load: average('workers_busy') / workers, cpu_load: average('cpu_cores') / cpu_limit_cores };
       return samples.length === 0

@@ -1,12 +1,14 @@
 // The built-in agents on PetShop and Nezha, beside a simulated testbed.
 //   node dist/bench/public-sets.js DATA [SIMULATED_TESTBED]
 // DATA holds petshop/low_traffic and nezha.
+
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { importCases, run } from '../api/index.js';
 import { openMarkedRun } from '../api/marked-runs.js';
-import { percent, table } from '../cli/terminal.js';
+import { table } from '../cli/terminal.js';
+import { percent } from '../contract/percent.js';
 import { BUILT_INS } from '../harness/agents/built-in/index.js';
 
 const [data, simulated] = process.argv.slice(2);

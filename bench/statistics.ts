@@ -1,7 +1,10 @@
 // Measures the primary interval's coverage and the comparison's error rates, on populations whose truth is known.
 // Usage: node dist/bench/statistics.js [SEED]
-import { percent, table } from '../cli/terminal.js';
-import { groupBy, mean } from '../harness/statistics/summaries.js';
+
+import { table } from '../cli/terminal.js';
+import { mean } from '../contract/averages.js';
+import { percent } from '../contract/percent.js';
+import { groupBy } from '../harness/statistics/summaries.js';
 import { coverage, exactPasses, falseDifferences, passes, type Trials } from './statistics/trials.js';
 import { everyWorld, type World } from './statistics/worlds.js';
 

@@ -1,5 +1,6 @@
 // Measures the viewer in Chromium, on a small made-up testbed and a large one side by side.
 // Usage: npm run build && npx tsx bench/viewer.js
+
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -7,11 +8,11 @@ import { pathToFileURL } from 'node:url';
 import { report } from '../api/report.js';
 import { view } from '../api/view.js';
 import { table } from '../cli/terminal.js';
+import { quantile } from '../contract/averages.js';
 import { sha256 } from '../contract/digest.js';
 import { packCase } from '../contract/evidence.js';
 import { PublicTestbed } from '../contract/testbed.js';
 import { finishTestbed, storeCaseFiles } from '../contract/testbed-writer.js';
-import { quantile } from '../harness/statistics/summaries.js';
 import { launchChromium } from '../test/fixtures/browser.js';
 import { writeMadeUpRun } from '../test/fixtures/made-up-run.js';
 import { writeMadeUpTestbed } from '../test/fixtures/made-up-testbed.js';

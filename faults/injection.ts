@@ -1,3 +1,4 @@
+import { meanOrNull } from '../contract/averages.js';
 import { InputError } from '../contract/errors.js';
 import type { OnsetShape } from '../contract/fault.js';
 import { METRIC_NAMES, type MetricName } from '../contract/metrics.js';
@@ -35,7 +36,7 @@ function meanBefore({ nowUs, samples }: Moment, component: string, metric: Metri
   const values = samples
     .filter((sample) => sample.component === component && sample.timeUs > nowUs - BASELINE_US)
     .flatMap((sample) => sample.values[column] ?? []);
-  return values.reduce((sum, value) => sum + value, 0) / Math.max(1, values.length);
+  return meanOrNull(values) ?? 0;
 }
 
 /** The script that applies a fault on its schedule and removes it, noting each setting in `journal`. */

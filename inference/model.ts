@@ -1,3 +1,4 @@
+import { quantile } from '../contract/averages.js';
 import { MAX_REQUESTS_PER_S, type SystemKind } from '../contract/system.js';
 import { type Plan, planFrom, rounded } from './call-plans.js';
 import type { Observations, ObservedOperation } from './observations.js';
@@ -28,11 +29,9 @@ export interface Model {
   cuts: string[];
 }
 
+/** An operation that was never seen takes no time. */
 export function quantileOf(values: number[], share: number): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  const place = share * (sorted.length - 1);
-  const [low = 0, high = 0] = [sorted[Math.floor(place)], sorted[Math.ceil(place)]];
-  return low + (high - low) * (place % 1);
+  return values.length > 0 ? quantile(values, share) : 0;
 }
 
 /** The simulator's times are log-logistic, so their quartiles are 3^(2 × spread) apart. */

@@ -1,3 +1,4 @@
+import { mean } from '../contract/averages.js';
 import type { SystemInput } from '../contract/system.js';
 import { type PlannedCall, rounded } from './call-plans.js';
 import { type Model, type ModelledOperation, quantileOf } from './model.js';
@@ -33,7 +34,7 @@ function componentOf(name: string, { components, operations }: Model): Component
   const wantedCpuMs = ({ ownMs }: ModelledOperation) =>
     kind === 'provider' ? 0 : Math.min(MAX_CPU_MS, CPU_SHARE * ownMs);
   const cpuScale = Math.min(1, MAX_CORES / perInstance(wantedCpuMs));
-  const busy = perInstance(({ observed: { durationsMs } }) => durationsMs.reduce((a, b) => a + b) / durationsMs.length);
+  const busy = perInstance(({ observed: { durationsMs } }) => mean(durationsMs));
   const workers = Math.min(10_000, Math.ceil(6 + 2 * busy + 4 * Math.sqrt(busy)));
   const steps = own.flatMap(({ plan }) => plan);
   const pool = Math.min(10_000, workers * Math.max(1, ...steps.map((step) => step.length)));

@@ -1,5 +1,5 @@
-import { percent } from '../../cli/terminal.js';
 import { type Difficulty, difficultySchema } from '../../contract/label.js';
+import { percent } from '../../contract/percent.js';
 import type { MarkedRun } from '../../harness/scoring/marks.js';
 import { accuracyOf, exactMatch, hasFault, type Measure, perAttempt, sampleOf } from '../../harness/scoring/measure.js';
 import { type Estimate, shareEstimate } from '../../harness/statistics/interval.js';

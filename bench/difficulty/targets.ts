@@ -1,4 +1,4 @@
-import { percent } from '../../cli/terminal.js';
+import { percent } from '../../contract/percent.js';
 
 export interface Target {
   what: string;

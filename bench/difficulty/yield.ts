@@ -1,5 +1,5 @@
-import { percent } from '../../cli/terminal.js';
 import { difficultySchema, type Label } from '../../contract/label.js';
+import { percent } from '../../contract/percent.js';
 import { markdownTable, type Target } from './targets.js';
 
 type Scenario = Pick<Label, 'fault' | 'difficulty'>;

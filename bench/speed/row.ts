@@ -1,4 +1,4 @@
-import { quantile } from '../../harness/statistics/summaries.js';
+import { quantile } from '../../contract/averages.js';
 import type { Testbeds } from './testbeds.js';
 
 /** One measured figure beside its target. */

@@ -1,5 +1,5 @@
+import { sum } from '../../contract/averages.js';
 import type { Observation } from '../../harness/statistics/sample.js';
-import { sum } from '../../harness/statistics/summaries.js';
 
 export const CATEGORIES = 9;
 

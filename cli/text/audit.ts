@@ -1,5 +1,6 @@
 import { type AuditCheck, type AuditReport, beatsFloor, type Coverage, type Shortcut } from '../../contract/audit.js';
-import { percent, table } from '../terminal.js';
+import { percent } from '../../contract/percent.js';
+import { table } from '../terminal.js';
 import { count, paragraphs } from './figures.js';
 
 const MARKS = { passed: 'pass ', warned: 'WARN ', blocked: 'BLOCK', 'not-applicable': 'n/a  ' };

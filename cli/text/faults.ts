@@ -1,6 +1,7 @@
 import type { FaultCheck, FaultEntry } from '../../api/faults.js';
+import { percent } from '../../contract/percent.js';
 import type { ProbeResult } from '../../generator/authoring/probe-job.js';
-import { percent, table } from '../terminal.js';
+import { table } from '../terminal.js';
 
 const MOST_SIGNALS = 14;
 const shown = (value: number | null) => (value === null ? '-' : String(Number(value.toPrecision(3))));

@@ -1,7 +1,7 @@
 import type { Protocol } from '../../contract/benchmark.js';
+import { percent } from '../../contract/percent.js';
 import type { Floors } from '../../harness/scoring/breakdowns.js';
 import type { Estimate } from '../../harness/statistics/interval.js';
-import { percent } from '../terminal.js';
 
 type Format = (value: number) => string;
 

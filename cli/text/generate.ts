@@ -1,6 +1,7 @@
 import type { GenerateSummary } from '../../api/generate.js';
+import { percent } from '../../contract/percent.js';
 import type { Tally } from '../../generator/yield.js';
-import { percent, table } from '../terminal.js';
+import { table } from '../terminal.js';
 
 const listed = (counts: Record<string, number>) =>
   Object.entries(counts)

@@ -1,5 +1,6 @@
+import { percent } from '../../contract/percent.js';
 import type { Leaderboard, LeaderboardRow, Track } from '../../harness/comparison/leaderboard.js';
-import { percent, table } from '../terminal.js';
+import { table } from '../terminal.js';
 import { cells, count, dollars, figure, floorsText, overridesText, paragraphs } from './figures.js';
 
 export function leaderboardText({ rows, tracks, testbed, partition, origin, floors }: Leaderboard): string {

@@ -1,5 +1,6 @@
 import type { Review } from '../../api/review.js';
-import { percent, table } from '../terminal.js';
+import { percent } from '../../contract/percent.js';
+import { table } from '../terminal.js';
 
 function withAlternatives(cause: string | null, accepted: string[]): string {
   return `${cause ?? 'unsure'}${accepted.length > 0 ? ` (or ${accepted.join(', ')})` : ''}`;

@@ -1,9 +1,10 @@
+import { percent } from '../../contract/percent.js';
 import type { Dimension, Slice } from '../../harness/scoring/breakdowns.js';
 import type { Calibration } from '../../harness/scoring/calibration.js';
 import type { CitationScore } from '../../harness/scoring/citation-score.js';
 import type { Score } from '../../harness/scoring/score.js';
 import type { Estimate } from '../../harness/statistics/interval.js';
-import { percent, table } from '../terminal.js';
+import { table } from '../terminal.js';
 import { cells, count, dollars, duration, figure } from './figures.js';
 
 const MAX_ROWS = 40;

@@ -1,5 +1,6 @@
+import { percent } from '../../contract/percent.js';
 import type { Score } from '../../harness/scoring/score.js';
-import { percent, table } from '../terminal.js';
+import { table } from '../terminal.js';
 import { bounds, count, figure, floorsText, overridesText, paragraphs } from './figures.js';
 import { judgeText } from './judge.js';
 import { breakdownText, citationsText, confusionText, reliabilityText, secondaryText } from './score-tables.js';

@@ -1,5 +1,6 @@
 import type { SystemCheck } from '../../api/check-system.js';
-import { percent, table } from '../terminal.js';
+import { percent } from '../../contract/percent.js';
+import { table } from '../terminal.js';
 
 function reasonsText(leftOut: Record<string, string>): string[] {
   const byReason = new Map<string, string[]>();

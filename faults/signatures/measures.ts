@@ -1,3 +1,4 @@
+import { meanOrNull, observedQuantile } from '../../contract/averages.js';
 import { METRIC_NAMES } from '../../contract/metrics.js';
 import type { CallMeasure, MetricCondition } from '../../contract/signature.js';
 import type { Sample } from '../../simulator/recording.js';
@@ -5,10 +6,6 @@ import type { Period } from './period.js';
 
 /** With fewer calls than this, a measure of them is unknown. */
 const LEAST_CALLS = 6;
-
-export function quantile(values: ArrayLike<number>, share: number): number | null {
-  return new Float64Array(values).sort()[Math.floor(share * values.length)] ?? null;
-}
 
 export function valuesOf(samples: readonly Sample[], metric: string): number[] {
   const column = (METRIC_NAMES as string[]).indexOf(metric);
@@ -20,17 +17,13 @@ export function valuesOf(samples: readonly Sample[], metric: string): number[] {
   return values;
 }
 
-export function mean(values: readonly number[]): number | null {
-  return values.length > 0 ? values.reduce((sum, value) => sum + value, 0) / values.length : null;
-}
-
 /** One instance's value for a condition; null if it is not known. */
 export function measureMetric(samples: readonly Sample[], { metric, per, stat }: MetricCondition): number | null {
   const values = valuesOf(samples, metric);
   if (stat === 'coverage') return samples.length > 0 ? values.length / samples.length : null;
-  const value = stat === 'max' && values.length > 0 ? Math.max(...values) : mean(values);
+  const value = stat === 'max' && values.length > 0 ? Math.max(...values) : meanOrNull(values);
   if (!per || value === null) return value;
-  const divisor = mean(valuesOf(samples, per));
+  const divisor = meanOrNull(valuesOf(samples, per));
   return divisor ? value / divisor : null;
 }
 
@@ -48,7 +41,7 @@ export function measureCalls(
   const codeOf = (row: number) => spans.shape(row).code;
   const shareWhere = (holds: (call: number, place: number) => boolean) => calls.filter(holds).length / calls.length;
   if (measure === 'duration_p90_ms')
-    return quantile(
+    return observedQuantile(
       calls.map((call) => spans.durationUs(call) / 1000),
       0.9,
     );
@@ -78,5 +71,7 @@ export function measureCalls(
     const answer = answers[place];
     if (answer !== undefined) differences.push(differenceUs(call, answer) / 1000);
   });
-  return differences.length < LEAST_CALLS ? null : quantile(differences, measure === 'network_p90_ms' ? 0.9 : 0.25);
+  return differences.length < LEAST_CALLS
+    ? null
+    : observedQuantile(differences, measure === 'network_p90_ms' ? 0.9 : 0.25);
 }

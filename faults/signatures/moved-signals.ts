@@ -1,6 +1,7 @@
+import { meanOrNull } from '../../contract/averages.js';
 import { type ChangedSignals, logPattern } from '../../contract/case-record.js';
 import { METRIC_NAMES, type MetricName } from '../../contract/metrics.js';
-import { mean, valuesOf } from './measures.js';
+import { valuesOf } from './measures.js';
 import type { Period } from './period.js';
 
 /** The least change in a metric's mean that an operator would call a change. */
@@ -46,9 +47,9 @@ function movedMetrics(after: Period, reference: Period): ChangedSignals['metrics
       for (const metric of METRIC_NAMES) {
         const values = valuesOf(samples, metric);
         const before = valuesOf(reference.samples.get(component)?.get(instance) ?? [], metric);
-        const [value, base] = [mean(values), mean(before)];
+        const [value, base] = [meanOrNull(values), meanOrNull(before)];
         if (value === null || base === null) continue;
-        const variance = mean(before.map((x) => (x - base) * (x - base))) ?? 0;
+        const variance = meanOrNull(before.map((x) => (x - base) * (x - base))) ?? 0;
         const noise = STANDARD_ERRORS * Math.sqrt(variance / before.length + variance / values.length);
         const relative = STEADY.includes(metric) ? 0 : LEAST_RELATIVE_CHANGE * base;
         const direction = directionOf(value, base, Math.max(FLOORS[metric], relative, noise));

@@ -1,10 +1,11 @@
+import { meanOrNull } from '../../contract/averages.js';
 import type { ChangedSignals, CheckResult } from '../../contract/case-record.js';
 import type { Catalog } from '../../contract/generation.js';
 import { type Difficulty, difficultySchema } from '../../contract/label.js';
 import { windowSchema, workloadShape } from '../../contract/spec.js';
 import { faultOf, systemOf } from '../../faults/catalog.js';
 import { candidatesOf } from '../../faults/eligibility.js';
-import { mean, valuesOf } from '../../faults/signatures/measures.js';
+import { valuesOf } from '../../faults/signatures/measures.js';
 import { movedSignals } from '../../faults/signatures/moved-signals.js';
 import type { Period } from '../../faults/signatures/period.js';
 import { Dice } from '../dice.js';
@@ -62,7 +63,7 @@ export default async function probe({ seed, ...place }: Probe, catalog: Catalog)
   const moved = movedSignals(after, reference);
   const metrics = moved.metrics.map((series) => {
     const meanIn = (period: Period) =>
-      mean(valuesOf(period.samples.get(series.component)?.get(series.instance) ?? [], series.metric));
+      meanOrNull(valuesOf(period.samples.get(series.component)?.get(series.instance) ?? [], series.metric));
     return { ...series, control: meanIn(reference), faulty: meanIn(after) };
   });
   return {

@@ -1,8 +1,8 @@
+import { observedQuantile } from '../../contract/averages.js';
 import { InputError } from '../../contract/errors.js';
 import type { System } from '../../contract/system.js';
 import type { Objective } from '../../contract/task.js';
 import type { Scene } from '../../faults/signatures/conditions.js';
-import { quantile } from '../../faults/signatures/measures.js';
 import { Period } from '../../faults/signatures/period.js';
 import { userRequests } from '../../simulator/recording.js';
 import { runVirtual } from '../../simulator/virtual/run-virtual.js';
@@ -46,12 +46,12 @@ export function healthyRun(system: System): HealthyRun {
   const journeys = new Map<string, JourneyHealth>();
   for (const [journey, stated] of Object.entries(system.journeys)) {
     const timesMs = requests.filter(({ instance }) => instance === journey).map(({ durationUs }) => durationUs / 1000);
-    const p95Ms = quantile(timesMs, 0.95) ?? 0;
+    const p95Ms = observedQuantile(timesMs, 0.95) ?? 0;
     // The fixed part leaves room for real networks and schedulers, so that containers can meet the same objective.
     const suggested = { journey, latency_ms: 10 * Math.ceil((1.4 * p95Ms + 130) / 10), target: USUAL_TARGET };
     const objective = { ...suggested, ...stated.objective };
     const [attainment] = attainments(requests, [objective], WARM_UP_US, durationUs);
-    journeys.set(journey, { objective, suggested, medianMs: quantile(timesMs, 0.5) ?? 0, p95Ms, attainment });
+    journeys.set(journey, { objective, suggested, medianMs: observedQuantile(timesMs, 0.5) ?? 0, p95Ms, attainment });
   }
   const run = {
     system,

@@ -1,10 +1,10 @@
+import { observedQuantile } from '../../contract/averages.js';
 import type { Fault, Scope } from '../../contract/fault.js';
 import { componentOf, instancesOf, type System } from '../../contract/system.js';
 import { peerOf, touchedFlows, whyIneligible } from '../../faults/eligibility.js';
 import type { Injection } from '../../faults/injection.js';
 import type { Headroom } from '../../faults/mechanism.js';
 import { describeReading, read } from '../../faults/signatures/conditions.js';
-import { quantile } from '../../faults/signatures/measures.js';
 import { callsPerS, type Flow, journeyPerS } from '../../faults/traffic.js';
 import type { HealthyRun } from './healthy-run.js';
 
@@ -60,7 +60,7 @@ function headroomOf(
     latencyMs: Math.max(LEAST_DELAY_MS, (slack.ms * reach) / visits),
     errorShare: slack.errorShare / reach,
     callsPerS: callsPerS(system, flows),
-    callMs: quantile(durationsMs, 0.5) ?? 1,
+    callMs: observedQuantile(durationsMs, 0.5) ?? 1,
     concurrency: sum(durationsMs) / (60_000 * scene.after.minutes) / replicas,
     timeoutMs: Math.min(
       ...clients.map(({ timeout_ms }) => timeout_ms),

@@ -1,9 +1,9 @@
+import { sum } from '../../contract/averages.js';
 import type { Gate } from '../../contract/gate.js';
 import type { MarkedRun } from '../scoring/marks.js';
 import { accuracyOf, casesOfOrigin, type Origin, perAttempt, sampleOf } from '../scoring/measure.js';
 import { costOfAttempt, latencyAt } from '../scoring/spending.js';
 import { sampleMean } from '../statistics/sample.js';
-import { sum } from '../statistics/summaries.js';
 import { testPair } from './pairing.js';
 import { asPoints, ROUNDING, type Ruling } from './verdict.js';
 

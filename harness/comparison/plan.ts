@@ -1,3 +1,4 @@
+import { sum } from '../../contract/averages.js';
 import { InputError } from '../../contract/errors.js';
 import { gapsOf, incompleteness } from '../scoring/gaps.js';
 import type { MarkedCase, MarkedRun } from '../scoring/marks.js';
@@ -13,7 +14,7 @@ import {
   rivalGapProjection,
   widthProjection,
 } from '../statistics/sizing.js';
-import { sum, variance } from '../statistics/summaries.js';
+import { variance } from '../statistics/summaries.js';
 import { gainOf } from './pairing.js';
 
 const MOST_FAMILIES_PER_CATEGORY = 1_000_000;

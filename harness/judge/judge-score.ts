@@ -1,3 +1,4 @@
+import { mean } from '../../contract/averages.js';
 import { digestOf } from '../../contract/digest.js';
 import {
   byCriterion,
@@ -12,7 +13,6 @@ import type { Result } from '../../contract/run.js';
 import type { MarkedAttempt, MarkedCase, MarkedRun } from '../scoring/marks.js';
 import { hasFault, perAttempt, secondaryShare } from '../scoring/measure.js';
 import type { Estimate } from '../statistics/interval.js';
-import { mean } from '../statistics/summaries.js';
 
 export interface JudgeScore {
   model: string;

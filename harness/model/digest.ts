@@ -1,7 +1,8 @@
+import { mean } from '../../contract/averages.js';
 import type { Evidence } from '../../contract/evidence.js';
 import { seriesOf } from '../../contract/metrics.js';
 import { USERS } from '../../contract/telemetry.js';
-import { groupBy, mean, standardDeviation } from '../statistics/summaries.js';
+import { groupBy, standardDeviation } from '../statistics/summaries.js';
 import { getTopology, listChanges } from '../tools/case-tools.js';
 import { groupLogs } from '../tools/log-tools.js';
 import { fitting } from '../tools/paging.js';

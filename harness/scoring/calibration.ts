@@ -1,6 +1,7 @@
+import { mean } from '../../contract/averages.js';
 import type { Benchmark } from '../../contract/benchmark.js';
 import type { Estimate } from '../statistics/interval.js';
-import { groupBy, mean } from '../statistics/summaries.js';
+import { groupBy } from '../statistics/summaries.js';
 import type { MarkedAttempt, MarkedCase } from './marks.js';
 import { perAttempt, secondaryShare } from './measure.js';
 

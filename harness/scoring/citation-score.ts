@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
+import { mean, sum } from '../../contract/averages.js';
 import { digestOf } from '../../contract/digest.js';
 import type { Supervision } from '../../contract/progress.js';
 import { HiddenTestbed, type PublicTestbed } from '../../contract/testbed.js';
 import type { Estimate } from '../statistics/interval.js';
-import { mean, sum } from '../statistics/summaries.js';
 import { type CitationCheck, checkCitation } from './citations.js';
 import type { MarkedAttempt, MarkedCase } from './marks.js';
 import { perAttempt, secondaryShare } from './measure.js';

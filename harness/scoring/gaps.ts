@@ -1,7 +1,8 @@
+import { sum } from '../../contract/averages.js';
 import type { Benchmark } from '../../contract/benchmark.js';
+import { percent } from '../../contract/percent.js';
 import { type Status, statusSchema } from '../../contract/run.js';
 import { sampleMean } from '../statistics/sample.js';
-import { sum } from '../statistics/summaries.js';
 import type { MarkedCase } from './marks.js';
 import { sampleOf } from './measure.js';
 
@@ -43,8 +44,8 @@ export function incompleteness({ count, pending, share, tolerance, accuracy_if_a
   if (accuracy_if_all_wrong === null) return 'no case has a resolved label';
   if (pending > 0) return `it is unfinished, with ${pending} attempt${pending > 1 ? 's' : ''} still to make`;
   if (share <= tolerance) return null;
-  const percent = (part: number) => `${+(100 * part).toFixed(1)}%`;
-  return `infrastructure lost ${count} of its attempts (${percent(share)}), over the tolerance of ${percent(tolerance)}`;
+  const brief = (part: number) => percent(part).replace('.0%', '%');
+  return `infrastructure lost ${count} of its attempts (${brief(share)}), over the tolerance of ${brief(tolerance)}`;
 }
 
 export function countStatuses(cases: readonly MarkedCase[]): Record<Status, number> {

@@ -1,3 +1,4 @@
+import { mean } from '../../contract/averages.js';
 import type { Benchmark } from '../../contract/benchmark.js';
 import { InputError } from '../../contract/errors.js';
 import type { Label } from '../../contract/label.js';
@@ -5,7 +6,6 @@ import { NO_FAULT } from '../../contract/task.js';
 import { bootstrapEstimate } from '../statistics/bootstrap.js';
 import { type Estimate, shareEstimate } from '../statistics/interval.js';
 import { type Observation, type Sample, stratify } from '../statistics/sample.js';
-import { mean } from '../statistics/summaries.js';
 import type { MarkedAttempt, MarkedCase, MarkedRun } from './marks.js';
 
 export type Origin = Label['origin'];

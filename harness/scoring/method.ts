@@ -1,7 +1,7 @@
+import { sum } from '../../contract/averages.js';
 import type { Benchmark } from '../../contract/benchmark.js';
 import { effectiveSize } from '../statistics/interval.js';
 import type { Sample } from '../statistics/sample.js';
-import { sum } from '../statistics/summaries.js';
 import type { Origin } from './measure.js';
 
 /** The fewest families in a category for which the interval's coverage has been measured. */

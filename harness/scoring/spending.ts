@@ -1,9 +1,9 @@
 import type { Usage } from '../../contract/answer.js';
+import { quantile, sum } from '../../contract/averages.js';
 import type { Benchmark } from '../../contract/benchmark.js';
 import { bootstrapEstimate, percentileEstimate, resampledMeans } from '../statistics/bootstrap.js';
 import { type Estimate, NO_ESTIMATE } from '../statistics/interval.js';
 import { sampleMean } from '../statistics/sample.js';
-import { quantile, sum } from '../statistics/summaries.js';
 import type { MarkedAttempt, MarkedCase } from './marks.js';
 import { perAttempt, sampleOf } from './measure.js';
 

@@ -1,4 +1,4 @@
-import { mean, sum } from './summaries.js';
+import { mean, sum } from '../../contract/averages.js';
 
 /** How often two raters agree, and Cohen's κ: how much of the way from chance to perfect agreement that is. */
 export function agreementOf<T>(pairs: readonly (readonly [T, T])[]): {

@@ -1,8 +1,8 @@
 import seedrandom from 'seedrandom';
+import { quantile } from '../../contract/averages.js';
 import type { Benchmark } from '../../contract/benchmark.js';
 import { type Estimate, NO_ESTIMATE } from './interval.js';
 import { type Sample, sampleMean } from './sample.js';
-import { quantile } from './summaries.js';
 
 export type BootstrapSettings = Pick<Benchmark['methodology'], 'confidence' | 'bootstrap_resamples' | 'bootstrap_seed'>;
 

@@ -1,6 +1,6 @@
+import { sum } from '../../contract/averages.js';
 import { normalQuantile, tQuantile } from './distributions.js';
 import { caseShares, type Sample, sampleMean, spreadOf } from './sample.js';
-import { sum } from './summaries.js';
 
 /** A figure and its interval. `estimate` is null with nothing to measure, and the bounds with too few families. */
 export interface Estimate {

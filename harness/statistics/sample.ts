@@ -1,4 +1,5 @@
-import { groupBy, sum } from './summaries.js';
+import { sum } from '../../contract/averages.js';
+import { groupBy } from './summaries.js';
 
 /** One case's value, already averaged over its repeats. */
 export interface Observation {

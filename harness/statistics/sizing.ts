@@ -1,8 +1,8 @@
+import { sum } from '../../contract/averages.js';
 import { normalQuantile, tQuantile } from './distributions.js';
 import { effectiveSize, wilson } from './interval.js';
 import { detectableGap, pairedError } from './paired.js';
 import { type Sample, sampleMean, spreadOf } from './sample.js';
-import { sum } from './summaries.js';
 
 /** How often a gate should pass an agent that has not changed. */
 const PASS_RATE = 0.9;

@@ -1,11 +1,4 @@
-export function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
-}
-
-/** NaN where there are no values. */
-export function mean(values: readonly number[]): number {
-  return sum(values) / values.length;
-}
+import { mean, sum } from '../../contract/averages.js';
 
 /** The sample variance, with n − 1. */
 export function variance(values: readonly number[]): number {
@@ -17,14 +10,6 @@ export function variance(values: readonly number[]): number {
 export function standardDeviation(values: readonly number[]): number {
   const centre = mean(values);
   return Math.sqrt(mean(values.map((value) => (value - centre) ** 2)));
-}
-
-/** Interpolates between the sorted values, as NumPy does by default. */
-export function quantile(values: ArrayLike<number>, share: number): number {
-  const sorted = Float64Array.from(values).sort();
-  const position = share * (sorted.length - 1);
-  const below = sorted[Math.floor(position)] ?? Number.NaN;
-  return below + ((sorted[Math.ceil(position)] ?? below) - below) * (position % 1);
 }
 
 /** Node 20 has no Map.groupBy. */

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { mean } from '../../contract/averages.js';
 import { InputError, unknownName } from '../../contract/errors.js';
 import { type Series, seriesOf } from '../../contract/metrics.js';
-import { groupBy, mean } from '../statistics/summaries.js';
+import { groupBy } from '../statistics/summaries.js';
 import { inScope, scope } from './filters.js';
 import { brief, defineTool, offset } from './tool.js';
 

@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { quantile } from '../../contract/averages.js';
 import { InputError } from '../../contract/errors.js';
 import type { Evidence } from '../../contract/evidence.js';
 import type { Span } from '../../contract/telemetry.js';
-import { groupBy, quantile } from '../statistics/summaries.js';
+import { groupBy } from '../statistics/summaries.js';
 import { inScope, matcher, pattern, scope } from './filters.js';
 import { brief, defineTool, fieldsText, offset } from './tool.js';
 

@@ -23,7 +23,3 @@ export function list(lead: string, items: string[]): CardBlock[] {
 export function table(header: string[], rows: (string | number)[][]): CardBlock[] {
   return rows.length > 0 ? [{ kind: 'table', header, rows: rows.map((row) => row.map(String)) }] : [];
 }
-
-export function percent(share: number): string {
-  return `${(100 * share).toFixed(1)}%`;
-}

@@ -1,6 +1,7 @@
 import { beatsFloor } from '../../contract/audit.js';
 import type { CardBlock } from '../../contract/card.js';
-import { type CardFacts, list, percent, table, text } from './blocks.js';
+import { percent } from '../../contract/percent.js';
+import { type CardFacts, list, table, text } from './blocks.js';
 
 export function purpose({ testbed: { benchmark }, manifest: { stewardship } }: CardFacts): CardBlock[] {
   return [

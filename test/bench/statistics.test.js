@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { coverage, exactPasses, falseDifferences, passes } from '../../bench/statistics/trials.js';
 import { everyWorld, STRUCTURES } from '../../bench/statistics/worlds.js';
-import { mean } from '../../harness/statistics/summaries.js';
+import { mean } from '../../contract/averages.js';
 
 // A small seeded sample of the benchmark. Rates are pooled over settings, since one setting's would be too noisy.
 const trials = { count: 200, seed: 'test' };

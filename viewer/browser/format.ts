@@ -1,3 +1,5 @@
+import { percent as knownPercent } from '../../contract/percent.js';
+
 const plain = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
 const compact = new Intl.NumberFormat('en', { maximumSignificantDigits: 3, notation: 'compact' });
 
@@ -14,7 +16,7 @@ export function count(n: number, noun: string, plural = `${noun}s`): string {
 }
 
 export function percent(share: number | null | undefined, digits = 1): string {
-  return share === null || share === undefined ? MISSING : `${(share * 100).toFixed(digits)}%`;
+  return share === null || share === undefined ? MISSING : knownPercent(share, digits);
 }
 
 export function dollars(usd: number | null | undefined): string {

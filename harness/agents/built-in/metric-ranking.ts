@@ -1,5 +1,6 @@
+import { mean, quantile } from '../../../contract/averages.js';
 import { type MetricTable, seriesOf } from '../../../contract/metrics.js';
-import { mean, quantile, standardDeviation } from '../../statistics/summaries.js';
+import { standardDeviation } from '../../statistics/summaries.js';
 
 /** The centre and the spread of a series before the split. */
 export type Scale = (before: number[]) => { centre: number; spread: number };

@@ -1,6 +1,6 @@
+import { mean } from '../../../contract/averages.js';
 import { type MetricTable, seriesOf } from '../../../contract/metrics.js';
 import { USERS } from '../../../contract/telemetry.js';
-import { mean } from '../../statistics/summaries.js';
 import { type LeastSpreads, NOISE } from './least-spreads.js';
 import type { Scale, ScoredSeries } from './metric-ranking.js';
 import type { Periods } from './periods.js';

@@ -1,3 +1,4 @@
+import { percent } from '../../../contract/percent.js';
 import { groupBy } from '../../statistics/summaries.js';
 import { type Example, found, notApplicable, type Outcome, outcome } from '../findings.js';
 import type { CaseProfile } from '../profile/profile-case.js';
@@ -26,7 +27,7 @@ function findTwins(cases: readonly CaseProfile[]): Twins[] {
       for (const b of alike.slice(0, i)) {
         const likeness = a.sketch && b.sketch ? similarity(a.sketch, b.sketch) : 0;
         if (a.telemetrySha256 === b.telemetrySha256) pairs.push(twins(a, b, 'the same as'));
-        else if (likeness >= NEAR_DUPLICATE) pairs.push(twins(a, b, `${Math.round(likeness * 100)}% like`));
+        else if (likeness >= NEAR_DUPLICATE) pairs.push(twins(a, b, `${percent(likeness, 0)} like`));
       }
     });
   }

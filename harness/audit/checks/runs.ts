@@ -1,3 +1,4 @@
+import { percent } from '../../../contract/percent.js';
 import type { MarkedRun } from '../../scoring/marks.js';
 import { accuracyOf } from '../../scoring/measure.js';
 import { groupBy } from '../../statistics/summaries.js';
@@ -27,9 +28,7 @@ export function checkRuns(runs: readonly MarkedRun[]): Outcome {
   const listed = (ids: string[]) => ids.map((caseId) => ({ caseId, detail: labels.get(caseId)?.cause_id ?? '' }));
   const signs = runs.flatMap(({ cases, testbed, run }) => {
     const accuracy = accuracyOf(cases, testbed.benchmark).estimate ?? 0;
-    return accuracy >= SATURATED_ACCURACY
-      ? [{ detail: `${run.record.agent.name} scores ${(100 * accuracy).toFixed(1)}%` }]
-      : [];
+    return accuracy >= SATURATED_ACCURACY ? [{ detail: `${run.record.agent.name} scores ${percent(accuracy)}` }] : [];
   });
   if (runs.length > 1 && passed.length >= SATURATED_SHARE_OF_CASES * common) {
     signs.push({ detail: `every agent passes ${passed.length} of ${common} cases` });

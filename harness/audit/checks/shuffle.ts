@@ -4,6 +4,7 @@ import type { Shortcut } from '../../../contract/audit.js';
 import { sha256 } from '../../../contract/digest.js';
 import { caseDigest, EVIDENCE_FILES, readStoredFile, STORED_NAMES } from '../../../contract/evidence.js';
 import { formatJson, readBytes } from '../../../contract/json-files.js';
+import { percent } from '../../../contract/percent.js';
 import { PublicTestbed } from '../../../contract/testbed.js';
 import { finishTestbed, storeCaseFiles } from '../../../contract/testbed-writer.js';
 import type { AgentChoice } from '../../agents/choose-agent.js';
@@ -67,7 +68,7 @@ export async function checkShuffle(subject: Subject, agent: AgentChoice, pilot: 
   const simulated = cases.every(({ label }) => label.origin === 'simulated');
   const shown = real.accuracy > real.floor && mixed.accuracy < real.accuracy;
   return outcome(
-    `On ${cases.length} validation cases, ${real.title} scored ${leadText(real)}, and ${(100 * mixed.accuracy).toFixed(1)}% with the evidence shuffled.`,
+    `On ${cases.length} validation cases, ${real.title} scored ${leadText(real)}, and ${percent(mixed.accuracy)} with the evidence shuffled.`,
     found(
       simulated ? 'block' : 'warn',
       'An agent stays above the floor with the evidence shuffled.',

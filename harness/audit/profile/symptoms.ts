@@ -1,7 +1,8 @@
+import { mean } from '../../../contract/averages.js';
 import { logPattern } from '../../../contract/case-record.js';
 import type { Evidence } from '../../../contract/evidence.js';
 import type { Series } from '../../../contract/metrics.js';
-import { commonest, groupBy, mean } from '../../statistics/summaries.js';
+import { commonest, groupBy } from '../../statistics/summaries.js';
 
 /** A kind of log line, with the component that wrote it most often and the one that it was most often about. */
 export interface Phrase {

@@ -1,5 +1,6 @@
 import type { Shortcut } from '../../../contract/audit.js';
 import type { Label } from '../../../contract/label.js';
+import { percent } from '../../../contract/percent.js';
 import { NO_FAULT } from '../../../contract/task.js';
 import { groupBy } from '../../statistics/summaries.js';
 import type { CaseProfile } from '../profile/profile-case.js';
@@ -78,5 +79,5 @@ export function againstFloor(trial: Trial, categories: Weights): Shortcut {
 }
 
 export function leadText({ accuracy, floor }: Shortcut): string {
-  return `${(100 * accuracy).toFixed(1)}% against a floor of ${(100 * floor).toFixed(1)}%`;
+  return `${percent(accuracy)} against a floor of ${percent(floor)}`;
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { mean, valuesOf } from '../../../faults/signatures/measures.js';
+import { meanOrNull } from '../../../contract/averages.js';
+import { valuesOf } from '../../../faults/signatures/measures.js';
 import { tryScenario } from '../../../generator/try-scenario.js';
 import { catalog, shopScenario } from '../../fixtures/scenarios.js';
 
@@ -21,7 +22,7 @@ test.each([
   const before = own.filter(({ timeUs }) => timeUs < decoy.fromUs);
   const during = own.filter(({ timeUs }) => timeUs > decoy.fromUs + 15e6 && timeUs <= decoy.toUs);
   for (const [metric, least] of Object.entries(rises)) {
-    expect(mean(valuesOf(during, metric)) - mean(valuesOf(before, metric)), metric).toBeGreaterThan(least);
+    expect(meanOrNull(valuesOf(during, metric)) - meanOrNull(valuesOf(before, metric)), metric).toBeGreaterThan(least);
   }
 });
 

@@ -1,11 +1,11 @@
 import seedrandom from 'seedrandom';
 import { expect, test } from 'vitest';
 import { plan } from '../../../api/plan.js';
+import { mean } from '../../../contract/averages.js';
 import { testPair } from '../../../harness/comparison/pairing.js';
 import { planSize } from '../../../harness/comparison/plan.js';
 import { marginVerdict } from '../../../harness/comparison/verdict.js';
 import { accuracyOf } from '../../../harness/scoring/measure.js';
-import { mean } from '../../../harness/statistics/summaries.js';
 import { madeUpLabels, marker, rightIf } from '../../fixtures/made-up-marks.js';
 import { writeMadeUpRun } from '../../fixtures/made-up-run.js';
 import { writeMadeUpTestbed } from '../../fixtures/made-up-testbed.js';

@@ -1,7 +1,6 @@
 import type { Answer, Citation } from '../../../../contract/answer.js';
+import { percent } from '../../../../contract/percent.js';
 import type { Hypothesis } from './weigh.js';
-
-const percent = (share: number) => `${Math.round(100 * share)}%`;
 
 /** The longest stretch with no number in it, which the other lines of its kind have too. */
 const wording = (message: string) =>
@@ -18,7 +17,7 @@ export function explain({ suspect, reading }: Hypothesis): Pick<Answer, 'explana
     .slice(0, 1)
     .map(
       ({ objective, badRequests, requests }) =>
-        `From ${from}, about ${percent(badRequests / requests)} of ${objective.journey} requests were slow or failed.`,
+        `From ${from}, about ${percent(badRequests / requests, 0)} of ${objective.journey} requests were slow or failed.`,
     );
   const citations: Citation[] = [];
 

@@ -1,5 +1,5 @@
+import { sum } from '../../../../contract/averages.js';
 import type { Task } from '../../../../contract/task.js';
-import { sum } from '../../../statistics/summaries.js';
 import type { Breach } from '../breach.js';
 import { type Periods, periodsOf } from '../periods.js';
 

@@ -1,8 +1,8 @@
 import type { Answer } from '../../../../contract/answer.js';
+import { sum } from '../../../../contract/averages.js';
 import type { Evidence } from '../../../../contract/evidence.js';
 import { METRIC_NAMES } from '../../../../contract/metrics.js';
 import { NO_FAULT, splitCause } from '../../../../contract/task.js';
-import { sum } from '../../../statistics/summaries.js';
 import { findBreaches, isAllClear } from '../breach.js';
 import { answerFromRanking, type BuiltIn } from '../built-in.js';
 import { medianAndQuartiles } from '../metric-ranking.js';

@@ -1,4 +1,5 @@
-import { groupBy, mean } from '../../../statistics/summaries.js';
+import { mean } from '../../../../contract/averages.js';
+import { groupBy } from '../../../statistics/summaries.js';
 import { type Call, linkTimeMs } from './call-tree.js';
 import type { Norm } from './norms.js';
 

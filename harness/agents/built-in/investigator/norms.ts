@@ -1,4 +1,5 @@
-import { groupBy, mean, quantile } from '../../../statistics/summaries.js';
+import { mean, quantile } from '../../../../contract/averages.js';
+import { groupBy } from '../../../statistics/summaries.js';
 import { awaited, type Call, flatten, linkTimeMs, ownTimeMs } from './call-tree.js';
 
 /** What an operation is like when all is well. */

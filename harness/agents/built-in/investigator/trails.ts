@@ -1,4 +1,5 @@
-import { groupBy, sum } from '../../../statistics/summaries.js';
+import { sum } from '../../../../contract/averages.js';
+import { groupBy } from '../../../statistics/summaries.js';
 import { awaited, type Call, linkTimeMs, ownTimeMs } from './call-tree.js';
 import type { Incident } from './incident.js';
 import { firstAttempts, type Norm } from './norms.js';

@@ -1,5 +1,6 @@
+import { mean } from '../../../../contract/averages.js';
 import { type MetricName, type MetricTable, seriesOf } from '../../../../contract/metrics.js';
-import { groupBy, mean } from '../../../statistics/summaries.js';
+import { groupBy } from '../../../statistics/summaries.js';
 import type { Incident } from './incident.js';
 
 /** One metric of one instance, when calm and during the incident. */
