@@ -5,7 +5,7 @@ import type { OptionsOf } from '../contract/options/declaration.js';
 import type { DOCTOR } from '../contract/options/machine.js';
 import { PACKAGE_VERSION } from '../contract/package.js';
 import type { Supervision } from '../contract/progress.js';
-import { PROVIDERS } from '../harness/model/endpoint.js';
+import { PROVIDERS } from '../harness/model/providers.js';
 import { bubblewrapProblem } from '../harness/sandbox/bubblewrap.js';
 
 export interface DoctorOptions extends OptionsOf<typeof DOCTOR>, Supervision {}
@@ -92,8 +92,11 @@ async function redis({ redis: url, signal }: DoctorOptions): Promise<Finding> {
 }
 
 function keys(): Finding {
-  const names = Object.values(PROVIDERS).map(({ apiKeyEnv }) => apiKeyEnv);
+  const names = [...new Set(Object.values(PROVIDERS).map(({ apiKeyEnv }) => apiKeyEnv))];
   const set = names.filter((name) => process.env[name]?.trim());
   if (set.length > 0) return { found: `${set.join(' and ')} set (not tried)` };
-  return { found: 'no key is set', remedy: `Export ${names.join(' or ')}. A local server needs only --base-url.` };
+  return {
+    found: 'no key is set',
+    remedy: `Export your provider's, such as ${names.slice(0, 2).join(' or ')}. A local server needs only --base-url.`,
+  };
 }

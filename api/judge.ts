@@ -9,6 +9,7 @@ import type { Supervision } from '../contract/progress.js';
 import { PublicTestbed } from '../contract/testbed.js';
 import { calibrate } from '../harness/judge/calibrate.js';
 import { FIXTURES, FIXTURES_SOURCE } from '../harness/judge/fixtures.js';
+import { judgeOf } from '../harness/judge/grade.js';
 import { readGradedFile } from '../harness/judge/graded-file.js';
 import { judgeRun } from '../harness/judge/judge-run.js';
 import { type JudgeScore, judgeScore } from '../harness/judge/judge-score.js';
@@ -35,7 +36,7 @@ export async function calibrateJudge(options: CalibrateJudgeOptions): Promise<Ju
     graded === undefined
       ? FIXTURES
       : readGradedFile(graded, testbed === undefined ? undefined : new PublicTestbed(testbed));
-  const calibration = await calibrate(examples, graded ?? FIXTURES_SOURCE, options);
+  const calibration = await calibrate(examples, graded ?? FIXTURES_SOURCE, options, await judgeOf(options));
   if (out !== undefined) writeJson(out, calibration);
   return calibration;
 }

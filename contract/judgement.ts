@@ -20,7 +20,9 @@ const judgeSchema = z.object({
   model: z.string(),
   provider: z.string(),
   base_url: z.string(),
-  temperature: z.number().nullable(),
+  temperature: z.number().nullable().describe('As it was sent.'),
+  temperature_asked: z.number().optional().describe('Present where the model would not take it.'),
+  reasoning_effort: z.string().optional(),
   rubric_sha256: z.string(),
 });
 export type Judge = z.infer<typeof judgeSchema>;

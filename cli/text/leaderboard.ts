@@ -59,6 +59,7 @@ function remarks({ score }: LeaderboardRow): string {
     score.run.isolation === 'none' && 'unisolated',
     score.run.partial && 'partial',
     !score.complete && 'incomplete',
+    score.cost.guess && 'cost guessed',
     score.gaps.count > 0 && count(score.gaps.count, 'gap'),
     judge && `explanations ${figure(judge.overall.estimate)}${judge.calibrated ? '' : ' (uncalibrated judge)'}`,
   ]

@@ -56,7 +56,7 @@ export function secondaryText(score: Score): string {
       'Cost per case',
       cost.per_case_usd,
       dollars,
-      `${figure(cost.total_usd, dollars)} over ${count(cost.attempts, 'attempt')}`,
+      `${figure(cost.total_usd, dollars)} over ${count(cost.attempts, 'attempt')}${cost.guess ? ', in part a guess' : ''}`,
     ),
     ...row('Cost per correct answer', cost.per_correct_usd, dollars),
     ...row(

@@ -11,7 +11,7 @@ export const WAYS_IN = under('The agent (give one):', {
     help: "any program; it starts in the case's folder and prints its answer last",
     flag: '--command <command>',
   },
-  model: { help: 'a model at Anthropic or on an OpenAI-compatible server', flag: '--model <id>' },
+  model: { help: 'a hosted model, or one on an OpenAI-compatible server', flag: '--model <id>' },
   answers: { help: 'answers made elsewhere, as CSV or JSON Lines', flag: '--answers <file>' },
   diagnose: { help: 'a function that runs in this process, with no sandbox', type: shape<Diagnose>() },
 });
@@ -30,16 +30,21 @@ export const ABOUT_AGENT = under('About the agent:', {
 /** Where a model is served, and how it samples. */
 export const MODEL_SERVER = {
   provider: {
-    help: 'the wire format (default: anthropic for claude-*)',
+    help: 'the API that the server speaks (default: by the id; with --base-url, openai but for claude-*)',
     flag: '--provider <api>',
-    type: ['anthropic', 'openai'],
+    type: ['anthropic', 'openai', 'openai-responses', 'google', 'azure', 'bedrock', 'openrouter'],
   },
   baseUrl: { help: 'the server, such as http://localhost:8080/v1', flag: '--base-url <url>' },
   apiKeyEnv: {
-    help: 'the variable with the key (default: ANTHROPIC_API_KEY or OPENAI_API_KEY)',
+    help: 'the variable with the key (default: the usual one, such as ANTHROPIC_API_KEY)',
     flag: '--api-key-env <name>',
   },
   temperature: { help: "the sampling temperature (default: the server's)", flag: '--temperature <t>', type: 'number' },
+  reasoningEffort: {
+    help: "how hard the model thinks (default: the server's)",
+    flag: '--reasoning-effort <level>',
+    type: ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'],
+  },
 } as const satisfies Declarations;
 
 export const MODEL_AGENT = under('Models:', {
@@ -49,15 +54,19 @@ export const MODEL_AGENT = under('Models:', {
     flag: '--scaffold <kind>',
     type: ['tools', 'digest'],
   },
-  maxReplyTokens: { help: 'the longest single reply', flag: '--max-reply-tokens <n>', type: 'count' },
+  maxReplyTokens: {
+    help: 'the longest single reply, reasoning included',
+    flag: '--max-reply-tokens <n>',
+    type: 'count',
+  },
   inputPrice: {
-    help: 'the price of a million input tokens, in USD; without prices, the cost is unknown',
+    help: 'the price of a million input tokens, in USD (default: from a list, for the models in it)',
     flag: '--input-price <usd>',
     type: 'number',
   },
   outputPrice: { help: 'the price of a million output tokens', flag: '--output-price <usd>', type: 'number' },
   cachedPrice: {
-    help: 'the price of a million cached input tokens (default: the input price)',
+    help: 'the price of a million cached input tokens (default: in proportion, by that list)',
     flag: '--cached-price <usd>',
     type: 'number',
   },

@@ -1,7 +1,14 @@
 import { FORMAT_VERSION } from '../../contract/format.js';
-import { byCriterion, CRITERIA, type Criterion, type Grades, type JudgeCalibration } from '../../contract/judgement.js';
+import {
+  byCriterion,
+  CRITERIA,
+  type Criterion,
+  type Grades,
+  type Judge,
+  type JudgeCalibration,
+} from '../../contract/judgement.js';
 import { agreementOf } from '../statistics/agreement.js';
-import { grade, type JudgeChoice, judgeOf } from './grade.js';
+import { grade, type JudgeChoice } from './grade.js';
 import { inParallel } from './in-parallel.js';
 import type { Exhibit } from './rubric.js';
 
@@ -16,8 +23,8 @@ export async function calibrate(
   examples: readonly GradedExample[],
   source: string,
   choice: JudgeChoice,
+  judge: Judge,
 ): Promise<JudgeCalibration> {
-  const judge = judgeOf(choice);
   const given = new Map<GradedExample, Grades | null>();
   await inParallel(examples, 'calibrating the judge', choice, async (example) => {
     given.set(example, (await grade(example, choice)).grades);

@@ -6,6 +6,7 @@ import type { OptionsOf } from '../../contract/options/declaration.js';
 import type { JUDGE_MODEL } from '../../contract/options/scoring.js';
 import type { Supervision } from '../../contract/progress.js';
 import { apiKeyOf, endpointOf } from '../model/endpoint.js';
+import { rehearse } from '../model/rehearse.js';
 import { type Exhibit, INSTRUCTIONS, RUBRIC_SHA256 } from './rubric.js';
 
 const MAX_TRIES = 3;
@@ -19,17 +20,20 @@ export interface Grading {
   replies: string[];
 }
 
-export function judgeOf(choice: JudgeChoice): Judge {
+export async function judgeOf(choice: JudgeChoice): Promise<Judge> {
   const endpoint = endpointOf(choice);
   apiKeyOf(endpoint);
   const { temperature = null } = choice;
   if (!z.number().min(0).nullable().safeParse(temperature).success)
     throw new InputError('--temperature must be a number of 0 or more.');
+  const sent = await rehearse(endpoint, choice);
   return {
     model: endpoint.model,
     provider: endpoint.provider,
     base_url: endpoint.baseUrl,
-    temperature,
+    temperature: sent.temperature,
+    ...(temperature !== null && temperature !== sent.temperature && { temperature_asked: temperature }),
+    ...(choice.reasoningEffort && { reasoning_effort: choice.reasoningEffort }),
     rubric_sha256: RUBRIC_SHA256,
   };
 }

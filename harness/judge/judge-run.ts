@@ -34,7 +34,7 @@ export async function judgeRun(
   const due = cases.filter(hasFault).flatMap(({ attempts }) => attempts.filter(deservesJudging));
   if (due.length === 0)
     throw new InputError(`${dir}: no right answer to a fault case has an explanation, so there is nothing to judge.`);
-  const judge = judgeOf(choice);
+  const judge = await judgeOf(choice);
   const brought = calibrationFile === undefined ? undefined : readJson(calibrationFile, calibrationSchema);
   const unlike = brought && differenceOf(brought.judge, judge);
   if (unlike) throw new InputError(`${calibrationFile}: it is another judge's (${unlike}). Calibrate this one.`);
@@ -48,7 +48,7 @@ export async function judgeRun(
       );
     }
     const kept = changed ? undefined : earlier;
-    writeJson(judgePath(dir), brought ?? kept ?? (await calibrate(FIXTURES, FIXTURES_SOURCE, choice)));
+    writeJson(judgePath(dir), brought ?? kept ?? (await calibrate(FIXTURES, FIXTURES_SOURCE, choice, judge)));
     const left = due.filter(({ result }) => !judgementOf(dir, result));
     await inParallel(left, 'grading explanations', choice, async (attempt) => {
       const { result } = attempt;
@@ -64,8 +64,13 @@ export async function judgeRun(
   }
 }
 
-function differenceOf(was: Judge, now: Judge): string | undefined {
-  const field = (Object.keys(now) as (keyof Judge)[]).find((name) => was[name] !== now[name]);
+function asAsked({ temperature_asked, reasoning_effort, ...judge }: Judge) {
+  return { ...judge, temperature: temperature_asked ?? judge.temperature, reasoning_effort: reasoning_effort ?? null };
+}
+
+function differenceOf(earlier: Judge, present: Judge): string | undefined {
+  const [was, now] = [asAsked(earlier), asAsked(present)];
+  const field = (Object.keys(now) as (keyof typeof now)[]).find((name) => was[name] !== now[name]);
   return field && `${field} was ${JSON.stringify(was[field])} and is now ${JSON.stringify(now[field])}`;
 }
 

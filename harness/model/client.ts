@@ -1,47 +1,40 @@
-import { generateText, type LanguageModel } from 'ai';
-import { Agent, fetch as undiciFetch } from 'undici';
+import { protocolSchema } from '../../contract/benchmark.js';
+import { AttemptFailure } from '../agents/agent.js';
+import { overLimit } from '../running/limits.js';
 import { retryInfrastructure } from '../running/retry.js';
-import { apiKeyOf, type Endpoint, endpointOf, type ModelChoice, PROVIDERS } from './endpoint.js';
+import { apiKeyOf, type Endpoint, endpointOf, type ModelChoice } from './endpoint.js';
 import { explainFailure } from './explain-failure.js';
+import { type ModelReply, type ModelRequest, sdkRequest } from './sdk-request.js';
+import { proxyFor, Transport } from './transport.js';
 
-/** Node's own fetch gives up on a reply after five minutes, which a slow or thoughtful model can exceed. */
-const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
-const patientFetch = ((url: string, init: object) => undiciFetch(url, { ...init, dispatcher })) as typeof fetch;
+const BROKEN_OFF = ['error', 'abort', 'insufficient_system_resource'];
+/** On the wire, text is escaped, and comes with signatures and with the request's own tools. */
+const wireBytesFor = (outputBytes: number) => 2 * outputBytes + (1 << 20);
 
-/** OpenAI's reasoning models refuse `max_tokens`, while many compatible servers know nothing else. */
-function forOpenAi({ max_tokens, ...body }: Record<string, unknown>): Record<string, unknown> {
-  return { ...body, max_completion_tokens: max_tokens };
-}
-
-async function languageModel(endpoint: Endpoint): Promise<LanguageModel> {
-  const settings = { baseURL: endpoint.baseUrl, apiKey: apiKeyOf(endpoint), fetch: patientFetch };
-  if (endpoint.provider === 'anthropic') {
-    const { createAnthropic } = await import('@ai-sdk/anthropic');
-    return createAnthropic({ ...settings, apiKey: settings.apiKey ?? '' })(endpoint.model);
-  }
-  const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-  const transformRequestBody = endpoint.baseUrl === PROVIDERS.openai.baseUrl ? forOpenAi : undefined;
-  return createOpenAICompatible({ ...settings, name: 'server', transformRequestBody })(endpoint.model);
-}
-
-type Request = Parameters<typeof generateText>[0];
-export type ModelRequest = Pick<
-  Request,
-  'system' | 'tools' | 'temperature' | 'maxOutputTokens' | 'providerOptions' | 'abortSignal'
-> & { messages: NonNullable<Request['messages']> };
-export type ModelReply = Awaited<ReturnType<typeof generateText>>;
+/** The reply was dropped as it came in, so its usage is unknown. */
+export class ReplyTooLong extends AttemptFailure {}
 
 /** One request, with no retry. It fails with an `AttemptFailure`, or an `InputError` if no request can succeed. */
-export async function requestModel(endpoint: Endpoint, request: ModelRequest): Promise<ModelReply> {
-  const model = await languageModel(endpoint);
-  // The SDK would print its warnings on standard output, where results go.
-  globalThis.AI_SDK_LOG_WARNINGS ??= false;
+export async function requestModel(
+  endpoint: Endpoint,
+  request: ModelRequest,
+  maxOutputBytes: number,
+): Promise<ModelReply> {
+  const proxy = proxyFor(endpoint.baseUrl);
+  const transport = new Transport(proxy, wireBytesFor(maxOutputBytes));
+  const apiKey = apiKeyOf(endpoint) ?? '';
+  let reply: ModelReply;
   try {
-    return await generateText({ ...request, model, maxRetries: 0 });
+    reply = await sdkRequest(endpoint, request, { apiKey, fetch: transport.fetch });
   } catch (error) {
     request.abortSignal?.throwIfAborted();
-    throw explainFailure(error, endpoint);
+    if (transport.overflowed) throw new ReplyTooLong('limit', overLimit('bytes of output', maxOutputBytes).message);
+    throw explainFailure(error, transport.last, endpoint, proxy);
   }
+  // A gateway that loses its provider in the middle of a reply still answers 200.
+  if (!BROKEN_OFF.includes(reply.rawFinishReason ?? '')) return reply;
+  const error = new Error(`the reply broke off (${reply.rawFinishReason}).`);
+  throw explainFailure(error, transport.last, endpoint, proxy);
 }
 
 export interface Question extends Pick<ModelRequest, 'system' | 'temperature' | 'maxOutputTokens'> {
@@ -55,11 +48,11 @@ const QUESTION_TIMEOUT_MS = 600_000;
 /** Asks one question outside any run, retrying infrastructure failures. */
 export function askModel(choice: ModelChoice, { prompt, signal, ...settings }: Question): Promise<ModelReply> {
   const endpoint = endpointOf(choice);
-  const ask = () =>
-    requestModel(endpoint, {
-      ...settings,
-      messages: [{ role: 'user', content: prompt }],
-      abortSignal: AbortSignal.any([AbortSignal.timeout(QUESTION_TIMEOUT_MS), ...(signal ? [signal] : [])]),
-    });
+  const ask = () => {
+    const abortSignal = AbortSignal.any([AbortSignal.timeout(QUESTION_TIMEOUT_MS), ...(signal ? [signal] : [])]);
+    const messages = [{ role: 'user' as const, content: prompt }];
+    const request = { ...settings, reasoningEffort: choice.reasoningEffort, messages, abortSignal };
+    return requestModel(endpoint, request, protocolSchema.parse({}).max_output_bytes);
+  };
   return retryInfrastructure(ask, { retries: QUESTION_RETRIES, signal });
 }

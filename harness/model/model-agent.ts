@@ -7,14 +7,27 @@ import { readToolLog } from '../tools/tool-log.js';
 import { Toolbox } from '../tools/toolbox.js';
 import { Conversation } from './conversation.js';
 import { evidenceDigest } from './digest.js';
+import { apiOf, type Endpoint } from './endpoint.js';
 import type { ModelSpec } from './model-spec.js';
+import { loadApi } from './sdk-request.js';
 
-/** They have no `execute` and no checks, so that every call reaches the toolbox as it would over MCP. */
-const TOOLS: ToolSet = Object.fromEntries(
-  TOOL_LIST.map(({ name, description, inputSchema }) => [name, { description, inputSchema: jsonSchema(inputSchema) }]),
-);
+/**
+ * They have no `execute` and no checks, so that every call reaches the toolbox as it would over MCP.
+ * The Responses API takes a tool as strict unless told, and then makes the model fill in every optional filter.
+ */
+function toolsFor(endpoint: Endpoint): ToolSet {
+  const strict = ['openai-responses', 'azure'].includes(apiOf(endpoint)) ? false : undefined;
+  return Object.fromEntries(
+    TOOL_LIST.map(({ name, description, inputSchema }) => [
+      name,
+      { description, inputSchema: jsonSchema(inputSchema), strict },
+    ]),
+  );
+}
 
-export function modelAgent(spec: ModelSpec): Agent {
+export async function modelAgent(spec: ModelSpec): Promise<Agent> {
+  // Loading the package is not the model's time.
+  await loadApi(spec.endpoint);
   return (briefing) => (spec.scaffold === 'tools' ? useTools(spec, briefing) : readDigest(spec, briefing));
 }
 
@@ -30,9 +43,10 @@ async function useTools(spec: ModelSpec, briefing: Briefing): Promise<string> {
   const opening = `Diagnose this case. You may make ${protocol.max_tool_calls} tool calls before you submit.`;
   const conversation = new Conversation(spec, briefing, opening);
   const toolbox = new Toolbox(evidence, protocol.max_tool_calls);
+  const tools = toolsFor(spec.endpoint);
   trail.usage.tool_calls = 0;
   for (;;) {
-    const { text, toolCalls } = await conversation.nextReply(TOOLS);
+    const { text, toolCalls } = await conversation.nextReply(tools);
     if (toolCalls.length === 0) return text;
     const content = toolCalls.map(({ toolCallId, toolName, input }): ToolResultPart => {
       const event = toolbox.call(toolName, input);

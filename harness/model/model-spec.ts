@@ -1,4 +1,6 @@
 import type { Endpoint } from './endpoint.js';
+import type { Prices } from './prices.js';
+import type { ReasoningEffort } from './providers.js';
 
 /** A model agent as plain data, which can go to another thread or machine. */
 export interface ModelSpec {
@@ -8,5 +10,8 @@ export interface ModelSpec {
   system: string;
   temperature?: number | undefined;
   maxReplyTokens?: number | undefined;
-  prices: { input: number; output: number; cached: number } | undefined;
+  reasoningEffort?: ReasoningEffort | undefined;
+  /** Without them, the cost is the server's or the list's, if either has one. */
+  prices: Prices | undefined;
+  keepGoing?: boolean | undefined;
 }

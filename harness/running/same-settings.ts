@@ -24,9 +24,18 @@ function settingsOf(run: RunRecord): Record<string, unknown> {
   };
 }
 
+const PRICES = 'agent.usd_per_million_tokens';
+
+/** A run can hold the input price in place of a price for the cache that was not given, and has since become known. */
+function samePricesButFilledIn(was: unknown, now: unknown): boolean {
+  const { input, output } = Object(now);
+  return isDeepStrictEqual(was, { input, output, cached: input });
+}
+
 export function refuseOtherSettings(dir: string, begun: RunRecord, wanted: RunRecord): void {
   const refuse = (why: string) => new InputError(`${dir} cannot be resumed: ${why}, or choose another --out.`);
   const [was, now] = [settingsOf(begun), settingsOf(wanted)];
+  if (samePricesButFilledIn(was[PRICES], now[PRICES])) was[PRICES] = now[PRICES];
   const differs = Object.keys({ ...was, ...now }).find((name) => !isDeepStrictEqual(was[name], now[name]));
   if (differs) {
     const show = (value: unknown) => JSON.stringify(value ?? null).slice(0, 120);

@@ -18,6 +18,8 @@ export interface Cost {
   input_tokens: number | null;
   output_tokens: number | null;
   tool_calls: number | null;
+  /** Present where some of the cost is a guess, and says why. */
+  guess?: string;
 }
 
 export interface Latency {
@@ -46,6 +48,7 @@ export function costOf(cases: readonly MarkedCase[], benchmark: Benchmark): Cost
     const ratios = resampledMeans(spent, methodology).map((cost, i) => cost && cost / (accuracies[i] ?? 0));
     perCorrect = percentileEstimate(spent, sampleMean(spent) / sampleMean(earned), ratios, methodology.confidence);
   }
+  const guess = cases.flatMap(({ attempts }) => attempts.flatMap(({ result }) => result.cost_guess ?? []))[0];
   return {
     attempts: reported('cost_usd').length,
     total_usd: total('cost_usd'),
@@ -54,6 +57,7 @@ export function costOf(cases: readonly MarkedCase[], benchmark: Benchmark): Cost
     input_tokens: total('input_tokens'),
     output_tokens: total('output_tokens'),
     tool_calls: total('tool_calls'),
+    ...(guess && total('cost_usd') !== null && { guess }),
   };
 }
 

@@ -131,7 +131,7 @@ test.for([
   ['timeout', ['hang'], { timeout_s: 0.2 }],
   ['invalid', [{ text: "I don't know." }], {}],
   ['absent', [{ text: '' }], {}],
-  ['crashed', [{ status: 400, message: 'Tools are not supported.' }], {}],
+  ['crashed', [{ status: 400, raw: '{"error": {"message": "Bad call.", "code": "tool_use_failed"}}' }], {}],
 ])('a model ends as %s on %j', async ([status, script, protocol], context) => {
   const { result, transcript } = await attempt(context, script, { protocol });
   expect(result).toMatchObject({ status, cause_id: null });

@@ -5,14 +5,14 @@ import sys
 import urllib.request
 from collections.abc import Iterator
 
+import botocore.session
 from anthropic.types import Message, message_create_params
+from botocore.validate import validate_parameters
+from google.genai import types as gemini
 from openai.types.chat import ChatCompletion, completion_create_params
+from openai.types.responses import Response, response_create_params
 from pydantic import TypeAdapter
 
-TYPES = {
-    "/v1/chat/completions": (completion_create_params.CompletionCreateParamsNonStreaming, ChatCompletion),
-    "/v1/messages": (message_create_params.MessageCreateParamsNonStreaming, Message),
-}
 LOOPBACK = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -23,11 +23,41 @@ def exhaust(value):
             exhaust(item)
 
 
+def typed(request_type, reply_type):
+    def check(body, reply):
+        adapter = TypeAdapter(request_type)
+        checked = adapter.validate_python(body)
+        assert checked.keys() == body.keys(), "unknown fields"
+        exhaust(checked)
+        return type(reply_type.model_validate_json(reply, strict=True)).__name__
+
+    return check
+
+
+def generate_content(body, reply):
+    """Google's types refuse unknown fields. Its client gathers all but the contents in one config."""
+    for content in body.pop("contents"):
+        gemini.Content.model_validate_json(json.dumps(content))
+    gemini.GenerateContentConfig.model_validate({**body.pop("generationConfig"), **body})
+    return type(gemini.GenerateContentResponse.model_validate_json(reply)).__name__
+
+
+def converse(body, reply):
+    operation = botocore.session.get_session().get_service_model("bedrock-runtime").operation_model("Converse")
+    validate_parameters({**body, "modelId": "in-the-path"}, operation.input_shape)
+    validate_parameters(json.loads(reply), operation.output_shape)
+    return operation.output_shape.name
+
+
+CHECKS = {
+    "/chat/completions": typed(completion_create_params.CompletionCreateParamsNonStreaming, ChatCompletion),
+    "/messages": typed(message_create_params.MessageCreateParamsNonStreaming, Message),
+    "/responses": typed(response_create_params.ResponseCreateParamsNonStreaming, Response),
+    ":generateContent": generate_content,
+    "/converse": converse,
+}
+
 for request in json.load(sys.stdin):
-    request_type, reply_type = TYPES[request["url"]]
-    adapter = TypeAdapter(request_type)
-    checked = adapter.validate_python(request["body"])
-    assert checked.keys() == request["body"].keys(), "unknown fields"
-    exhaust(checked)
-    with LOOPBACK.open(sys.argv[1] + request["url"], json.dumps(request["body"]).encode()) as reply:
-        print(type(reply_type.model_validate_json(reply.read(), strict=True)).__name__)
+    check = next(check for ending, check in CHECKS.items() if request["url"].endswith(ending))
+    with LOOPBACK.open(request["origin"] + request["url"], json.dumps(request["body"]).encode()) as reply:
+        print(check(request["body"], reply.read()))

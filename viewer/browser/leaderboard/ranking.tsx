@@ -73,7 +73,8 @@ function Row({ board, rows, row, priced }: BoardProps & { row: NamedRow; priced:
         </a>
       </td>
       <td class="end">
-        <a href={casesLink(board, row)}>
+        <a href={casesLink(board, row)} title={cost.guess && `A guess: ${cost.guess}`}>
+          {cost.guess && '≈ '}
           {priced ? dollars(cost.per_case_usd.estimate) : duration(latency.mean_ms.estimate)}
         </a>
       </td>
