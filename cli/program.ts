@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { PACKAGE_VERSION } from '../contract/package.js';
 import { example } from './arguments.js';
+import { groupCommands } from './command-groups.js';
 import { COMMANDS } from './command-list.js';
 
 /** The `faultbed` command, with a subcommand for each file in commands/. */
@@ -17,5 +18,6 @@ export function newProgram(): Command {
 
   // Each command's file loads its operation and its text only when it runs, which keeps --help quick.
   for (const addCommand of COMMANDS) addCommand(program);
+  groupCommands(program);
   return program;
 }

@@ -35,3 +35,12 @@ test("every command's help has an example of that command, and every example par
     expect(reached, nameOf(command)).toContainEqual(expect.stringMatching(`^${nameOf(command)}( |$)`));
   }
 });
+
+test('the help lists every command once, by job, and begins with the five that a newcomer needs', () => {
+  const program = newProgram();
+  const [, ...groups] = program.helpInformation().split('\n\n').slice(2);
+  const names = groups.map((group) => group.match(/(?<=^ {2})\w+/gm));
+  expect(names[0]).toEqual(['demo', 'generate', 'run', 'score', 'compare']);
+  expect(names.pop(), 'A new command needs a place in cli/command-groups.ts').toEqual(['help']);
+  expect(names.flat()).toEqual(program.commands.map((command) => command.name()));
+});
