@@ -1,4 +1,4 @@
-// Whether the cases take diagnosis: the three heuristics and the investigator on a testbed, and its yield.
+// How hard the cases are: the three heuristics, the trace rule and the investigator on a testbed, and its yield.
 //   node dist/bench/difficulty.js [TESTBED]
 // With no testbed, `standard` is generated on a fresh random seed. It exits with 1 if a target is missed.
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -21,7 +21,7 @@ try {
   const testbed = given ?? join(scratch, 'testbed');
   if (!given) await generate({ spec: 'standard', out: testbed, ...watching });
   const runs = new Map<string, MarkedRun>();
-  for (const agent of [...HEURISTICS, 'investigator']) {
+  for (const agent of [...HEURISTICS, 'trace-rule', 'investigator']) {
     const out = join(scratch, agent);
     await run({ testbed, agent, out, ...watching });
     runs.set(agent, await openMarkedRun(out, watching));

@@ -6,6 +6,7 @@ import { nSigma } from './n-sigma.js';
 import { none } from './none.js';
 import { random } from './random.js';
 import { robustScale } from './robust-scale.js';
+import { traceRule } from './trace-rule.js';
 
 export const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map([
   ['none', none],
@@ -14,5 +15,6 @@ export const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map([
   ['n-sigma', nSigma],
   ['robust-scale', robustScale],
   ['alert-count', alertCount],
+  ['trace-rule', traceRule],
   ['investigator', investigator],
 ]);

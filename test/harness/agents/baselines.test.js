@@ -54,3 +54,34 @@ describe.each(['n-sigma', 'robust-scale', 'alert-count'])('%s', (name) => {
     expect(causeOf({ metrics: { web: { requests_per_s: 0, memory_mb: 0 }, store: { up: 0 } } })).toMatch(/^store\//);
   });
 });
+
+describe('trace-rule', () => {
+  const blamed = (evidence) => diagnose('trace-rule', evidence).cause_id.split('/')[0];
+
+  test.each([
+    ['extra time inside a component, not the callers that wait for it', { api: { ownMs: 400 } }, 'api'],
+    ['the callee of a slow link', { store: { linkMs: 400 } }, 'store'],
+    ['the first error, not the callers that pass it on', { store: { code: 'INTERNAL' } }, 'store'],
+    ['a callee that was never reached', { api: { code: 'UNAVAILABLE', unreached: true } }, 'api'],
+  ])('blames %s, though the metrics point elsewhere', (_, hops, component) => {
+    expect(blamed(stagedIncident({ hops: () => hops, metrics: { web: { cpu_cores: 9 } } }))).toBe(component);
+  });
+
+  test('passes over time that a component always took', () => {
+    const staged = stagedIncident({ hops: () => ({ store: { ownMs: 300 } }) });
+    const slower = (span) =>
+      span.span_id.startsWith('web-') ? { ...span, duration_ms: span.duration_ms + 900 } : span;
+    expect(blamed({ ...staged, spans: staged.spans.map(slower) })).toBe('store');
+  });
+
+  test('answers none while the journeys meet their objectives', () => {
+    expect(blamed(stagedIncident({ breached: false, hops: () => ({ api: { ownMs: 400 } }) }))).toBe('none');
+  });
+
+  test('gives an allowed cause where there are no traces, or a span is its own parent', () => {
+    const staged = stagedIncident({ hops: () => ({ store: { code: 'INTERNAL' } }) });
+    const looped = staged.spans.map((span) => ({ ...span, span_id: 'a', parent_span_id: span.parent_span_id && 'a' }));
+    for (const spans of [[], looped])
+      expect(staged.task.allowed_causes).toContain(diagnose('trace-rule', { ...staged, spans }).cause_id);
+  });
+});
