@@ -1,4 +1,3 @@
-import type { Protocol } from '../../contract/benchmark.js';
 import { digestOf } from '../../contract/digest.js';
 import { InputError } from '../../contract/errors.js';
 import type { RunRecord } from '../../contract/run.js';
@@ -10,7 +9,14 @@ export interface Difference {
   b: unknown;
 }
 
-function differing(fields: [field: string, a: unknown, b: unknown][]): Difference[] {
+type Field = [field: string, a: unknown, b: unknown];
+
+/** The keys of both, since a key that only one run has is a difference too. */
+function entries(prefix: string, one: Record<string, unknown>, other: Record<string, unknown>): Field[] {
+  return Object.keys({ ...one, ...other }).map((key) => [prefix + key, one[key], other[key]]);
+}
+
+function differing(fields: Field[]): Difference[] {
   return fields
     .map(([field, a = null, b = null]) => ({ field, a, b }))
     .filter(({ a, b }) => digestOf(a) !== digestOf(b));
@@ -18,18 +24,15 @@ function differing(fields: [field: string, a: unknown, b: unknown][]): Differenc
 
 /** What makes two runs incomparable: another release, partition or protocol. Empty if nothing does. */
 export function mismatches(a: RunRecord, b: RunRecord): Difference[] {
-  const limits = Object.keys(a.protocol) as (keyof Protocol)[];
   return differing([
     ['testbed.fingerprint', a.testbed.fingerprint, b.testbed.fingerprint],
     ['partition', a.partition, b.partition],
-    ...limits.map((limit): [string, unknown, unknown] => [`protocol.${limit}`, a.protocol[limit], b.protocol[limit]]),
+    ...entries('protocol.', a.protocol, b.protocol),
   ]);
 }
 
 /** What differs between the two systems under test. */
 export function agentDifferences(a: RunRecord, b: RunRecord): Difference[] {
-  const entries = (prefix: string, one: Record<string, unknown>, other: Record<string, unknown>) =>
-    Object.keys({ ...one, ...other }).map((key): [string, unknown, unknown] => [prefix + key, one[key], other[key]]);
   const { settings: settingsA, ...agentA } = a.agent;
   const { settings: settingsB, ...agentB } = b.agent;
   return differing([
