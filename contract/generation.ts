@@ -26,6 +26,10 @@ export const generationSchema = z.object({
   seed_chosen: z.boolean().describe('Whether a person gave the seed, in which case it may be guessable.'),
   runtime: runtimeSchema,
   simulator_version: z.number().int().describe('Rises whenever the same seed would give other evidence.'),
+  faultbed_version: z
+    .string()
+    .optional()
+    .describe('The package that began it. It is a record, and decides nothing. The first release left it out.'),
   spec: specSchema,
   excluded_families: z.array(z.string()),
   catalog_digest: z.string(),

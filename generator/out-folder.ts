@@ -4,6 +4,7 @@ import { digestOf } from '../contract/digest.js';
 import { InputError } from '../contract/errors.js';
 import { GENERATION_FILE, type Generation, generationSchema } from '../contract/generation.js';
 import { readJson, writeJson } from '../contract/json-files.js';
+import { PACKAGE_VERSION } from '../contract/package.js';
 import { isLockFile } from '../jobs/folder-lock.js';
 
 const generationPath = (dir: string) => join(dir, 'hidden', GENERATION_FILE);
@@ -53,5 +54,5 @@ export function refuseOtherSettings(dir: string, begun: Generation, wanted: Gene
 
 export function beginGeneration(dir: string, generation: Generation): void {
   mkdirSync(join(dir, 'hidden'), { recursive: true });
-  writeJson(generationPath(dir), generation);
+  writeJson(generationPath(dir), { ...generation, faultbed_version: PACKAGE_VERSION });
 }

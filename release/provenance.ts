@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { IMPORT_KEY_FILE } from '../contract/collected.js';
 import { GENERATION_FILE, type Generation, generationSchema } from '../contract/generation.js';
 import { readJson, readText, writeJson } from '../contract/json-files.js';
+import { PACKAGE_VERSION } from '../contract/package.js';
 import type { HiddenTestbed } from '../contract/testbed.js';
 
 const generationPath = (hiddenDir: string, n: number) =>
@@ -22,7 +23,7 @@ export function generationsOf(hiddenDir: string): Generation[] {
 export function addGeneration(hiddenDir: string, generation: Generation): void {
   const path = generationPath(hiddenDir, generationsOf(hiddenDir).length);
   mkdirSync(dirname(path), { recursive: true });
-  writeJson(path, generation);
+  writeJson(path, { ...generation, faultbed_version: PACKAGE_VERSION });
 }
 
 /** A person may give 128 random bits of their own. Words, dates and patterns do not look like this. */

@@ -20,7 +20,8 @@ function settingsOf(run: RunRecord): Record<string, unknown> {
     isolation: run.isolation,
     order_seed: run.order_seed,
     experiment: run.experiment,
-    'versions.faultbed': run.versions.faultbed,
+    // Each attempt records its whole version. The first release called itself 0.1.0, and is of the same line as 1.x.
+    "Faultbed's major version": Math.max(1, Number.parseInt(run.versions.faultbed ?? '', 10)),
   };
 }
 
