@@ -20,6 +20,7 @@ export const provenanceSchema = z.object({
   cause_id: z.string().describe('The cause that the source gave.'),
   accepted: z.array(z.string()).describe('The other causes that the source accepts.'),
   established: z.object({ by: z.string(), how: z.string() }).describe('Who established the cause, and how.'),
+  moved_s: z.number().int().optional().describe('The seconds that were added to every time of the case.'),
 });
 export type Provenance = z.infer<typeof provenanceSchema>;
 
@@ -45,6 +46,7 @@ export const rcaevalSideSchema = z.object({
   topology: topologySchema,
   source: sourceSchema.omit({ cases: true }),
   services: z.record(z.string(), z.string()).describe("Each service's real name."),
+  apostrophes: z.boolean().optional().describe('Whether text that looks like a formula has an apostrophe before it.'),
   columns: z.record(z.string(), z.object({ component: z.string(), instance: z.string(), metric: z.string() })),
   metrics: z.record(z.string(), z.object({ unit: z.string(), meaning: z.string() })),
 });

@@ -81,12 +81,20 @@ export function readSheet<S extends z.ZodObject>(path: string, schema: S): Sheet
   });
 }
 
+/** A cell that a spreadsheet would take for a formula, with an apostrophe before it. */
+export function guardCell<T>(cell: T): T | string {
+  return typeof cell === 'string' && /^'*\s*[=+\-@＝＋－＠]/.test(cell) ? `'${cell}` : cell;
+}
+
+export function unguardCell(cell = ''): string {
+  return cell.replace(/^'(?='*\s*[=+\-@＝＋－＠])/, '');
+}
+
 /** CSV for a spreadsheet. Text that would be taken for a formula gets a leading apostrophe, which readSheet drops. */
 export function formatSheet(rows: readonly (readonly (string | number | boolean | null | undefined)[])[]): string {
-  const guard = (cell: unknown) => (typeof cell === 'string' && /^'*\s*[=+\-@＝＋－＠]/.test(cell) ? `'${cell}` : cell);
   // Quotes keep text in one cell where a spreadsheet splits on semicolons or tabs.
   return stringify(
-    rows.map((row) => row.map(guard)),
+    rows.map((row) => row.map(guardCell)),
     { bom: true, quoted_match: /[;\t|\r]/, cast: { boolean: String } },
   );
 }
@@ -124,8 +132,7 @@ function csvRows(text: string, path: string, required: string[]): RawRow[] {
         `${path}:${line}: ${record.length} cells under a header of ${names.length}. Put quotes around text that holds ${JSON.stringify(delimiter)}.`,
       );
     }
-    const unguard = (cell = '') => cell.replace(/^'(?='*\s*[=+\-@＝＋－＠])/, '');
-    return [{ line, cells: names.map((name, i): [string, unknown] => [name, unguard(record[i])]) }];
+    return [{ line, cells: names.map((name, i): [string, unknown] => [name, unguardCell(record[i])]) }];
   });
 }
 

@@ -9,6 +9,7 @@ import { writeJson } from '../contract/json-files.js';
 import type { Label } from '../contract/label.js';
 import type { MetricTable } from '../contract/metrics.js';
 import { NS_PER_MS, NS_PER_S, NS_PER_US, nsOfIso, secondsOfNs } from '../contract/nanoseconds.js';
+import { guardCell } from '../contract/sheet.js';
 import { NO_FAULT } from '../contract/task.js';
 import { HiddenTestbed, type PublicTestbed } from '../contract/testbed.js';
 import { readProvenance } from '../importer/review/records.js';
@@ -26,6 +27,14 @@ function plain(name: string): string {
       .replace(/[^A-Za-z0-9-]+/g, '-')
       .slice(0, 100)
       .replace(/^-|-$/g, '') || 'unnamed'
+  );
+}
+
+/** Text stays text in a spreadsheet, also one that splits on semicolons or tabs. RCAEval only searches and groups it. */
+function csvOf(rows: unknown[][]): string {
+  return stringify(
+    rows.map((row) => row.map(guardCell)),
+    { quoted_match: /[;\t|\r]/ },
   );
 }
 
@@ -69,12 +78,12 @@ function wideTable({ columns: metrics, rows }: MetricTable, services: Services) 
   const body = [...byTime]
     .sort(([a], [b]) => Number(a - b))
     .map(([timeNs, cells]) => [secondsOfNs(timeNs), ...names.map((name) => cells.get(name))]);
-  return { columns, csv: stringify([['time', ...names], ...body]) };
+  return { columns, csv: csvOf([['time', ...names], ...body]) };
 }
 
 function writeLogsAndTraces(dir: string, { logs, spans }: Evidence, services: Services): void {
   const write = (name: string, header: string, rows: unknown[][]) => {
-    if (rows.length > 0) writeFileSync(join(dir, name), `${header}\n${stringify(rows)}`);
+    if (rows.length > 0) writeFileSync(join(dir, name), `${header}\n${csvOf(rows)}`);
   };
   write(
     'logs.csv',
@@ -167,6 +176,7 @@ export const rcaeval: ExportFormat = {
         topology: evidence.topology,
         source: sourceOf(testbed, hidden, label, Boolean(onset)),
         services: Object.fromEntries([...services.names].map(([component, service]) => [service, component])),
+        apostrophes: true,
         columns,
         metrics: Object.fromEntries(Object.entries(units).filter(([name]) => metrics.columns.includes(name))),
       };

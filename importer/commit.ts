@@ -16,7 +16,7 @@ import { resolve } from './review/resolve.js';
 import type { Recording } from './source.js';
 import { licenceWith } from './terms.js';
 
-function provenanceOf({ id, facts, source }: StagedCase): Provenance {
+function provenanceOf({ id, facts, source, movedS }: StagedCase): Provenance {
   const { name, causeId, accepted = [], established } = facts;
   return {
     format_version: FORMAT_VERSION,
@@ -26,6 +26,7 @@ function provenanceOf({ id, facts, source }: StagedCase): Provenance {
     cause_id: causeId,
     accepted,
     established,
+    ...(movedS !== undefined && { moved_s: movedS }),
   };
 }
 
@@ -114,7 +115,7 @@ export async function commit(
     metrics: Object.assign(
       {},
       ...staged.map(({ metrics }) => metrics),
-      existing && metricNotesOf(existing.testbed.publicDir),
+      existing && kept.length > 0 && metricNotesOf(existing.testbed.publicDir),
     ),
   });
 }

@@ -60,12 +60,12 @@ export class Destination {
     return createHmac('sha256', this.key).update(JSON.stringify(parts)).digest('hex').slice(0, 16);
   }
 
-  /** If the import failed, this leaves the folder as it was found. */
-  close(failed: boolean): void {
+  /** If nothing was written, this leaves the folder as it was found. */
+  close(written: boolean): void {
     const leftovers = this.existing ? [this.keyPath] : ['hidden', 'public'].map((half) => join(this.dir, half));
-    for (const path of [this.staging, ...(failed && this.madeKey ? leftovers : [])])
+    for (const path of [this.staging, ...(!written && this.madeKey ? leftovers : [])])
       rmSync(path, { recursive: true, force: true });
     this.unlock();
-    if (failed && this.madeFolder) rmSync(this.dir, { recursive: true, force: true });
+    if (!written && this.madeFolder) rmSync(this.dir, { recursive: true, force: true });
   }
 }

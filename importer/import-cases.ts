@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { UNREAD_FILE } from '../contract/collected.js';
 import { InputError, unknownName } from '../contract/errors.js';
 import { MAX_EVIDENCE_BYTES } from '../contract/evidence.js';
-import { type Label, type Partition, partitionSchema } from '../contract/label.js';
+import { type Partition, partitionSchema } from '../contract/label.js';
 import type { OptionsOf } from '../contract/options/declaration.js';
 import type { IMPORT } from '../contract/options/exchange.js';
 import type { Supervision } from '../contract/progress.js';
@@ -11,19 +11,27 @@ import type { SecretKind } from '../contract/secrets.js';
 import { commit, labelOf } from './commit.js';
 import { Destination } from './destination.js';
 import { Redactor } from './draft/redactor.js';
-import { isTimeZone } from './files/times.js';
+import { TimeShift } from './draft/time-shift.js';
+import type { FileAccount } from './file-account.js';
+import { isEncoding, unknownEncoding } from './files/streams.js';
+import { isTimeZone, unknownZone } from './files/zones.js';
 import { Ledger, type RowAccount } from './ledger.js';
 import { readRecording, type StagedCase } from './read-recording.js';
-import { readProvenance } from './review/records.js';
 import { reviseSources } from './revise-sources.js';
+import { likeness } from './same-case.js';
 import type { CaseFacts, Recording } from './source.js';
-import { incident, unknownZone } from './sources/incident.js';
+import { incident } from './sources/incident.js';
 import { nezha } from './sources/nezha.js';
 import { petshop } from './sources/petshop.js';
 import { rcaeval } from './sources/rcaeval.js';
 import { splitFamilies } from './split.js';
 
 const FORMATS = { petshop, nezha, rcaeval, incident };
+
+const OUTDATED =
+  'stay as they were stored, though they may repeat rows or name their source to an agent. Add --replace to renew them.';
+const LABELLED_BY_TIME =
+  "This set's labels are published with their times, so an agent that knows the set can look them up. Import it with --move-times.";
 
 export interface ImportOptions extends OptionsOf<typeof IMPORT>, Supervision {}
 
@@ -35,30 +43,27 @@ export interface ImportSummary {
   replaced: number;
   unchanged: number;
   imported: { case_id: string; name: string; partition: Partition; missing_signals: string[]; sampled: string[] }[];
+  /** What was understood of each file and query. */
+  files: FileAccount[];
   rows: RowAccount;
   redacted: Record<SecretKind, number>;
+  /** What may be wrong with the cases, apart from any one file. */
+  warnings: string[];
+  /** If so, nothing was written, and the rest tells what would have been. */
+  dry_run: boolean;
 }
 
-function checkOptions({ path, format, partition, timeZone, seed, maxFileMb = 1 }: ImportOptions): void {
+function checkOptions({ path, format, partition, timeZone, encoding, seed, maxFileMb = 1 }: ImportOptions): void {
   if (!Object.hasOwn(FORMATS, format)) throw new InputError(unknownName('format', format, Object.keys(FORMATS)));
   if (partition && !partitionSchema.safeParse(partition).success)
     throw new InputError(unknownName('partition', partition, partitionSchema.options));
   if (timeZone !== undefined && !isTimeZone(timeZone)) throw new InputError(unknownZone(timeZone));
+  if (encoding !== undefined && !isEncoding(encoding)) throw new InputError(unknownEncoding(encoding));
   if (seed === '') throw new InputError('The seed is empty. Give one, or leave it out for a random one.');
   if (!(maxFileMb > 0 && maxFileMb * 2 ** 20 <= MAX_EVIDENCE_BYTES)) {
     throw new InputError(`A file of a case can hold up to ${MAX_EVIDENCE_BYTES / 2 ** 20} MB, not ${maxFileMb}.`);
   }
   if (!existsSync(path)) throw new InputError(`${path}: no such file or folder`);
-}
-
-function isSame(destination: Destination, earlier: Label, now: StagedCase): boolean {
-  const digest = destination.existing?.testbed.index.find((row) => row.case_id === now.id)?.sha256;
-  const said = readProvenance(join(destination.dir, 'hidden'), now.id);
-  const { causeId, accepted = [], family, category, established } = now.facts;
-  // A correction may have changed the category along with the cause.
-  if (earlier.cause_id === causeId && earlier.category !== category) return false;
-  const facts = JSON.stringify([now.sha256, causeId, accepted, family, established]);
-  return facts === JSON.stringify([digest, said?.cause_id, said?.accepted, earlier.family, said?.established]);
 }
 
 async function importInto(
@@ -86,6 +91,8 @@ async function importInto(
         ledger,
         redactor,
         idOf,
+        shiftOf: (facts) =>
+          options.moveTimes ? new TimeShift(destination.idOf('time', idOf(facts)), facts.reportedAtNs) : undefined,
         maxFileBytes: options.maxFileMb === undefined ? MAX_EVIDENCE_BYTES : options.maxFileMb * 2 ** 20,
         ownFiles: options.format === 'incident',
         onFile: () => options.onProgress?.({ ...progress, done: ++progress.done }),
@@ -100,9 +107,12 @@ async function importInto(
   const earlier = (destination.existing?.hidden.labels() ?? []).filter(({ case_id }) => indexed.has(case_id));
   const earlierOf = new Map(earlier.map((label) => [label.case_id, label]));
   const { sources, hasNewTerms, widened } = reviseSources(destination, earlier, staged);
+  let outdated = 0;
   const changed = staged.filter((item) => {
     const label = earlierOf.get(item.id);
-    return !label || !isSame(destination, label, item) || hasNewTerms(item);
+    const found = label && !hasNewTerms(item) ? likeness(destination, label, item) : 'other';
+    if (found === 'outdated' && !options.replace) outdated++;
+    return found === 'other' || (found === 'outdated' && options.replace);
   });
   const replaced = changed.filter(({ id }) => indexed.has(id));
   if (replaced[0] && !options.replace) {
@@ -120,7 +130,7 @@ async function importInto(
     options.onNotice?.(`${facts.name} is in ${partitionOf(facts)}, not ${facts.partition}, to stay with its family.`);
   options.signal?.throwIfAborted();
   const labelled = changed.map((item) => ({ ...item, label: labelOf(item, partitionOf(item.facts)) }));
-  if (labelled.length > 0) await commit(destination, labelled, kept, sources);
+  if (labelled.length > 0 && !options.dryRun) await commit(destination, labelled, kept, sources);
   for (const name of widened) {
     options.onNotice?.(
       `"${name}" keeps its earlier credit and licence too, for its other cases. To replace them, import all its cases at once.`,
@@ -139,8 +149,15 @@ async function importInto(
       missing_signals: missingSignals,
       sampled: thinned,
     })),
+    files: ledger.fileAccounts,
     rows: ledger.account,
     redacted: redactor.counts,
+    warnings: [
+      ...new Set(recordings.flatMap(({ warnings = [] }) => warnings)),
+      ...(outdated > 0 ? [`${outdated} of the cases ${OUTDATED}`] : []),
+      ...(!options.moveTimes && recordings.some(({ isLabelledByTime }) => isLabelledByTime) ? [LABELLED_BY_TIME] : []),
+    ],
+    dry_run: options.dryRun ?? false,
   };
 }
 
@@ -150,12 +167,12 @@ export async function importCases(options: ImportOptions): Promise<ImportSummary
   if (recordings.every(({ cases }) => cases.length === 0))
     throw new InputError(`${options.path}: it lists no incident.`);
   const destination = new Destination(options.out, options.seed);
-  let failed = true;
+  let written = false;
   try {
     const summary = await importInto(destination, recordings, options);
-    failed = false;
+    written = !options.dryRun;
     return summary;
   } finally {
-    destination.close(failed);
+    destination.close(written);
   }
 }

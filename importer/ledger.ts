@@ -1,7 +1,8 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { InputError } from '../contract/errors.js';
 import { Redactor } from './draft/redactor.js';
-import { InputFile, type Reader, type Sink, type UnreadRow } from './files/input-file.js';
+import { accountOf, type FileAccount } from './file-account.js';
+import { type FileSettings, InputFile, type Reader, type Sink, type UnreadRow } from './files/input-file.js';
 
 const NAMED_IN_SUMMARY = 10;
 
@@ -9,13 +10,16 @@ export interface RowAccount {
   kept: number;
   outside_window: number;
   unread: number;
+  /** Spans and log lines that were there already, and are left out. */
+  copies: number;
   /** The first few. */
   unread_rows: UnreadRow[];
 }
 
 /** Reads files, and keeps the account of their rows. Every unread row is written to `unreadPath`. */
 export class Ledger {
-  readonly account: RowAccount = { kept: 0, outside_window: 0, unread: 0, unread_rows: [] };
+  private readonly files: InputFile[] = [];
+  private readonly unreadRows = { unread: 0, unread_rows: [] as UnreadRow[] };
   private readonly descriptor: number | undefined;
   /** A reason quotes the value that was found. */
   private readonly redactor: Redactor;
@@ -29,11 +33,21 @@ export class Ledger {
     this.descriptor = unreadPath === undefined ? undefined : openSync(unreadPath, 'w');
   }
 
-  async read(path: string, read: Reader, sink: Sink): Promise<InputFile> {
-    const file = new InputFile(path, sink, (row) => this.unread(row), this.signal);
+  get account(): RowAccount {
+    const sum = (key: keyof InputFile['counts']) => this.files.reduce((total, { counts }) => total + counts[key], 0);
+    return { kept: sum('kept'), outside_window: sum('outside_window'), copies: sum('copies'), ...this.unreadRows };
+  }
+
+  get fileAccounts(): FileAccount[] {
+    return this.files.map((file) => accountOf(file, this.redact));
+  }
+
+  readonly redact = (text: string): string => this.redactor.text(text);
+
+  async read(path: string, read: Reader, sink: Sink, settings: FileSettings = {}): Promise<InputFile> {
+    const file = new InputFile(path, sink, (row) => this.unread(row), { ...settings, signal: this.signal });
+    this.files.push(file);
     await read(file);
-    this.account.kept += file.counts.kept;
-    this.account.outside_window += file.counts.outside_window;
     return file;
   }
 
@@ -48,7 +62,7 @@ export class Ledger {
 
   unread(found: UnreadRow): void {
     const row = { ...found, reason: this.redactor.text(found.reason) };
-    if (this.account.unread++ < NAMED_IN_SUMMARY) this.account.unread_rows.push(row);
+    if (this.unreadRows.unread++ < NAMED_IN_SUMMARY) this.unreadRows.unread_rows.push(row);
     if (this.descriptor !== undefined) writeFileSync(this.descriptor, `${JSON.stringify(row)}\n`);
   }
 

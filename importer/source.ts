@@ -28,14 +28,27 @@ export interface CaseFacts {
   established: { by: string; how: string };
 }
 
+/** A file, or a query to a server. */
+export interface Input {
+  path: string;
+  read: Reader;
+  encoding?: string | undefined;
+  /** Whether to go on though most of its rows cannot be read. */
+  allowsUnread?: boolean | undefined;
+}
+
 /** Files that are read once, and the cases that are cut from them. */
 export interface Recording {
   cases: CaseFacts[];
-  files: { path: string; read: Reader }[];
+  files: Input[];
   topology?: Partial<Pick<Topology, 'components' | 'calls'>> | undefined;
   /** Whether the stated calls are all there are, so that none is taken from the traces. */
   topologyIsWhole?: boolean;
   source: Omit<Source, 'cases'>;
+  /** Whether anyone can look a label up by its case's time. */
+  isLabelledByTime?: boolean;
+  /** What may be wrong with its labels. */
+  warnings?: string[];
 }
 
 export interface SourceOptions {

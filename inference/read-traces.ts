@@ -1,20 +1,16 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../contract/errors.js';
 import { isFolder } from '../contract/folders.js';
-import { nsOfIso } from '../contract/nanoseconds.js';
-import { type ComponentKind, type Span, spanSchema } from '../contract/telemetry.js';
-import { grouped, Spool, type SpoolFolder } from '../importer/draft/spool.js';
-import { checked } from '../importer/files/bad-row.js';
-import { DEAF_SINK, type Reader, type Sink } from '../importer/files/input-file.js';
-import { parseExactly } from '../importer/files/json-documents.js';
+import type { ComponentKind, Span } from '../contract/telemetry.js';
+import type { SpoolFolder } from '../importer/draft/spool.js';
+import { DEAF_SINK, type Sink } from '../importer/files/input-file.js';
 import { headOf, pathsIn } from '../importer/files/streams.js';
 import type { Ledger } from '../importer/ledger.js';
 import { kindOfPeer } from '../importer/readers/conventions.js';
-import { readJaeger } from '../importer/readers/jaeger.js';
-import { NEZHA_TRACE_COLUMNS, readNezhaTraces } from '../importer/readers/nezha.js';
-import { readOtlp } from '../importer/readers/otlp.js';
-import { readRcaevalTraces } from '../importer/readers/rcaeval.js';
-import { formatOf } from '../importer/readers/telemetry-file.js';
+import { type Format, recognise } from '../importer/readers/formats.js';
+import { telemetryReader } from '../importer/readers/telemetry-file.js';
+import type { Timed } from '../importer/traces/mend-trace.js';
+import { TraceSpool } from '../importer/traces/trace-spool.js';
 
 /** What inference needs of a span. */
 export interface TracedSpan extends Pick<Span, 'component' | 'instance' | 'name' | 'kind' | 'peer'> {
@@ -28,22 +24,13 @@ export interface TracedSpan extends Pick<Span, 'component' | 'instance' | 'name'
 
 const MAX_DEPTH = 4;
 
-const readStoredSpans: Reader = (file) =>
-  file.lines((line) => {
-    const { start, ...span } = checked(spanSchema, parseExactly(line));
-    file.span(nsOfIso(start), span);
-  });
+const TRACE_FORMATS: (Format | undefined)[] = ['otlp', 'jaeger', 'zipkin', 'spans'];
 
-async function traceReaderOf(path: string): Promise<Reader | undefined> {
-  if (!/\.(?:csv|json|jsonl|ndjson)(?:\.gz)?$/i.test(path) && /\.\w+$/.test(path)) return undefined;
-  const head = await headOf(path);
-  const [first = ''] = head.split('\n', 1);
-  if (first.startsWith('{')) {
-    if (first.includes('"parent_span_id"')) return readStoredSpans;
-  } else if (NEZHA_TRACE_COLUMNS.every((name) => first.includes(name))) return readNezhaTraces;
-  else if (first.includes('traceID,spanID,serviceName')) return (file) => readRcaevalTraces(file, undefined);
-  const format = formatOf(path, head);
-  return format === 'otlp' ? (file) => readOtlp(file) : format === 'jaeger' ? readJaeger : undefined;
+type Spooled = Timed & Pick<TracedSpan, 'instance' | 'peerKind' | 'failed'>;
+
+function tracedSpan({ span, startMs, instance, peerKind, failed }: Spooled): TracedSpan {
+  const { component, name = '', kind, peer, span_id: id, parent_span_id: parent, duration_ms: durationMs } = span;
+  return { component, instance, name, kind, peer, id, parent, peerKind, startMs, durationMs, failed };
 }
 
 function filesUnder(path: string, depth = 0): string[] {
@@ -57,39 +44,31 @@ export async function readTraces(
   folder: SpoolFolder,
   ledger: Ledger,
 ): Promise<Iterable<TracedSpan[]>> {
-  const spool = new Spool(folder);
+  const spool = new TraceSpool<Spooled>(folder);
   const sink: Sink = {
     ...DEAF_SINK,
-    span(startNs, span) {
-      const { component, instance, name, kind, peer } = span;
-      const traced: TracedSpan = {
-        component,
-        instance,
-        name,
-        kind,
-        peer,
-        id: span.span_id,
-        parent: span.parent_span_id,
-        peerKind: kindOfPeer(span),
-        startMs: Number(startNs / 1000n) / 1000,
-        durationMs: span.duration_ms,
-        failed: span.status === 'error',
-      };
-      spool.add(`${JSON.stringify(span.trace_id)}\t${JSON.stringify(traced)}`);
+    span(startNs, whole, from) {
+      const { attributes: _, instance, status, ...span } = whole;
+      const startMs = Number(startNs / 1000n) / 1000;
+      spool.add({ span, startMs, instance, peerKind: kindOfPeer(whole), failed: status === 'error' }, from);
       return true;
     },
   };
-  const formats = "OTLP/JSON, Jaeger JSON, Nezha's or RCAEval's trace CSV, or a case's traces.jsonl";
+  const formats = "OTLP/JSON, Jaeger's or Zipkin's JSON, Nezha's or RCAEval's trace CSV, or a case's traces.jsonl";
   for (const path of paths) {
     if (!existsSync(path)) throw new InputError(`${path}: no such file or folder`);
     const before = ledger.account.kept;
     for (const file of filesUnder(path)) {
-      const read = await traceReaderOf(file);
-      if (read) ledger.refuseIfUnreadable(await ledger.read(file, read, sink));
+      if (file !== path && !/\.(?:csv|json|jsonl|ndjson)(?:\.gz)?$/i.test(file) && /\.\w+$/.test(file)) continue;
+      const { format, foreign } = recognise(file, await headOf(file));
+      if (foreign && file === path)
+        throw new InputError(`${path}: it holds no spans that can be read. This is ${foreign}`);
+      if (TRACE_FORMATS.includes(format))
+        ledger.refuseIfUnreadable(await ledger.read(file, telemetryReader({ path: file }, {}), sink));
     }
     if (ledger.account.kept === before) throw new InputError(`${path}: it holds no spans. Give ${formats}.`);
   }
   return (function* () {
-    for (const [, spans] of grouped(spool.sorted())) yield spans.map((json): TracedSpan => JSON.parse(json));
+    for (const trace of spool.traces()) yield trace.map(tracedSpan);
   })();
 }

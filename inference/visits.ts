@@ -27,17 +27,10 @@ function isProducer({ kind, name }: TracedSpan): boolean {
 
 /** The requests of one trace. `broken` ones have lost their parent, so they did not come from a user. */
 export function visitsOf(spans: TracedSpan[]): { whole: Visit[]; broken: Visit[] } {
-  // An exporter that retries sends a span twice. Where a client and a server share an id, the server is the child.
-  const unique = [...new Map(spans.map((span) => [`${span.id} ${span.component} ${span.kind}`, span])).values()];
-  const clients = new Map(unique.filter(({ kind }) => kind === 'client').map((span) => [span.id, span]));
-  const byId = new Map([
-    ...clients,
-    ...unique.filter(({ kind }) => kind !== 'client').map((span) => [span.id, span] as const),
-  ]);
-  const parentOf = (span: TracedSpan) =>
-    (span.kind === 'server' && clients.get(span.id)) || byId.get(span.parent ?? '');
+  const byId = new Map(spans.map((span) => [span.id, span]));
+  const parentOf = (span: TracedSpan) => byId.get(span.parent ?? '');
   const children = new Map<TracedSpan | undefined, TracedSpan[]>();
-  for (const span of unique) {
+  for (const span of spans) {
     if (!children.has(parentOf(span))) children.set(parentOf(span), []);
     children.get(parentOf(span))?.push(span);
   }

@@ -12,6 +12,13 @@ export const IMPORT = {
   out: { help: 'a new folder, or an unfrozen testbed', flag: '--out <testbed>', required: true },
   partition: { help: 'put every new case in one partition', flag: '--partition <name>', type: PARTITIONS },
   timeZone: { help: 'the zone of times that state none, such as UTC or Europe/Berlin', flag: '--time-zone <zone>' },
+  encoding: { help: 'the encoding of text that is not UTF-8, such as windows-1252', flag: '--encoding <name>' },
+  dryRun: { help: 'read everything and say what was understood, but write nothing', flag: '--dry-run', type: 'switch' },
+  moveTimes: {
+    help: "move each case by a secret amount of time, so that a public set's labels cannot be looked up",
+    flag: '--move-times',
+    type: 'switch',
+  },
   seed: { help: 'make ids and the split repeatable (default: random)', flag: '--seed <secret>' },
   replace: { help: 'replace a case that was imported before and has changed', flag: '--replace', type: 'switch' },
   maxFileMb: {

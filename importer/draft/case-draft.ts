@@ -10,8 +10,10 @@ import { isoOfNs } from '../../contract/nanoseconds.js';
 import { newTask } from '../../contract/new-task.js';
 import type { Topology } from '../../contract/telemetry.js';
 import type { CaseFacts } from '../source.js';
+import { LogCopies } from './log-copies.js';
 import { MetricRows } from './metric-rows.js';
 import { inPieces, type SpoolFolder } from './spool.js';
+import type { TimeShift } from './time-shift.js';
 import { Timeline } from './timeline.js';
 
 export interface WrittenCase {
@@ -26,6 +28,7 @@ export interface WritingContext {
   topology: Topology;
   describeMetric: (metric: string) => MetricNotes[string];
   maxFileBytes: number;
+  shift: TimeShift | undefined;
   onClash: (series: string, reason: string) => void;
   signal: AbortSignal | undefined;
 }
@@ -35,6 +38,7 @@ export class CaseDraft {
   readonly metrics: MetricRows;
   readonly logs: Timeline;
   readonly spans: Timeline;
+  readonly logCopies = new LogCopies();
   readonly measured = new Set<string>();
   private readonly window: { startNs: bigint; endNs: bigint };
 
@@ -80,11 +84,15 @@ export class CaseDraft {
         `The traces are a sample of whole traces: ${spans.rows} of ${this.spans.rows} spans.`,
     ].filter((note) => note !== false);
     const metrics = Object.fromEntries(this.metrics.columns.map((name) => [name, context.describeMetric(name)]));
+    const { shift } = context;
+    const moved = (time: string) => shift?.iso(time) ?? time;
+    const movedRows = (lines: Iterable<string>) => shift?.rows(lines) ?? lines;
+    const metricLines = this.metrics.lines(context.onClash);
     const task = newTask(
       {
         case_id: this.id,
-        window,
-        reported_at: isoOfNs(facts.reportedAtNs),
+        window: { start: moved(window.start), end: moved(window.end) },
+        reported_at: moved(isoOfNs(facts.reportedAtNs)),
         objectives: facts.objectives ?? [],
         allowed_causes: [...new Set(facts.allowedCauses([...this.measured]))].sort(),
         faults: facts.faults.toSorted((a, b) => (a.id < b.id ? -1 : 1)),
@@ -96,10 +104,10 @@ export class CaseDraft {
     const contents: [EvidenceFile, Iterable<string>][] = [
       ['task.json', [JSON.stringify(task, null, 2)]],
       ['topology.json', [JSON.stringify(context.topology, null, 2)]],
-      ['metrics.csv', this.metrics.lines(context.onClash)],
-      ['logs.jsonl', logs.lines],
-      ['traces.jsonl', spans.lines],
-      ['changes.jsonl', changes.map((change) => JSON.stringify(change))],
+      ['metrics.csv', shift?.table(metricLines) ?? metricLines],
+      ['logs.jsonl', movedRows(logs.lines)],
+      ['traces.jsonl', movedRows(spans.lines)],
+      ['changes.jsonl', movedRows(changes.map((change) => JSON.stringify(change)))],
     ];
     mkdirSync(dir, { recursive: true });
     const digests = new Map<EvidenceFile, string>();

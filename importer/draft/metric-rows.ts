@@ -12,6 +12,8 @@ const MAX_METRIC_COLUMNS = 2000;
 export class MetricRows {
   private readonly spool: Spool;
   private readonly numbers = new Map<string, number>();
+  /** For each series, the times that it has, and those at which it has two values. */
+  private readonly tallies = new Map<string, { times: number[]; clashes: number[] }>();
   private added = 0;
 
   constructor(folder: SpoolFolder) {
@@ -37,15 +39,31 @@ export class MetricRows {
       const time = isoOfNs(BigInt(key.slice(0, 19)));
       const names: string[] = JSON.parse(key.slice(19));
       const cells = columns.map(() => '');
+      const tally = this.tallies.get(key.slice(19)) ?? { times: [], clashes: [] };
+      const clashing = new Set<number>();
+      this.tallies.set(key.slice(19), tally);
       for (const cell of parts.flatMap((part) => part.split(' ').slice(1))) {
         const [number, value = ''] = cell.split('=');
         const place = places[Number(number)] ?? 0;
+        if (!cells[place]) tally.times[place] = (tally.times[place] ?? 0) + 1;
         cells[place] ||= value;
         if (cells[place] === value) continue;
+        clashing.add(place);
         onClash(`${columns[place]} of ${names[1]}`, `${value} is a second value at ${time}, after ${cells[place]}`);
       }
+      for (const place of clashing) tally.clashes[place] = (tally.clashes[place] ?? 0) + 1;
       yield `${time},${stringify([names], { eof: false })},${cells.join(',')}`;
     }
+  }
+
+  /** Once the lines are taken: a series with two values at most of its times, which is really several. */
+  merged(): string | undefined {
+    for (const [names, { times, clashes }] of this.tallies) {
+      const place = clashes.findIndex((count = 0, i) => count > 1 && 2 * count > (times[i] ?? 0));
+      if (place >= 0)
+        return `${this.columns[place]} of ${JSON.parse(names)[1]} has two values at ${clashes[place]} of its ${times[place]} times`;
+    }
+    return undefined;
   }
 
   private numberOf(metric: string): number {

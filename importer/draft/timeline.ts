@@ -14,8 +14,20 @@ export function lotOf(text: string): number {
   return ((hash ^ (hash >>> 16)) >>> 0) % LOTS;
 }
 
-const KEY_LENGTH = 19 + 8;
-const LOT_LENGTH = 3;
+/** The widths of a spooled row's time, order, lot and stream, summed. */
+const [TIME_END, ORDER_END, LOT_END, STREAM_END] = [19, 27, 30, 35];
+
+export interface Row {
+  timeNs: bigint;
+  /** Rows of one instant stay in the order in which they were written. */
+  order: number;
+  lot: number;
+  /** Tells the rows of one file and instance from others. */
+  stream: number;
+  json: string;
+}
+
+const digits = (number: number, width: number) => number.toString(36).padStart(width, '0');
 
 /** The rows of a JSON Lines file, put in time order. If they do not all fit, those of the lowest lots are kept. */
 export class Timeline {
@@ -28,13 +40,29 @@ export class Timeline {
     this.spool = new Spool(folder);
   }
 
-  add(timeNs: bigint, lot: number, row: object): void {
-    const json = JSON.stringify(row);
+  add({ timeNs, order, lot, stream, json }: Row): void {
     this.bytesOfLot[lot] = (this.bytesOfLot[lot] ?? 0) + Buffer.byteLength(json) + 1;
     this.rowsOfLot[lot] = (this.rowsOfLot[lot] ?? 0) + 1;
-    // Rows of one instant stay in the order in which they were written.
-    const key = timeKey(timeNs) + (this.rows++).toString(36).padStart(8, '0');
-    this.spool.add(key + lot.toString(16).padStart(LOT_LENGTH, '0') + json);
+    this.rows++;
+    this.spool.add(timeKey(timeNs) + digits(order, 8) + digits(lot, 3) + digits(stream, 5) + json);
+  }
+
+  /** Takes every row out, in time order. Rows may be put back meanwhile. */
+  *drain(): Generator<Row> {
+    const lines = this.spool.sorted();
+    this.rows = 0;
+    this.bytesOfLot.fill(0);
+    this.rowsOfLot.fill(0);
+    for (const line of lines) {
+      const number = (from: number, to: number) => Number.parseInt(line.slice(from, to), 36);
+      yield {
+        timeNs: BigInt(line.slice(0, TIME_END)),
+        order: number(TIME_END, ORDER_END),
+        lot: number(ORDER_END, LOT_END),
+        stream: number(LOT_END, STREAM_END),
+        json: line.slice(STREAM_END),
+      };
+    }
   }
 
   within(maxBytes: number): { rows: number; lines: Iterable<string> } {
@@ -50,8 +78,8 @@ export class Timeline {
 
   private *linesOf(kept: boolean[]): Generator<string> {
     for (const line of this.spool.sorted()) {
-      const lot = Number.parseInt(line.slice(KEY_LENGTH, KEY_LENGTH + LOT_LENGTH), 16);
-      if (kept[lot]) yield line.slice(KEY_LENGTH + LOT_LENGTH);
+      const lot = Number.parseInt(line.slice(ORDER_END, LOT_END), 36);
+      if (kept[lot]) yield line.slice(STREAM_END);
     }
   }
 }

@@ -2,7 +2,7 @@ import { type ParsedElementInfo, Tokenizer, TokenParser } from '@streamparser/js
 import { InputError } from '../../contract/errors.js';
 import { BadRow } from './bad-row.js';
 import type { InputFile } from './input-file.js';
-import { headOf } from './streams.js';
+import { jsonStartIn } from './json-keys.js';
 
 /** More digits than a float holds: a time in nanoseconds, or Unix seconds with as fine a fraction. */
 const LONG = String.raw`-?(?:\d{16,}|\d{10}\.\d{7,})(?![\d.eE])`;
@@ -29,7 +29,7 @@ class ExactTokenizer extends Tokenizer {
 
 /** The arrays that make a document large, by their path. */
 const LONG_ARRAYS =
-  /^(?:|data|data\.result|(?:result\.)?(?:resource(?:Spans|Logs|Metrics)|batches)\.\*\.\w+\.\*\.(?:spans|logRecords|metrics))$/;
+  /^(?:|data|data\.result|streams|events|results|(?:result\.|trace\.)?(?:resource(?:Spans|Logs|Metrics)|batches)\.\*\.\w+\.\*\.(?:spans|logRecords|metrics))$/;
 
 /** The document so far, with only this one item in its long array. Undefined if the value is no such item. */
 function pieceOf({ value, key, parent, stack }: ParsedElementInfo): unknown {
@@ -51,16 +51,26 @@ function pieceOf({ value, key, parent, stack }: ParsedElementInfo): unknown {
 
 function isOneDocumentALine(head: string): boolean {
   const lines = head.split(/[\r\n]+/, 4).slice(0, -1);
-  return lines.some((line) => /^\{\s*"(?:resource\w+|batches|result|data|status|traceID)".*\}\s*$/.test(line));
+  return lines.some((line) =>
+    /^\{\s*"(?:resource\w+|batches|result|data|status|traceI[Dd]|metric|streams?)".*\}\s*$/.test(line),
+  );
 }
+
+export type DocumentReader = (document: unknown, at: string) => void;
 
 /**
  * Reads the JSON documents of a file: one a line, or laid out in any way. A large document is given in pieces,
  * each of them a document of the same form, so that it is never whole in memory.
  */
-export async function eachDocument(file: InputFile, read: (document: unknown, at: string) => void): Promise<void> {
-  if (isOneDocumentALine(await headOf(file.path, 8 * 1024 * 1024))) {
-    return file.lines((line, number) => read(parseExactly(line), String(number)));
+export async function eachDocument(file: InputFile, read: DocumentReader): Promise<void> {
+  const head = await file.head(8 * 1024 * 1024);
+  if (isOneDocumentALine(head)) return file.lines((line, number) => read(parseExactly(line), String(number)));
+  let toSkip = Math.max(0, jsonStartIn(head));
+  for (const [i, line] of head
+    .slice(0, toSkip)
+    .split(/\r\n?|\n/)
+    .entries()) {
+    if (line.trim()) file.unread(i + 1, 'it stands before the JSON');
   }
   const tokenizer = new ExactTokenizer();
   const parser = new TokenParser({ separator: '' });
@@ -82,7 +92,10 @@ export async function eachDocument(file: InputFile, read: (document: unknown, at
     }
     for (const [piece, at] of ready.splice(0)) file.row(at, () => read(piece, at));
   };
-  for await (const text of file.text()) advance(() => tokenizer.write(text));
+  for await (const text of file.text()) {
+    advance(() => tokenizer.write(text.slice(toSkip)));
+    toSkip = Math.max(0, toSkip - text.length);
+  }
   advance(() => {
     tokenizer.end();
     parser.end();

@@ -3,7 +3,7 @@ import { BadRow, quoted } from './bad-row.js';
 
 export type DecimalMark = '.' | ',';
 
-const MISSING = /^(?:|[+-]?nan|[+-]?inf(?:inity)?|null|none|n\/?a|#n\/a|-)$/i;
+const MISSING = /^(?:|[+-]?nan|[+-]?inf(?:inity)?|null|undefined|none|n\/?a|#n\/a|-)$/i;
 const PLAIN = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
 const GROUPED = {
   '.': /^[+-]?[1-9]\d{0,2}(?:[, '\u00a0\u202f]\d{3})+(?:\.\d*)?$/,
@@ -36,4 +36,8 @@ export function localMeasurement(cell: string, mark: DecimalMark | undefined): n
   const decimal = mark ?? provenDecimalMark([text]) ?? '.';
   const bare = GROUPED[decimal].test(text) ? text.replace(decimal === '.' ? /[^\d.+-]/g : /[^\d,+-]/g, '') : text;
   return measurement(decimal === ',' ? bare.replace(',', '.') : bare);
+}
+
+export function isMissing(cell: string): boolean {
+  return MISSING.test(cell);
 }

@@ -9,18 +9,35 @@ import { isFolder } from '../../contract/folders.js';
 export const MAX_ROW_BYTES = 32 * 1024 * 1024;
 const MAX_INPUT_BYTES = 64 * 1024 ** 3;
 
-/** A file's text, a piece at a time. One that ends in .gz is unzipped. */
-export async function* textOf(path: string, signal?: AbortSignal): AsyncGenerator<string> {
+export interface TextSettings {
+  signal?: AbortSignal | undefined;
+  encoding?: string | undefined;
+  /** Told the first line that is not in the encoding. If it returns, such bytes become U+FFFD. */
+  onBadText?: ((line: number) => void) | undefined;
+}
+
+export function isEncoding(name: string): boolean {
+  try {
+    return Boolean(new TextDecoder(name));
+  } catch {
+    return false;
+  }
+}
+
+export function unknownEncoding(name: string): string {
+  return `"${name}" is not an encoding. Give a name such as windows-1252, utf-16le or shift_jis.`;
+}
+
+async function* bytesOf(path: string, signal: AbortSignal | undefined): AsyncGenerator<Buffer> {
   const file = createReadStream(path);
-  const stream: Readable = path.endsWith('.gz') ? pipeline(file, createGunzip(), () => {}) : file;
-  const decoder = new TextDecoder();
+  const stream: Readable = /\.gz$/i.test(path) ? pipeline(file, createGunzip(), () => {}) : file;
   let bytes = 0;
   try {
     for await (const chunk of stream) {
       signal?.throwIfAborted();
       bytes += chunk.length;
       if (bytes > MAX_INPUT_BYTES) throw new Error(`it is over the limit of ${MAX_INPUT_BYTES} bytes`);
-      yield decoder.decode(chunk, { stream: true });
+      yield chunk;
     }
   } catch (error) {
     signal?.throwIfAborted();
@@ -29,14 +46,39 @@ export async function* textOf(path: string, signal?: AbortSignal): AsyncGenerato
   }
 }
 
+const breaksIn = (text: string) => text.match(/\r\n?|\n/g)?.length ?? 0;
+
+/** A file's text, a piece at a time. One that ends in .gz is unzipped. */
+export async function* textOf(path: string, settings: TextSettings = {}): AsyncGenerator<string> {
+  const { signal, encoding, onBadText } = settings;
+  const decoder = new TextDecoder(encoding);
+  // A file may hold U+FFFD of its own, so only a strict decoder tells that bytes were bad.
+  let strict = onBadText && new TextDecoder(encoding, { fatal: true });
+  let [line, before] = [1, ''];
+  const decode = (chunk?: Buffer) => {
+    const text = decoder.decode(chunk, { stream: chunk !== undefined });
+    if (before.endsWith('\r') && text.startsWith('\n')) line--;
+    try {
+      strict?.decode(chunk, { stream: chunk !== undefined });
+    } catch {
+      strict = undefined;
+      onBadText?.(line + breaksIn(text.slice(0, text.indexOf('\uFFFD'))));
+    }
+    if (strict) line += breaksIn(text);
+    before = text;
+    return text;
+  };
+  for await (const chunk of bytesOf(path, signal)) yield decode(chunk);
+  yield decode();
+}
+
 /** The start of a file, to tell its format from. */
-export async function headOf(path: string, characters = 256 * 1024): Promise<string> {
+export async function headOf(path: string, encoding?: string, characters = 256 * 1024): Promise<string> {
   let head = '';
-  for await (const text of textOf(path)) {
+  for await (const text of textOf(path, { encoding })) {
     head += text;
     if (head.length >= characters) break;
   }
-  if (head.slice(0, 100).includes('\0')) throw new InputError(`${path}: this is not UTF-8 text. Save it as UTF-8.`);
   return head;
 }
 

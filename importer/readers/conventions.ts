@@ -1,4 +1,4 @@
-import type { ComponentKind, LogLine, Span } from '../../contract/telemetry.js';
+import type { ComponentKind, Span } from '../../contract/telemetry.js';
 import type { Attributes } from '../files/input-file.js';
 
 const MAX_DEPTH = 16;
@@ -28,7 +28,9 @@ const BROKER = ['messaging.destination.name', 'messaging.destination', 'messagin
 
 /** Whom a span calls, by OpenTelemetry's conventions and those before them. */
 export function peerOf(kind: Span['kind'], attributes: Attributes): string | undefined {
-  if (kind !== 'client' && kind !== 'producer') return undefined;
+  // Many drivers' wrappers leave a query's span at the default kind.
+  const isQuery = (kind === undefined || kind === 'internal') && firstOf(attributes, ...DATABASE);
+  if (kind !== 'client' && kind !== 'producer' && !isQuery) return undefined;
   const names = kind === 'producer' ? BROKER : [];
   return firstOf(
     attributes,
@@ -42,29 +44,7 @@ export function peerOf(kind: Span['kind'], attributes: Attributes): string | und
 }
 
 export function kindOfPeer({ kind, attributes }: Pick<Span, 'kind' | 'attributes'>): ComponentKind {
-  const database = firstOf(attributes, ...DATABASE);
+  const database = firstOf(attributes, ...DATABASE) ?? (firstOf(attributes, 'sql.query') && 'sql');
   if (database) return /redis|valkey|memcached/i.test(database) ? 'cache' : 'database';
   return kind === 'producer' || firstOf(attributes, ...BROKER) ? 'queue' : 'unknown';
-}
-
-const LEVELS: [LogLine['level'], RegExp][] = [
-  ['error', /^(?:err|fatal|crit|severe|panic|emerg|alert|fail|[56]0$)/i],
-  ['warn', /^(?:warn|wrn|40$)/i],
-  ['info', /^(?:inf|notice|30$)/i],
-  ['debug', /^(?:debug|dbg|trace|verbose|fine|[12]0$)/i],
-];
-
-/** A level by any of its usual names, or by its number in pino and bunyan. */
-export function levelOf(name: string | undefined): LogLine['level'] {
-  return LEVELS.find(([, pattern]) => pattern.test(name ?? ''))?.[0] ?? 'unknown';
-}
-
-const LEVEL_WORD = 'trace|debug|info|notice|warn(?:ing)?|error|fatal|critical|severe|panic';
-const SHOUTED = new RegExp(String.raw`\b(${LEVEL_WORD.toUpperCase()})\b`);
-const MARKED = new RegExp(String.raw`(?:^(?=\w+:)|\[|(?:level|severity)"?[=:] ?"?)(${LEVEL_WORD})\b`, 'i');
-
-/** The level that a line states near its start. The word "error" in a sentence is not one. */
-export function levelIn(message: string): LogLine['level'] {
-  const start = message.slice(0, 80);
-  return levelOf((SHOUTED.exec(start) ?? MARKED.exec(message.startsWith('{') ? message : start))?.[1]);
 }

@@ -3,21 +3,27 @@ import { NS_PER_US } from '../../contract/nanoseconds.js';
 import { spanSchema as storedSpan } from '../../contract/telemetry.js';
 import { checked, required } from '../files/bad-row.js';
 import type { Attributes, InputFile } from '../files/input-file.js';
-import { eachDocument } from '../files/json-documents.js';
+import type { DocumentReader } from '../files/json-documents.js';
 import { unixTime } from '../files/times.js';
 import { flatten, instanceOf, peerOf } from './conventions.js';
 import { idOf, numeric } from './otlp-values.js';
 
-const tags = z.array(z.object({ key: z.string(), value: z.unknown() })).nullish();
+const tags = z.array(z.object({ key: z.string(), value: z.unknown().optional() })).nullish();
 const processSchema = z.object({ serviceName: z.string(), tags });
 const traceSchema = z.object({ spans: z.array(z.unknown()), processes: z.record(z.string(), processSchema).nullish() });
-const replySchema = z.object({ data: z.array(z.unknown()).nullable() });
+const replySchema = z.object({
+  data: z.array(z.unknown()).nullable(),
+  errors: z
+    .array(z.object({ msg: z.string() }))
+    .nullish()
+    .catch(null),
+});
 const spanSchema = z.object({
   traceID: z.string(),
   spanID: z.string(),
   parentSpanID: z.string().optional(),
   operationName: z.string().default(''),
-  references: z.array(z.object({ refType: z.string(), traceID: z.string(), spanID: z.string() })).nullish(),
+  references: z.array(z.object({ refType: z.string().optional(), traceID: z.string(), spanID: z.string() })).nullish(),
   startTime: numeric,
   duration: z.number().nonnegative().default(0),
   tags,
@@ -58,14 +64,15 @@ function readSpan(file: InputFile, raw: unknown, processes: z.infer<typeof trace
 }
 
 /** Reads Jaeger's JSON: a reply of its API, or single traces. */
-export function readJaeger(file: InputFile): Promise<void> {
-  return eachDocument(file, (raw, at) => {
+export function jaegerReader(file: InputFile): DocumentReader {
+  return (raw, at) => {
     const reply = replySchema.safeParse(raw).data;
+    for (const { msg } of reply?.errors ?? []) file.warn(`Jaeger reported: ${msg}`);
     for (const trace of reply ? (reply.data ?? []) : [raw].flat()) {
       file.row(at, () => {
         const { spans, processes } = checked(traceSchema, trace);
         for (const span of spans) file.row(at, () => readSpan(file, span, processes));
       });
     }
-  });
+  };
 }

@@ -1,83 +1,84 @@
-import { parse } from 'csv-parse/sync';
 import { InputError } from '../../contract/errors.js';
+import type { FileEntry } from '../../contract/incident.js';
 import { BadRow, required } from '../files/bad-row.js';
-import { eachRecord, LENIENT_CSV } from '../files/csv.js';
 import type { InputFile, Measurements } from '../files/input-file.js';
-import { type DecimalMark, localMeasurement, provenDecimalMark } from '../files/numbers.js';
-import { headOf } from '../files/streams.js';
+import { provenDecimalMark } from '../files/numbers.js';
+import { eachTableRow, tableOf } from '../files/table.js';
 import type { TimeReader } from '../files/times.js';
-import type { PrometheusSettings } from './prometheus.js';
+import { numberIn, SeriesCells } from '../files/units.js';
+import { labelSuffix, leadingLabels } from './labels.js';
+import { columnRoles } from './metric-columns.js';
+import { type SeriesName, SeriesNames } from './series-names.js';
 
-const COLUMNS = {
-  time: /^(?:time|timestamp|datetime|date|ts|unixtime(?:stamp)?)(?:utc)?$/,
-  component: /^(?:component|service|servicename|app)$/,
-  instance: /^(?:instance|pod|podname|host)$/,
-  metric: /^(?:metric|metricname|name)$/,
-  value: /^value$/,
-};
-
-function columnOf(header: string[], role: keyof typeof COLUMNS): number {
-  return header.findIndex((name) => COLUMNS[role].test(name.toLowerCase().replace(/[^a-z]/g, '')));
-}
-
-/** Finds the header, under any title, and the separator that makes it one. */
-export function findHeader(head: string): { line: number; delimiter: string; header: string[] } | undefined {
-  for (const [i, text] of head.split(/\r\n?|\n/, 30).entries()) {
-    for (const delimiter of [',', ';', '\t', '|']) {
-      const header = parse(text, { ...LENIENT_CSV, delimiter, trim: true })[0] ?? [];
-      if (header.filter(Boolean).length > 1 && columnOf(header, 'time') >= 0) return { line: i + 1, delimiter, header };
-    }
-  }
-  return undefined;
+/** Grafana names a series with no legend by its labels, as in up{job="web"}. */
+function labelsInName(name: string) {
+  const brace = name.indexOf('{');
+  const found = brace < 0 ? undefined : leadingLabels(name.slice(brace));
+  return found?.rest === '' ? { ...(brace > 0 && { __name__: name.slice(0, brace) }), ...found.labels } : undefined;
 }
 
 /** Reads a table with a column for each metric, or with `metric` and `value` columns. */
-export async function readMetricsCsv(
-  file: InputFile,
-  times: TimeReader,
-  given: PrometheusSettings & { decimal?: DecimalMark | undefined },
-): Promise<void> {
-  const head = await headOf(file.path);
-  if (head.slice(0, -4).includes('\uFFFD'))
-    throw new InputError(`${file.path}: this is not UTF-8 text. Save it as UTF-8.`);
-  const found = findHeader(head);
-  if (!found)
-    throw new InputError(`${file.path}: no header has a "time" column. It needs one like time,component,cpu_cores.`);
-  const { line, delimiter, header } = found;
+export async function readMetricsCsv(file: InputFile, times: TimeReader, given: FileEntry): Promise<void> {
+  const table = await tableOf(file, given.fields?.time);
+  const { line, header, sample } = table;
+  const { time, component, instance, metric, value, unit, labels, measured, ignored } = columnRoles(table, given);
   const refuse = (problem: string) => new InputError(`${file.path}:${line}: ${problem}`);
-  const [time, component, instance] = [
-    columnOf(header, 'time'),
-    columnOf(header, 'component'),
-    columnOf(header, 'instance'),
-  ];
-  const [metric, value] = [columnOf(header, 'metric'), columnOf(header, 'value')];
-  if (component < 0 && !given.component)
-    throw refuse('there is no "component" column. Add one, or give this file a "component".');
-  const repeated = header.find((name, i) => name && header.indexOf(name) < i);
-  if (repeated) throw refuse(`two columns are named "${repeated}". Rename one.`);
-  const isLong = metric >= 0 && value >= 0;
-  const measured = isLong
-    ? [value]
-    : [...header.keys()].filter((i) => header[i] && ![time, component, instance].includes(i));
-  const options = { delimiter, from_line: line + 1, trim: true };
-  const sample = parse(head, { ...LENIENT_CSV, ...options }).flatMap((cells) => measured.map((i) => cells[i] ?? ''));
-  const mark = given.decimal ?? provenDecimalMark(sample);
-  const read = (cells: string[], at: number) => {
-    if (cells[time] === header[time]) return;
+  const named = (columns: number[]) => columns.map((i) => `"${header[i]}"`).join(', ');
+  if (measured.length === 0)
+    throw refuse('no column holds numbers. If these are logs, give this file "fields: { message: NAME }".');
+  const byComponent = given.columns === 'components';
+  if (byComponent && !given.metric) throw refuse('its columns are components, so give this file a "metric".');
+  const nameIn = (cells: string[], i: number) => (metric >= 0 ? cells[metric] : header[i]) ?? '';
+  const isOwned = component >= 0 || given.component !== undefined;
+  if (!isOwned && !byComponent && !measured.some((i) => labelsInName(nameIn(sample[0] ?? [], i)))) {
+    throw refuse(
+      'there is no "component" column. Add one, or give this file a "component". If each series is named for a component, give it "columns: components" and a "metric".',
+    );
+  }
+  if (labels.length > 0) file.note(`${named(labels)}: taken to tell series apart, and put in their names.`);
+  if (ignored.length > 0) file.warn(`${named(ignored)}: not read, being neither the value nor a label.`);
+  const numbers = sample.flatMap((cells) => measured.map((i) => numberIn(cells[i] ?? '')));
+  const mark = given.decimal ?? provenDecimalMark(numbers);
+  const [names, readers] = [new SeriesNames(file, given), new Map<string, SeriesCells>()];
+
+  function seriesOf(cells: string[], i: number): SeriesName {
+    const name = required(nameIn(cells, i), 'metric');
+    const own = isOwned || byComponent ? undefined : labelsInName(name);
+    if (own) return names.of(own);
+    const whose = byComponent ? name : required(cells[component]?.trim() || given.component, 'component');
+    const column = ((byComponent || (i === value && metric < 0)) && given.metric) || name;
+    return { component: whose, instance: cells[instance]?.trim() || given.instance || whose, column };
+  }
+
+  function numberOf(cell: string, column: string, statedUnit: string | undefined): number | null {
+    const reader = readers.get(column) ?? new SeriesCells(mark, statedUnit);
+    readers.set(column, reader);
+    const number = reader.read(cell);
+    if (reader.unit && cell !== numberIn(cell))
+      file.note(`Values with units are turned into ${reader.unit}. They are only as exact as they were printed.`);
+    const itsUnit = reader.unit ?? statedUnit;
+    if (itsUnit && number !== null) file.describeMetric(column, itsUnit, 'As the source recorded it.');
+    return number;
+  }
+
+  await eachTableRow(file, table, (cells, at) => {
     if (cells.slice(header.length).some(Boolean))
       throw new BadRow(`it has ${cells.length} cells under ${header.length} names`);
-    const timeNs = times.read(cells[time]);
-    const name = required(cells[component]?.trim() || given.component, 'component');
-    const values: Measurements = [];
+    const timeNs = times.read(time.map((i) => cells[i] ?? '').join(' '));
+    if (component >= 0) required(cells[component]?.trim() || given.component, 'component');
+    const suffix = labelSuffix(Object.fromEntries(labels.flatMap((i) => (cells[i] ? [[header[i], cells[i]]] : []))));
+    const rows: (SeriesName & { values: Measurements })[] = [];
     for (const i of measured) {
       file.row(`${at} (${header[i]})`, () => {
-        const column = required(isLong ? cells[metric] : (i === value && given.metric) || header[i], 'metric');
-        const number = localMeasurement(cells[i] ?? '', mark);
-        if (number !== null) values.push([column, number]);
-        if (given.unit) file.describeMetric(column, given.unit, 'As the source recorded it.');
+        const series = seriesOf(cells, i);
+        const number = numberOf(cells[i] ?? '', series.column + suffix, given.unit ?? (cells[unit] || undefined));
+        if (number === null) return;
+        const last = rows.at(-1);
+        if (last?.component !== series.component || last.instance !== series.instance)
+          rows.push({ ...series, values: [] });
+        rows.at(-1)?.values.push([series.column + suffix, number]);
       });
     }
-    file.metrics(timeNs, name, cells[instance]?.trim() || given.instance || name, values);
-  };
-  await eachRecord(file, read, options);
+    for (const row of rows) file.metrics(timeNs, row.component, row.instance, row.values);
+  });
 }

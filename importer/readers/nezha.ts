@@ -5,7 +5,7 @@ import { eachNamedRow } from '../files/csv.js';
 import type { Measurements, Reader } from '../files/input-file.js';
 import { measurement } from '../files/numbers.js';
 import { TimeReader, unixTime } from '../files/times.js';
-import { levelIn } from './conventions.js';
+import { levelIn } from './logs/levels.js';
 import { idOf } from './otlp-values.js';
 
 export function serviceOfPod(pod: string): string {
@@ -21,7 +21,11 @@ export const readNezhaMetrics: Reader = (file) => {
     if (!columns) {
       columns = Object.keys(row).filter((name) => !NOT_METRICS.includes(name));
       for (const name of columns) {
-        file.describeMetric(name, /\((.+)\)$/.exec(name)?.[1] ?? 'not stated', 'As Nezha recorded it, once a minute.');
+        file.describeMetric(
+          name,
+          /\((.+)\)$/.exec(name)?.[1] ?? 'not stated',
+          'As the source recorded it, once a minute.',
+        );
       }
     }
     const timeNs = times.read(row.Time);

@@ -3,8 +3,8 @@ import { BadRow, checked } from '../files/bad-row.js';
 import type { InputFile, Measurements } from '../files/input-file.js';
 import { measurement } from '../files/numbers.js';
 import { unixTime } from '../files/times.js';
+import { labelSuffix } from './labels.js';
 import { attributesOf, enumOf, list, numeric, type originOf } from './otlp-values.js';
-import { labelSuffix } from './prometheus.js';
 
 const series = z
   .object({ dataPoints: list, aggregationTemporality: numeric.optional(), isMonotonic: z.boolean().optional() })

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { BadRow, checked, required } from '../files/bad-row.js';
 import type { Attributes, InputFile } from '../files/input-file.js';
-import { eachDocument } from '../files/json-documents.js';
+import type { DocumentReader } from '../files/json-documents.js';
 import { unixTime } from '../files/times.js';
-import { levelIn, levelOf, peerOf } from './conventions.js';
+import { peerOf } from './conventions.js';
+import { levelInAnyLayout, levelOf } from './logs/levels.js';
 import { OtlpMetrics } from './otlp-metrics.js';
 import { attributesOf, enumOf, idOf, list, numeric, type Origin, originOf, plainValue } from './otlp-values.js';
 
@@ -15,7 +16,9 @@ const resources = z
       scopeSpans: scopes,
       instrumentationLibrarySpans: scopes,
       scopeLogs: scopes,
+      instrumentationLibraryLogs: scopes,
       scopeMetrics: scopes,
+      instrumentationLibraryMetrics: scopes,
     }),
   )
   .optional();
@@ -25,7 +28,7 @@ const signals = z.object({
   resourceMetrics: resources,
   batches: resources,
 });
-const documentSchema = signals.extend({ result: signals.optional() });
+const documentSchema = signals.extend({ result: signals.optional(), trace: signals.optional() });
 
 const spanSchema = z.object({
   traceId: z.string(),
@@ -93,20 +96,20 @@ function readLog(file: InputFile, raw: unknown, resource: Attributes, given: Ori
   file.log(unixTime(time, 1n), {
     component,
     instance,
-    level: level === 'unknown' ? levelIn(message) : level,
+    level: level === 'unknown' ? levelInAnyLayout(message) : level,
     message,
     trace_id: idOf(record.traceId),
     attributes: attributesOf(record.attributes),
   });
 }
 
-/** Reads OTLP/JSON traces, logs and metrics. */
-export function readOtlp(file: InputFile, given: Origin = {}): Promise<void> {
+/** Reads OTLP/JSON traces, logs and metrics, also as Jaeger and Tempo wrap them. */
+export function otlpReader(file: InputFile, given: Origin): DocumentReader {
   const metrics = new OtlpMetrics(file);
-  return eachDocument(file, (raw, at) => {
+  return (raw, at) => {
     for (const item of [raw].flat()) {
-      const { result, ...direct } = checked(documentSchema, item);
-      const groups = Object.values(result ?? direct);
+      const { result, trace, ...direct } = checked(documentSchema, item);
+      const groups = Object.values(result ?? trace ?? direct);
       if (groups.length === 0 && Object.keys(item ?? {}).length > 0) {
         throw new BadRow('it has no resourceSpans, resourceLogs or resourceMetrics');
       }
@@ -120,5 +123,5 @@ export function readOtlp(file: InputFile, given: Origin = {}): Promise<void> {
         }
       }
     }
-  });
+  };
 }

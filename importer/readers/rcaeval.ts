@@ -2,13 +2,14 @@ import { z } from 'zod';
 import type { RcaevalSide } from '../../contract/collected.js';
 import { InputError } from '../../contract/errors.js';
 import { NS_PER_S, NS_PER_US } from '../../contract/nanoseconds.js';
+import { unguardCell } from '../../contract/sheet.js';
 import { BadRow, checked, required } from '../files/bad-row.js';
-import { eachNamedRow, eachRecord } from '../files/csv.js';
+import { eachNamedRow, eachRecord, type NamedRow } from '../files/csv.js';
 import type { InputFile, Measurements } from '../files/input-file.js';
 import { eachDocument } from '../files/json-documents.js';
 import { measurement } from '../files/numbers.js';
 import { unixTime } from '../files/times.js';
-import { levelIn, levelOf } from './conventions.js';
+import { levelIn, levelOf } from './logs/levels.js';
 
 type Side = RcaevalSide | undefined;
 type Column = RcaevalSide['columns'][string];
@@ -75,8 +76,16 @@ function readMetricsJson(file: InputFile): Promise<void> {
   });
 }
 
+/** Reads named rows, less the apostrophes that Faultbed's export puts before formulas. */
+function eachRow(file: InputFile, side: Side, needed: string[], read: (row: NamedRow) => void): Promise<void> {
+  return eachNamedRow(file, needed, (row) => {
+    if (side?.apostrophes) for (const name of Object.keys(row)) row[name] &&= unguardCell(row[name]);
+    read(row);
+  });
+}
+
 export function readRcaevalLogs(file: InputFile, side: Side): Promise<void> {
-  return eachNamedRow(file, ['timestamp', 'container_name', 'message'], (row) => {
+  return eachRow(file, side, ['timestamp', 'container_name', 'message'], (row) => {
     const service = required(row.container_name, 'container_name');
     const component = side?.services[service] ?? service;
     const message = row.message ?? '';
@@ -92,7 +101,7 @@ export function readRcaevalLogs(file: InputFile, side: Side): Promise<void> {
 }
 
 export function readRcaevalTraces(file: InputFile, side: Side): Promise<void> {
-  return eachNamedRow(file, ['traceID', 'spanID', 'serviceName', 'startTime', 'duration'], (row) => {
+  return eachRow(file, side, ['traceID', 'spanID', 'serviceName', 'startTime', 'duration'], (row) => {
     const service = required(row.serviceName, 'serviceName');
     const code = measurement(row.statusCode);
     // A gRPC status or an HTTP one.

@@ -1,50 +1,83 @@
+import { InputError } from '../../contract/errors.js';
 import type { FileEntry } from '../../contract/incident.js';
-import type { Reader } from '../files/input-file.js';
-import { headOf } from '../files/streams.js';
+import type { InputFile, Reader } from '../files/input-file.js';
+import { eachDocument } from '../files/json-documents.js';
+import { jsonStartIn } from '../files/json-keys.js';
 import { TimeReader, type TimeSettings } from '../files/times.js';
-import { readJaeger } from './jaeger.js';
-import { readJsonLogs, readPlainLogs } from './logs.js';
-import { findHeader, readMetricsCsv } from './metrics-csv.js';
-import { readOtlp } from './otlp.js';
-import { readPrometheus } from './prometheus.js';
+import { cloudwatchReader } from './cloudwatch.js';
+import { binaryFormat } from './foreign-formats.js';
+import { type Format, isDocumentFormat, recognise } from './formats.js';
+import { jaegerReader } from './jaeger.js';
+import { readLogLines } from './logs/lines.js';
+import { LogRows } from './logs/rows.js';
+import { readCsvLogs } from './logs/table.js';
+import { lokiReader } from './loki.js';
+import { readMetricsCsv } from './metrics-csv.js';
+import { otlpReader } from './otlp.js';
+import { prometheusReader } from './prometheus.js';
+import { spanRowsReader } from './span-rows.js';
+import { zipkinReader } from './zipkin.js';
 
-const JSON_START = /^\s*(?:\[\s*)?\{\s*"|^\{".*\}\s*$/m;
+/** How many lines Loki, logcli and Grafana give unless asked for more. */
+const LOKI_LIMITS = [100, 1000, 5000];
 
-export function formatOf(path: string, head: string): NonNullable<FileEntry['format']> {
-  const name = path.toLowerCase().replace(/\.gz$/, '');
-  if (/\.[ct]sv$/.test(name)) return 'metrics-csv';
-  const start = head.slice(0, 8192);
-  if (!/\.(?:json|jsonl|ndjson)$/.test(name) && JSON_START.exec(start)?.index !== 0) {
-    return findHeader(start)?.line === 1 ? 'metrics-csv' : 'plain-logs';
+function formatOf({ path }: InputFile, head: string, entry: FileEntry): Format {
+  const { format, foreign } = recognise(path, head, entry.fields);
+  if (!entry.format || binaryFormat(head)) {
+    if (!format) throw new InputError(`${path}: this is ${foreign}`);
+    return format;
   }
-  if (/(?<!\\)"(?:resource(?:Spans|Logs|Metrics)|batches)"\s*:\s*\[/.test(head)) return 'otlp';
-  if (/(?<!\\)"(?:resultType|errorType)"\s*:/.test(start) && /"status"\s*:/.test(start)) return 'prometheus';
-  if (/^\s*\{\s*"data"\s*:\s*\{\s*"result"/.test(start)) return 'prometheus';
-  if (/"spans"\s*:\s*\[/.test(head) && /"traceID"\s*:/.test(head)) return 'jaeger';
-  return /^\s*\{\s*"data"\s*:\s*(?:\[\s*\]|null)/.test(start) ? 'jaeger' : 'json-logs';
+  // An empty reply of Loki's looks like one of Prometheus's.
+  const isAlike = format === entry.format || (format === 'prometheus' && entry.format === 'loki');
+  if (format && isDocumentFormat(format) && !isAlike && !entry.fields)
+    throw new InputError(`${path}: this is in the format ${format}, not ${entry.format}. Leave "format" out.`);
+  return entry.format;
 }
 
-/** Reads one of a team's files, in the format that it is said to have or else seems to have. */
+/** Reads one of a team's files, in the format that it is said to have or else is recognised to have. */
 export function telemetryReader(
   entry: FileEntry,
   settings: TimeSettings,
   onNotice?: (message: string) => void,
 ): Reader {
   return async (file) => {
-    const head = await headOf(file.path);
+    const head = await file.head();
+    const format = formatOf(file, head, entry);
+    file.format = format;
+    if (!head.trim()) return;
     const times = new TimeReader({
       near: settings.near,
       zone: entry.time_zone ?? settings.zone,
       dateOrder: entry.date_order ?? settings.dateOrder,
+      onNote: (note) => file.note(note),
     });
-    const readers = {
-      otlp: () => readOtlp(file, entry),
-      jaeger: () => readJaeger(file),
-      prometheus: () => readPrometheus(file, entry, onNotice),
-      'metrics-csv': () => readMetricsCsv(file, times, entry),
-      'json-logs': () => readJsonLogs(file, times, entry, /^\s*(?:\[\s*\{|\{[ \t]*\r?\n)/.test(head)),
-      'plain-logs': () => readPlainLogs(file, times, entry),
+    const logs = new LogRows(file, times, entry);
+    const isLaidOut = /^\s*(?:\[\s*[{\]]|\{[ \t]*[\r\n])/.test(head.slice(Math.max(0, jsonStartIn(head))));
+    const readRecords = (document: unknown, at: string) => {
+      for (const record of [document].flat()) file.row(at, () => logs.addRecord(record));
     };
-    await readers[entry.format ?? formatOf(file.path, head)]();
+    const readers: Record<Format, () => Promise<void> | undefined> = {
+      otlp: () => eachDocument(file, otlpReader(file, entry)),
+      jaeger: () => eachDocument(file, jaegerReader(file)),
+      zipkin: () => eachDocument(file, zipkinReader(file, entry)),
+      spans() {
+        const read = spanRowsReader(head);
+        if (!read) throw new InputError(`${file.path}: this is not a case's traces.jsonl, nor a known CSV of spans.`);
+        return read(file);
+      },
+      prometheus: () => eachDocument(file, prometheusReader(file, entry, onNotice)),
+      'metrics-csv': () => readMetricsCsv(file, times, entry),
+      async loki() {
+        await eachDocument(file, lokiReader(logs));
+        const lines = file.contents.rows.logs;
+        if (LOKI_LIMITS.includes(lines))
+          file.warn(`It has exactly ${lines} lines, so the query's limit may have cut it short.`);
+      },
+      cloudwatch: () => eachDocument(file, cloudwatchReader(logs)),
+      'csv-logs': () => readCsvLogs(logs),
+      'json-logs': () => (isLaidOut ? eachDocument(file, readRecords) : readLogLines(logs)),
+      'plain-logs': () => readLogLines(logs),
+    };
+    await readers[format]();
   };
 }

@@ -6,9 +6,11 @@ import { type Incident, incidentSchema } from '../../contract/incident.js';
 import { isoOfNs } from '../../contract/nanoseconds.js';
 import { NO_FAULT } from '../../contract/task.js';
 import { type KeyPath, YamlFile } from '../../contract/yaml-file.js';
-import { pathsIn } from '../files/streams.js';
-import { isTimeZone, TimeReader, type TimeSettings } from '../files/times.js';
+import { isEncoding, pathsIn, unknownEncoding } from '../files/streams.js';
+import { TimeReader, type TimeSettings } from '../files/times.js';
+import { isTimeZone, unknownZone } from '../files/zones.js';
 import { telemetryReader } from '../readers/telemetry-file.js';
+import { queryInput } from '../servers/queries.js';
 import type { CaseFacts, Recording, SourceFormat, SourceOptions } from '../source.js';
 import { undescribedFault } from './known-faults.js';
 
@@ -51,6 +53,9 @@ function filesOf(
   return incident.files.flatMap((entry, i) => {
     if (entry.time_zone && !isTimeZone(entry.time_zone))
       throw file.error(['files', i, 'time_zone'], unknownZone(entry.time_zone));
+    const { encoding = incident.encoding } = entry;
+    if (encoding && !isEncoding(encoding))
+      throw file.error(entry.encoding ? ['files', i, 'encoding'] : ['encoding'], unknownEncoding(encoding));
     const path = pathOf(entry);
     if (!existsSync(path)) throw file.error(['files', i], `there is no file or folder ${path}`);
     for (const folder of pathsIn(path).filter((inner) => isFolder(inner) && !listed.has(resolve(inner))))
@@ -59,13 +64,28 @@ function filesOf(
     return paths.map((path) => {
       if (seen.has(resolve(path))) throw file.error(['files', i], `${path} is listed twice.`);
       seen.add(resolve(path));
-      return { path, read: telemetryReader(entry, settings, options.onNotice) };
+      return {
+        path,
+        read: telemetryReader(entry, settings, options.onNotice),
+        encoding,
+        allowsUnread: entry.allow_unread,
+      };
     });
   });
 }
 
-export function unknownZone(zone: string): string {
-  return `"${zone}" is not a time zone. Give a name such as Europe/Berlin, or an offset such as UTC+2.`;
+/** A description under a misspelt id reaches no agent, and a cause that alone has none stands out. */
+function faultWarnings(path: string, incident: Incident): string[] {
+  const ids = faultsOf(incident).map(({ id }) => id);
+  const described = Object.keys(incident.faults);
+  const strays = described.filter((id) => !ids.includes(id));
+  const own = ids.find((id) => incident.cause.endsWith(`/${id}`));
+  return [
+    ...strays.map((id) => `${path}: "faults" describes what no allowed cause names: ${unknownName('fault', id, ids)}`),
+    ...(own && described.length > 0 && !described.includes(own)
+      ? [`${path}: the cause's fault is not among those under "faults": ${unknownName('fault', own, described)}`]
+      : []),
+  ];
 }
 
 function readIncident(path: string, options: SourceOptions): Recording {
@@ -92,6 +112,8 @@ function readIncident(path: string, options: SourceOptions): Recording {
     throw file.error(['reported_at'], `reported_at (${isoOfNs(reportedAtNs)}) must lie within the window.`);
   }
   checkCauses(file, incident);
+  if (incident.files.length + incident.queries.length === 0)
+    throw file.error(['files'], 'files: is missing. List some, or give "queries".');
   const changes = incident.changes.map((change, i) => {
     const timeNs = timeAt(['changes', i, 'time'], change.time);
     if (timeNs > window.endNs)
@@ -116,7 +138,11 @@ function readIncident(path: string, options: SourceOptions): Recording {
   };
   return {
     cases: [facts],
-    files: filesOf(file, incident, { ...settings, near: window.startNs }, options),
+    files: [
+      ...filesOf(file, incident, { ...settings, near: window.startNs }, options),
+      ...incident.queries.map((query, i) => queryInput(file, query, i, window, options)),
+    ],
+    warnings: faultWarnings(path, incident),
     topology: incident.topology,
     topologyIsWhole: incident.topology?.calls !== undefined,
     source: {

@@ -10,7 +10,7 @@ import { pathsIn } from '../files/streams.js';
 import { TimeReader } from '../files/times.js';
 import { readNezhaLogs, readNezhaMetrics, readNezhaTraces, serviceOfPod } from '../readers/nezha.js';
 import type { CaseFacts, Recording, SourceFormat } from '../source.js';
-import { everyPair, faultNotes, undescribedFault } from './known-faults.js';
+import { everyPair, faultNotes, undescribedFault, unknownFaultWarning } from './known-faults.js';
 
 const MINUTE_NS = 60n * NS_PER_S;
 const FAULT_NS = 3n * MINUTE_NS;
@@ -97,7 +97,15 @@ function readDay(root: string, listPath: string, dir: string): Recording {
     };
   });
   const components = services.map((name) => ({ name, kind: 'service' as const }));
-  return { cases, files: [...metrics, ...around], topology: { components }, source: SOURCE };
+  const warnings = [...unknown].map((id) => unknownFaultWarning(id, FAULTS));
+  return {
+    cases,
+    files: [...metrics, ...around],
+    topology: { components },
+    source: SOURCE,
+    isLabelledByTime: true,
+    warnings,
+  };
 }
 
 export const nezha: SourceFormat = async (path) => {

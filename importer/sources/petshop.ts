@@ -149,6 +149,6 @@ export const petshop: SourceFormat = async (path) => {
       notes: [`The report was about the ${target.metric} of ${target.node}.`, ...(baseline ? [BASELINE_NOTE] : [])],
       established: { by: 'Hardt et al.', how: 'They injected the fault.' },
     };
-    return { cases: [facts], files: filesOf(dir, baseline), topology, source };
+    return { cases: [facts], files: filesOf(dir, baseline), topology, source, isLabelledByTime: true };
   });
 };

@@ -11,7 +11,7 @@ import { pathsIn } from '../files/streams.js';
 import { unixTime } from '../files/times.js';
 import { readRcaevalLogs, readRcaevalMetrics, readRcaevalTraces } from '../readers/rcaeval.js';
 import type { CaseFacts, Recording, SourceFormat } from '../source.js';
-import { everyPair, faultNotes, undescribedFault } from './known-faults.js';
+import { everyPair, faultNotes, undescribedFault, unknownFaultWarning } from './known-faults.js';
 
 const SOURCE = {
   name: 'RCAEval',
@@ -142,6 +142,13 @@ export const rcaeval: SourceFormat = async (path, { onNotice }) => {
       established: { by: 'Pham et al.', how: 'They injected the fault.' },
       ...(side && exportedFacts(side)),
     };
-    return { cases: [facts], files: filesOf(dir, side), topology: side?.topology, source: side?.source ?? SOURCE };
+    return {
+      cases: [facts],
+      files: filesOf(dir, side),
+      topology: side?.topology,
+      source: side?.source ?? SOURCE,
+      isLabelledByTime: !side,
+      warnings: suite || side ? [] : [unknownFaultWarning(fault, SUITES.flat())],
+    };
   });
 };

@@ -73,6 +73,24 @@ test('an RCAEval export imports again with its metrics and labels, whatever thei
   }
 });
 
+test('an RCAEval export holds no formula, and its text comes back as it was', async () => {
+  const messages = ['=1+1', "'=quoted", ' @SUM(A1)', 'a;=1+1', 'plain'];
+  const lines = messages.map((msg) => JSON.stringify({ time: START_S, service: 'api', pod: '+pod', msg }));
+  const span = { traceId: '1', id: '2', name: '-2+3', timestamp: START_S * 1e6, localEndpoint: { serviceName: 'api' } };
+  const files = { 'a.jsonl': lines.join('\n'), 't.json': [span], 'm.csv': `time,component,cpu\n${START_S},api,-1` };
+  const { summary } = await incidentImporter((name) => path('formulas', name))(files);
+  await exportCases({ testbed: summary.testbed, format: 'rcaeval', out: path('cells'), testLabels: true });
+  const text = (name) => readFileSync(path('cells', 'api_hang', '1', name), 'utf8');
+  expect(text('logs.csv')).toMatch(/,'=1\+1,unknown,'\+pod\n.*,''=quoted,.*\n.*,' @SUM.*\n.*,"a;=1\+1",/);
+  expect([text('traces.csv'), text('data.csv')]).toEqual([
+    expect.stringContaining(",'-2+3,'-2+3,"),
+    expect.stringContaining(',-1\n'),
+  ]);
+  const { logs, spans } = (await imported({ path: path('cells'), format: 'rcaeval', out: path('cells-back') }))
+    .evidence;
+  expect([logs.map(({ message }) => message), logs[0].instance, spans[0].name]).toEqual([messages, '+pod', '-2+3']);
+});
+
 testWith(needs.python('opentelemetry.proto'))(
   'the official protobuf definitions parse an OTLP export, to the nanosecond',
   async () => {

@@ -177,7 +177,9 @@ test.each(['credit', 'licence'])('a changed %s alone is refused, and applied whe
 });
 
 test('a folder within a listed folder gets a notice, unless it is listed too', async () => {
-  const files = Object.fromEntries(['logs', 'logs/new', 'logs/old'].map((dir) => [`${dir}/a.jsonl`, some['a.jsonl']]));
+  const files = Object.fromEntries(
+    ['logs', 'logs/new', 'logs/old'].map((dir) => [`${dir}/a.jsonl`, logs({ msg: dir })]),
+  );
   const { notices, summary } = await importing(files, { files: ['logs', 'logs/new'] });
   expect([notices, summary.rows.kept]).toEqual([[expect.stringMatching(/old is not read/)], 2]);
 });

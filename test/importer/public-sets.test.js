@@ -67,12 +67,13 @@ testWith(needs.data())('Nezha gives 17 cases with exact times, and no window hol
     'ts-basic-service/cpu-contention',
     '2023-01-30T11:59:21.000Z',
   ]);
-  expect(evidence.spans).toHaveLength(4231 + 4085 + 2983);
+  // Each minute's file repeats some rows of the minute before.
+  expect(evidence.spans).toHaveLength(4231 + 4085 + 2983 - 33);
   expect(evidence.spans.find(({ span_id }) => span_id === '22f7abe0a9d6dc34')).toMatchObject({
     start: '2023-01-30T11:59:19.500778108Z',
     duration_ms: 111.548974,
   });
-  expect(evidence.logs).toHaveLength(2226 + 2222 + 1398);
+  expect(evidence.logs).toHaveLength(2226 + 2222 + 1398 - 12);
   expect(evidence.logs.find(({ time }) => time === '2023-01-30T12:01:02.090Z').level).toBe('error');
 });
 

@@ -193,7 +193,8 @@ testWith(needs.data())("Jaeger's export gives the same spans as its OTLP twin", 
   const [otlp, jaeger, ui] = await Promise.all(
     ['otlp2jaeger-in', 'otlp2jaeger-out', 'ui_01'].map((name) => sample(`jaeger/${name}.json`)),
   );
-  expect(otlp.evidence.spans).toHaveLength(2);
+  // The sample holds one span twice.
+  expect([otlp.evidence.spans.length, otlp.summary.rows.copies]).toEqual([1, 1]);
   expect(jaeger.evidence.spans).toMatchObject(otlp.evidence.spans);
   expect(ui.evidence.spans.map(({ parent_span_id }) => parent_span_id?.at(-1))).toEqual([
     undefined,

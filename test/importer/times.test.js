@@ -20,6 +20,18 @@ test.each([
   'December 14, 2026 10:05:07',
   'Dec 14 10:05:07',
   '2026-12-14 09:05:07 +0000 UTC m=+0.125',
+  '2026-12-14 04:05:07 EST',
+  '2026-12-14 11:05:07 GMT+2',
+  '2026-12-14 18:05:07 Asia/Tokyo',
+  '2026-12-14T10:05:07+01:00[Europe/Paris]',
+  'Mon Dec 14 01:05:07 PST 2026',
+  'Mon Dec 14 2026 10:05:07 GMT+0100 (Central European Standard Time)',
+  'Dec 14, 2026 @ 10:05:07.000',
+  '14-Dec-26 10:05:07',
+  '26/12/14 10:05:07',
+  '14.12.26 10:05:07',
+  '20261214T090507Z',
+  '20261214100507',
   '1797239107',
   '1797239107000',
   '1797239107000000',
@@ -40,6 +52,26 @@ test('what has two readings is refused, until a setting decides', () => {
   expect(() => read('03/04/2026 10:00', berlin)).toThrow(/date_order/);
   expect(read('03/04/2026 10:00', { ...berlin, dateOrder: 'month-first' })).toBe('2026-03-04T09:00:00.000Z');
   expect(() => read('2026-10-25 02:30', berlin)).toThrow(/occurs twice/);
+});
+
+test('a year that a time states beats the window, wherever it stands', () => {
+  for (const text of ['Sun Dec 04 04:47:44 2005', 'Sun Dec  4 04:47:44 CET 2005', 'Dec 4 2005 04:47:44'])
+    expect(read(text, berlin)).toBe('2005-12-04T03:47:44.000Z');
+});
+
+test("a zone's name that has several meanings, or none, is refused", () => {
+  expect(() => read('2026-12-14 17:05:07 CST', berlin)).toThrow(/CST can be UTC-6 or UTC\+8/);
+  expect(read('2026-12-14 17:05:07 CST', { zone: 'Asia/Shanghai' })).toBe('2026-12-14T09:05:07.000Z');
+  expect(read('2026-12-14 14:35:07 IST', { zone: 'UTC+5:30' })).toBe('2026-12-14T09:05:07.000Z');
+  expect(() => read('2026-12-14 14:35:07 IST', berlin)).toThrow(/IST can be/);
+  expect(() => read('2026-12-14 10:05:07 XYZT', berlin)).toThrow(/is not known/);
+});
+
+test('a two-digit year is placed by the window or a setting, and never by habit', () => {
+  expect(() => read('17/06/09 20:10', berlin)).toThrow(/two ways.*year-first/);
+  expect(read('17/06/09 20:10Z', { dateOrder: 'year-first' })).toBe('2017-06-09T20:10:00.000Z');
+  expect(read('17/06/09 20:10Z', { dateOrder: 'day-first' })).toBe('2009-06-17T20:10:00.000Z');
+  expect(() => read('2026-03-29 02:30', berlin)).toThrow(/does not occur/);
 });
 
 test.each(['2026-02-30T10:00:00Z', '-6795364578871345152', '46083.4', 'soon', ''])('"%s" is a bad row', (text) => {

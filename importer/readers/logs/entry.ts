@@ -1,0 +1,82 @@
+import type { RowSettings } from '../../../contract/incident.js';
+import { BadRow } from '../../files/bad-row.js';
+import type { Attributes } from '../../files/input-file.js';
+import { parseExactly } from '../../files/json-documents.js';
+import type { TimeReader } from '../../files/times.js';
+import { flatten } from '../conventions.js';
+import { withUsualNames } from './dialects.js';
+import { Fields } from './fields.js';
+import { levelOf } from './levels.js';
+import { logfmtPairs } from './logfmt.js';
+
+/** What a log entry says of itself, or what the store that carried it says. */
+export interface Said {
+  message?: string | undefined;
+  level?: string | undefined;
+  component?: string | undefined;
+  instance?: string | undefined;
+  trace?: string | undefined;
+  attributes?: Attributes | undefined;
+  /** CloudWatch's log group, which names the component if nothing else does. */
+  group?: string | undefined;
+}
+
+export function fieldsOf(record: unknown, given: RowSettings): Fields {
+  if (typeof record !== 'object' || record === null || Array.isArray(record))
+    throw new BadRow('it is not a JSON object');
+  return new Fields(flatten(withUsualNames(record as Record<string, unknown>)), given.fields);
+}
+
+/** The fields of a line of JSON or logfmt. */
+export function fieldsInText(text: string, given: RowSettings): Fields | undefined {
+  if (!/^\{\s*"/.test(text)) {
+    const pairs = logfmtPairs(text);
+    return pairs && new Fields(pairs, given.fields);
+  }
+  try {
+    return fieldsOf(parseExactly(text), given);
+  } catch (error) {
+    if (error instanceof BadRow) return undefined;
+    throw error;
+  }
+}
+
+/** Takes the first field that holds a time. Failing that, the date and the clock may be in fields of their own. */
+export function takeTime(fields: Fields, times: TimeReader): bigint {
+  const keys = fields.keysOf('time').filter((key) => fields.rest[key] !== '');
+  const apart = ['year', 'month', 'date', 'day', 'time'].flatMap((name) => fields.peek(name) ?? []);
+  let problem: BadRow | undefined;
+  for (const key of [...keys, ...(apart.length > 1 ? [undefined] : [])]) {
+    try {
+      const timeNs = times.read(key === undefined ? apart.join(' ') : fields.rest[key]);
+      for (const used of key === undefined ? keys : [key]) fields.takeKey(used);
+      return timeNs;
+    } catch (error) {
+      if (!(error instanceof BadRow)) throw error;
+      problem ??= error;
+    }
+  }
+  throw problem ?? new BadRow('it has no time, timestamp or ts');
+}
+
+/** Takes all but the time. Names that the incident file overrules stay among the attributes. */
+export function takeSaid(fields: Fields, overruled: Pick<Said, 'component' | 'instance'>): Said {
+  return {
+    component: overruled.component ? undefined : fields.take('component')?.trim(),
+    instance: overruled.instance ? undefined : fields.take('instance'),
+    message: fields.take('message')?.trimEnd(),
+    level: fields.take('level', (name) => levelOf(name) !== 'unknown'),
+    trace: fields.take('trace')?.toLowerCase(),
+    attributes: fields.rest,
+  };
+}
+
+const KLOG = /^([IWEF])(\d{4})?(\d\d)(\d\d) (\d\d:\d\d:\d\d(?:\.\d+)?) +\d+ (\S+:\d+)\] ?/;
+
+/** A line of klog or glog, and its time in a form that `TimeReader` reads. */
+export function klogEntry(line: string): (Said & { time: string }) | undefined {
+  const [head, level, year, month, day, clock, source = ''] = KLOG.exec(line) ?? [];
+  if (!head) return undefined;
+  const time = `${year ? `${year}-` : ''}${month}-${day} ${clock}`;
+  return { time, level, message: line.slice(head.length), attributes: { source } };
+}

@@ -1,0 +1,27 @@
+import { BadRow } from '../../files/bad-row.js';
+import { eachTableRow, type Table, tableOf } from '../../files/table.js';
+import { isWords } from '../metric-columns.js';
+import { isNameOf } from './fields.js';
+import type { LogRows } from './rows.js';
+
+/** Whether a table has a column of messages, and not just a remark here and there. */
+export function holdsLogs({ header, sample }: Table): boolean {
+  return header.some(
+    (name, i) => isNameOf('message', name) && 2 * sample.filter((cells) => isWords(cells[i])).length >= sample.length,
+  );
+}
+
+/** Reads a table with a log entry in each row. */
+export async function readCsvLogs(rows: LogRows): Promise<void> {
+  const table = await tableOf(rows.file, rows.given.fields?.time);
+  const { header, delimiter } = table;
+  const endsInMessage = isNameOf('message', header.at(-1) ?? '');
+  await eachTableRow(rows.file, table, (cells) => {
+    const extra = cells.slice(header.length).filter(Boolean);
+    if (extra.length > 0 && !endsInMessage)
+      throw new BadRow(`it has ${cells.length} cells under ${header.length} names`);
+    // A last cell that was written without quotes is split at its separators.
+    cells[header.length - 1] = [cells[header.length - 1], ...extra].join(delimiter === ',' ? ', ' : delimiter);
+    rows.addCells(Object.fromEntries(header.flatMap((name, i) => (name && cells[i] ? [[name, cells[i]]] : []))));
+  });
+}

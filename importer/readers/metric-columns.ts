@@ -1,0 +1,60 @@
+import { InputError, unknownName } from '../../contract/errors.js';
+import type { FileEntry } from '../../contract/incident.js';
+import { isMissing } from '../files/numbers.js';
+import { isTimeColumn, plainKey, type Table } from '../files/table.js';
+import { numberIn } from '../files/units.js';
+
+const NAMES = {
+  component: /^(?:component|service|servicename|app)$/,
+  instance: /^(?:instance|pod|podname|host)$/,
+  metric: /^(?:metric|metricname|name|series|kpi|kpiname|field)$/,
+  value: /^value$/,
+  unit: /^units?$/,
+};
+
+/** Whether a cell holds words, and not a number or the lack of one. */
+export function isWords(cell: string | undefined = ''): boolean {
+  return !isMissing(cell) && !/^[+\-−$€£]?[\d.,'\s]+(?:e[+-]?\d+)?$/i.test(numberIn(cell));
+}
+
+/** A spreadsheet may keep the date and the clock apart. */
+function timeColumns({ header, sample }: Table): number[] {
+  const all = [...header.keys()].filter((i) => isTimeColumn(header[i] ?? ''));
+  const clock = all.find((i) => /^\d\d?:\d\d/.test(sample[0]?.[i] ?? ''));
+  const date = all.find((i) => plainKey(header[i] ?? '') === 'date');
+  return clock !== undefined && date !== undefined ? [date, clock] : all.slice(0, 1);
+}
+
+/** What each column of a table of metrics is for. A role that no column has is -1. */
+export function columnRoles(table: Table, { fields = {}, path }: FileEntry) {
+  const { header, sample } = table;
+  const stated = (name: string | undefined) => {
+    if (name && !header.includes(name)) throw new InputError(`${path}: ${unknownName('column', name, header)}`);
+    return name ? header.indexOf(name) : undefined;
+  };
+  const find = (role: keyof typeof NAMES) => header.findIndex((name) => NAMES[role].test(plainKey(name)));
+  const statedTime = stated(fields.time);
+  const time = statedTime === undefined ? timeColumns(table) : [statedTime];
+  const [component, instance] = [
+    stated(fields.component) ?? find('component'),
+    stated(fields.instance) ?? find('instance'),
+  ];
+  const value = find('value');
+  const [metric, unit] = value < 0 ? [-1, -1] : [find('metric'), find('unit')];
+  const rest = [...header.keys()].filter((i) => header[i] && ![...time, component, instance, metric, unit].includes(i));
+  const cellsOf = (i: number) => sample.map((cells) => cells[i]);
+  const isLabel = (i: number) => {
+    if (i === value || sample.length === 0 || isTimeColumn(header[i] ?? '')) return false;
+    // The sample's last row may be cut off.
+    if (metric < 0)
+      return cellsOf(i)
+        .slice(0, Math.max(1, sample.length - 1))
+        .every(isWords);
+    // Beside "metric" and "value", a number that recurs is a label too, as a status code is.
+    return cellsOf(i).some(isWords) || new Set(cellsOf(i)).size < sample.length;
+  };
+  const labels = rest.filter(isLabel);
+  const others = rest.filter((i) => !labels.includes(i));
+  const [measured, ignored] = metric < 0 ? [others, []] : [[value], others.filter((i) => i !== value)];
+  return { time, component, instance, metric, value, unit, labels, measured, ignored };
+}
