@@ -72,7 +72,7 @@ function metricFields(metrics: MetricNotes): Record<string, Field> {
 const described = (schema: z.ZodType, source: string) => Object.fromEntries(fieldsOf(z.toJSONSchema(schema), source));
 
 /** The fields of the five telemetry files, under the names that an agent sees. */
-export function telemetryFields(metrics: MetricNotes = METRICS): Fields['files'] {
+function telemetryFields(metrics: MetricNotes): Fields['files'] {
   return {
     'topology.json': described(topologySchema, "the system's definition"),
     'metrics.csv': metricFields(metrics),

@@ -1,24 +1,42 @@
-import { z } from 'zod';
-import { answerSchema } from './answer.js';
-import { type MetricNotes, telemetryFields } from './fields.js';
+import type { MetricNotes } from './fields.js';
 import { FORMAT_VERSION } from './format.js';
+import { readJson } from './json-files.js';
+import { METRIC_KEYS } from './metrics.js';
+import { packagePath } from './package.js';
 import { PROMPTS } from './prompts.js';
-import type { Task } from './task.js';
+import { type Task, taskSchema } from './task.js';
 
-/** Completes a task with what every case says alike: the prompt, the answer's schema and the fields' meanings. */
+let text: Pick<Task, 'answer_schema' | 'fields'> | undefined;
+
+/** It is in every case's digest, so it is stored, where no reworded schema and no other version of zod can change it. */
+function releasedText(): NonNullable<typeof text> {
+  text ??= readJson(
+    packagePath('catalogs', 'tasks', 'classic.json'),
+    taskSchema.pick({ answer_schema: true, fields: true }),
+  );
+  return text;
+}
+
+/**
+ * Completes a task with what every case says alike: the prompt, the answer's schema and the fields' meanings.
+ * A collected case gives its source's metrics.
+ */
 export function newTask(
   particulars: Omit<Task, 'format_version' | 'prompt' | 'answer_schema' | 'fields'>,
   metrics?: MetricNotes,
 ): Task {
-  const fields = Object.entries(telemetryFields(metrics)).map(([file, described]) => [
-    file,
-    Object.fromEntries(Object.entries(described).map(([name, { meaning }]) => [name, meaning])),
-  ]);
+  const { answer_schema, fields } = releasedText();
+  const columns =
+    metrics &&
+    Object.fromEntries([
+      ...Object.entries(fields['metrics.csv'] ?? {}).filter(([name]) => Object.hasOwn(METRIC_KEYS, name)),
+      ...Object.entries(metrics).map(([name, { meaning }]) => [name, meaning]),
+    ]);
   return {
     format_version: FORMAT_VERSION,
     prompt: PROMPTS.task,
     ...particulars,
-    answer_schema: z.toJSONSchema(answerSchema, { io: 'input' }),
-    fields: Object.fromEntries(fields),
+    answer_schema,
+    fields: columns ? { ...fields, 'metrics.csv': columns } : fields,
   };
 }
