@@ -4,7 +4,7 @@ import { FORMAT_VERSION } from '../contract/format.js';
 import type { OptionsOf } from '../contract/options/declaration.js';
 import type { FIDELITY } from '../contract/options/generating.js';
 import type { Supervision } from '../contract/progress.js';
-import { catalogDigest, faultOf, loadCatalog, systemOf } from '../faults/catalog.js';
+import { catalogDigest, catalogFor, faultOf, loadCatalog, systemOf } from '../faults/catalog.js';
 import { CONTAINER_RUNS } from '../generator/build-testbed.js';
 import type { Study } from '../generator/fidelity/run-pair.js';
 import { isSettled, runStudy } from '../generator/fidelity/run-study.js';
@@ -23,8 +23,10 @@ export interface FidelityOptions extends OptionsOf<typeof FIDELITY>, Supervision
 /** Runs the same scenarios on both runtimes, and says for each fault whether they agree. Called again, it resumes. */
 export async function fidelity(options: FidelityOptions): Promise<Fidelity> {
   const { out, seed = 'fidelity', system = 'shop', workers = CONTAINER_RUNS, signal, onProgress, onNotice } = options;
-  const catalog = await loadCatalog(options.catalog);
-  const study: Study = { seed, system, catalog, spec: readSpec('fidelity', catalog, options.catalog).spec };
+  const whole = await loadCatalog(options.catalog);
+  const { spec } = readSpec('fidelity', whole, options.catalog);
+  const catalog = catalogFor({ ...spec, faults: options.faults }, whole);
+  const study: Study = { seed, system, catalog, spec };
   const faults = chooseFaults(study, options);
   const folder = new StudyFolder(out, {
     format_version: FORMAT_VERSION,

@@ -6,7 +6,7 @@ import { runtimeSchema } from '../contract/label.js';
 import type { OptionsOf } from '../contract/options/declaration.js';
 import type { GENERATE } from '../contract/options/generating.js';
 import type { Supervision } from '../contract/progress.js';
-import { catalogDigest, loadCatalog } from '../faults/catalog.js';
+import { catalogDigest, catalogFor, loadCatalog } from '../faults/catalog.js';
 import { buildTestbed, type GenerateSummary } from '../generator/build-testbed.js';
 import { generationIn } from '../generator/out-folder.js';
 import { narrowSpec } from '../generator/planning/narrow.js';
@@ -26,18 +26,20 @@ export async function generate(options: GenerateOptions): Promise<GenerateSummar
     throw new InputError(unknownName('runtime', runtime, runtimeSchema.options));
   if (options.seed?.trim() === '')
     throw new InputError('The seed is empty. Give one, or leave it out for a random one.');
-  const catalog = await loadCatalog(options.catalog);
-  const { spec, file } = readSpec(options.spec ?? 'demo', catalog, options.catalog);
-  const tooLarge = oversize(spec, catalog, options.systems);
+  const whole = await loadCatalog(options.catalog);
+  const { spec, file } = readSpec(options.spec ?? 'demo', whole, options.catalog);
+  const tooLarge = oversize(spec, whole, options.systems);
   if (tooLarge) throw file.error(['window'], tooLarge);
   const begun = generationIn(options.out);
+  const narrowed = narrowSpec(spec, whole, options, options.onNotice);
+  const catalog = catalogFor(narrowed, whole);
   const generation: Generation = {
     format_version: FORMAT_VERSION,
     seed: options.seed ?? begun?.seed ?? randomBytes(16).toString('hex'),
     seed_chosen: options.seed !== undefined,
     runtime,
     simulator_version: SIMULATOR_VERSION,
-    spec: narrowSpec(spec, catalog, options, options.onNotice),
+    spec: narrowed,
     excluded_families: [],
     catalog_digest: catalogDigest(catalog),
     catalog,

@@ -3,7 +3,7 @@ import { InputError } from '../contract/errors.js';
 import type { OptionsOf } from '../contract/options/declaration.js';
 import type { WORKER } from '../contract/options/machine.js';
 import type { Supervision } from '../contract/progress.js';
-import { catalogDigest, loadCatalog } from '../faults/catalog.js';
+import { catalogDigest, catalogFor, loadCatalog } from '../faults/catalog.js';
 import { CONTAINER_RUNS } from '../generator/build-testbed.js';
 import { CASE_JOB, type CaseSettings } from '../generator/case-job.js';
 import { admitAgents } from '../harness/running/admission.js';
@@ -18,10 +18,11 @@ export async function worker(options: WorkerOptions): Promise<never> {
   if (notUrl !== undefined) {
     throw new InputError(`--allow-base-url: "${notUrl}" is not an address such as http://localhost:8080/v1.`);
   }
-  const catalog = await loadCatalog(options.catalog);
+  const whole = await loadCatalog(options.catalog);
   const slots = options.workers ?? availableParallelism();
 
   async function admitCases(settings: CaseSettings): Promise<Terms> {
+    const catalog = catalogFor(settings.spec, whole);
     const [own, wanted] = [catalogDigest(catalog), settings.catalogDigest];
     if (own !== wanted) {
       throw new InputError(

@@ -47,7 +47,7 @@ export const caseRecordSchema = z.object({
 export type CaseRecord = z.infer<typeof caseRecordSchema>;
 
 export const rejectionSchema = z.object({
-  reason: checkName.describe('The first check that failed.'),
+  reason: checkName.describe('The first check that failed. Those that need no control are made first.'),
   detail: z.string().describe('What it found.'),
   system: z.string().describe("The scenario's system."),
   category: z.string().describe("The scenario's category."),

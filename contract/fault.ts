@@ -8,6 +8,9 @@ export const slug = z
   .max(60)
   .regex(/^[a-z0-9]+(-[a-z0-9]+)*$/, 'use lower-case words joined by "-"');
 
+/** The faults of the first release. No fault joins or leaves this set. */
+export const CLASSIC = 'classic';
+
 const notNone = slug.refine((id) => id !== NO_FAULT, `"${NO_FAULT}" stands for cases with no fault`);
 
 const onsetShape = z.enum(['sudden', 'gradual', 'intermittent']);
@@ -45,6 +48,7 @@ const rangeSchema = z
 export const faultSchema = z.strictObject({
   id: notNone.describe("The fault's name, and the second half of a cause id."),
   category: notNone.describe('The category that it is scored in.'),
+  set: slug.optional().describe('Only specs that list this set know the fault. With no set, every spec does.'),
   description: z.string().min(1).describe('What it is. Agents are shown this.'),
   blame: z.string().min(1).describe('Which component is to blame. Agents are shown this.'),
   targets: targetsSchema.describe('Where it can strike.'),

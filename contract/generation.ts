@@ -25,7 +25,7 @@ export const generationSchema = z.object({
   seed: z.string(),
   seed_chosen: z.boolean().describe('Whether a person gave the seed, in which case it may be guessable.'),
   runtime: runtimeSchema,
-  simulator_version: z.number().int().describe('Rises whenever the same seed would give other evidence.'),
+  simulator_version: z.number().int().describe('Only the same version gives the same evidence for a seed.'),
   faultbed_version: z
     .string()
     .optional()

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { METRIC_NAMES } from './metrics.js';
+import { paramValue } from './stack.js';
 import { systemKind } from './system.js';
 
 const tests = {
@@ -38,6 +39,28 @@ const metricCondition = z.strictObject({
   ...tests,
 });
 
+const about = z.enum(['target', 'peer']).optional().describe("The component that the line's peer field must name.");
+
+const range = z.strictObject({ from: z.number().optional(), to: z.number().optional() });
+const wantedValue = z.union([paramValue, z.array(paramValue).min(1), range]);
+export type WantedValue = z.infer<typeof wantedValue>;
+
+export const isRange = (wanted: WantedValue): wanted is z.infer<typeof range> =>
+  typeof wanted === 'object' && !Array.isArray(wanted);
+
+const eventCondition = z.strictObject({
+  event: z.string().describe('An event, however a stack words it. The value is events a minute.'),
+  with: z
+    .record(z.string(), wantedValue)
+    .optional()
+    .describe(
+      'What its parameters must be: a value, one of a list, or within {from, to}. "{operation}" stands for any of the target\'s operations.',
+    ),
+  at: place,
+  about,
+  ...tests,
+});
+
 const logCondition = z.strictObject({
   log: z
     .string()
@@ -46,7 +69,7 @@ const logCondition = z.strictObject({
       "A regular expression; {operation} stands for any of the target's operations. The value is lines a minute.",
     ),
   at: place,
-  about: z.enum(['target', 'peer']).optional().describe("The component that the line's peer field must name."),
+  about,
   ...tests,
 });
 
@@ -79,15 +102,28 @@ const changeCondition = z.strictObject({
 });
 
 export const conditionSchema = z
-  .union([metricCondition, logCondition, callsCondition, changeCondition])
+  .union([metricCondition, eventCondition, logCondition, callsCondition, changeCondition])
   .refine(
-    (condition) => 'change' in condition || 'log' in condition || TEST_NAMES.some((name) => name in condition),
+    (condition) => ['change', 'event', 'log', ...TEST_NAMES].some((name) => name in condition),
     `a condition needs a test: ${TEST_NAMES.join(', ')}`,
   );
 export type Condition = z.infer<typeof conditionSchema>;
 export type MetricCondition = z.infer<typeof metricCondition>;
+export type EventCondition = z.infer<typeof eventCondition>;
 export type LogCondition = z.infer<typeof logCondition>;
 export type CallsCondition = z.infer<typeof callsCondition>;
+
+/** In a `log` pattern or an event's parameter, any of the target's operations. */
+export const ANY_OPERATION = '{operation}';
+
+/** A target's operations are learnt from spans, so a condition that stands for them reads spans too. */
+export function readsSpans(condition: Condition): boolean {
+  if ('event' in condition)
+    return Object.values(condition.with ?? {})
+      .flat()
+      .includes(ANY_OPERATION);
+  return 'calls' in condition || ('log' in condition && condition.log.includes(ANY_OPERATION));
+}
 
 function namesPeer(condition: Condition): boolean {
   return ('at' in condition && condition.at === 'peer') || ('about' in condition && condition.about === 'peer');

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { aboutSchema, protocolSchema } from './benchmark.js';
-import { slug } from './fault.js';
+import { CLASSIC, slug } from './fault.js';
 import { difficultySchema, partitionSchema } from './label.js';
 import { nameSchema } from './system.js';
 
@@ -59,7 +59,11 @@ export const specSchema = z.strictObject({
     .record(slug, z.number().positive())
     .refine(someWeight, 'name at least one category')
     .describe("Each category's weight, in the draw and in the score. Cases with no fault are the category none."),
-  faults: z.array(slug).min(1).optional().describe('If given, only these faults are drawn.'),
+  fault_sets: z
+    .array(slug)
+    .default([CLASSIC])
+    .describe('The sets whose faults are drawn, checked against, and offered as answers.'),
+  faults: z.array(slug).min(1).optional().describe('If given, only these faults are drawn. They may be of any set.'),
   systems: systemsSchema.describe('Where the cases take place.'),
   workloads: z.array(workloadShape).min(1).default(workloadShape.options).describe('The shapes of load, drawn evenly.'),
   difficulty: z

@@ -35,7 +35,7 @@ export class Channel {
     const [stdout, stderr] = [new PassThrough(), new PassThrough()];
     container.modem.demuxStream(socket, stdout, stderr);
     createInterface({ input: stdout }).on('line', (line) =>
-      this.read(line, (log) => recording.logs.push(JSON.parse(log))),
+      this.read(line, (log) => recording.events.push(JSON.parse(log).record)),
     );
     createInterface({ input: stderr }).on('line', (line) => this.read(line, (text) => this.take(JSON.parse(text))));
     // A broken socket also closes, and that is how it is noticed.

@@ -3,7 +3,7 @@ import PQueue from 'p-queue';
 import { InputError } from '../contract/errors.js';
 import { instancesOf } from '../contract/system.js';
 import { USERS } from '../contract/telemetry.js';
-import type { Stage } from '../simulator/play.js';
+import type { Stage } from '../simulator/stage.js';
 import { launch, type Site } from './launch.js';
 import { Life } from './life.js';
 import { Machine } from './machine.js';

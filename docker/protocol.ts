@@ -1,7 +1,7 @@
-import type { Stage } from '../simulator/play.js';
-import type { SpanRecord } from '../simulator/recording.js';
 import type { Settings } from '../simulator/settings.js';
-import type { ProcessScrape } from '../simulator/telemetry/scrape.js';
+import type { SpanRecord } from '../simulator/span-table.js';
+import type { Stage } from '../simulator/stage.js';
+import type { ProcessScrape } from '../simulator/telemetry/counters.js';
 
 /** Who a process is. The users' process has the component and the instance "users". */
 export interface Part {

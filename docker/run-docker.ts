@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import type { Supervision } from '../contract/progress.js';
-import { endOfRunUs, type Script, type Stage } from '../simulator/play.js';
+import type { Script } from '../simulator/play.js';
 import { emptyRecording, type Recording } from '../simulator/recording.js';
 import { HEALTHY } from '../simulator/settings.js';
+import { endOfRunUs, type Stage } from '../simulator/stage.js';
 import { journeySamples } from '../simulator/telemetry/journeys.js';
 import { removeRun, sweep } from './clean-up.js';
 import { findEngine } from './engine.js';
@@ -74,13 +75,13 @@ async function play(fleet: Fleet, clock: RunClock, stage: Stage, scripts: Script
       }
       const machine = machines.get(cue.instance);
       if (!machine) throw new Error(`there is no instance ${cue.instance} to configure`);
-      machine.configure(cue.settings);
+      machine.lifecycle.configure(cue.settings);
     }
   }
 
   /** Rounds may overlap, so that a slow one does not delay the next, but they are recorded in order. */
   function scrapeAll(): Promise<void> {
-    const observed = [...machines.values()].filter(({ spec }) => spec.kind !== 'provider');
+    const observed = [...machines.values()].filter(({ lifecycle }) => lifecycle.spec.kind !== 'provider');
     let recorded = Promise.resolve();
     for (let timeUs = stage.scrapeEveryUs; timeUs <= stage.durationUs; timeUs += stage.scrapeEveryUs) {
       const round = clock.sleepUntil(timeUs - SCRAPE_NOTICE_US).then(() => {

@@ -1,5 +1,5 @@
 import type Dockerode from 'dockerode';
-import type { PlatformScrape } from '../simulator/telemetry/scrape.js';
+import type { PlatformScrape } from '../simulator/telemetry/counters.js';
 
 /** The kernel's account of one container, as the engine reads it. The times only grow while the process lives. */
 interface Usage {

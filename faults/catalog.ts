@@ -2,14 +2,15 @@ import { readdirSync, statSync } from 'node:fs';
 import { extname, join, parse, resolve } from 'node:path';
 import { digestOf, sha256 } from '../contract/digest.js';
 import { InputError, unknownName } from '../contract/errors.js';
-import { type Fault, faultSchema } from '../contract/fault.js';
+import { CLASSIC, type Fault, faultSchema } from '../contract/fault.js';
 import { isFolder } from '../contract/folders.js';
 import type { Catalog } from '../contract/generation.js';
 import { readBytes } from '../contract/json-files.js';
 import { packagePath } from '../contract/package.js';
-import type { Condition } from '../contract/signature.js';
+import type { Spec } from '../contract/spec.js';
 import { readSystem } from '../contract/system-file.js';
-import { type KeyPath, YamlFile } from '../contract/yaml-file.js';
+import { YamlFile } from '../contract/yaml-file.js';
+import { checkConditions } from './check-conditions.js';
 import { loadMechanism, mechanismNames } from './load-mechanisms.js';
 
 /** JSON is YAML too. */
@@ -55,16 +56,21 @@ export async function loadCatalog(dir?: string): Promise<Catalog> {
         throw new YamlFile(path).error(['id'], `there is already a system "${system.id}".`);
       catalog.systems[system.id] = system;
     }
-    for (const path of filesIn(join(root, 'faults'))) catalog.faults.push(await readFault(path, catalog));
+    // A fault bundled after the first release gives way, since a user may have had its name first.
+    const replaceable = catalog.faults.filter(({ set }) => set !== CLASSIC);
+    for (const path of filesIn(join(root, 'faults'))) {
+      const fault = await readFault(path, catalog, replaceable);
+      catalog.faults = [...catalog.faults.filter(({ id }) => id !== fault.id), fault];
+    }
   }
   catalog.faults.sort((a, b) => (a.id < b.id ? -1 : 1));
   return catalog;
 }
 
-async function readFault(path: string, catalog: Catalog): Promise<Fault> {
+async function readFault(path: string, catalog: Catalog, replaceable: Fault[]): Promise<Fault> {
   const file = new YamlFile(path);
   const fault = file.parse(faultSchema);
-  if (catalog.faults.some(({ id }) => id === fault.id))
+  if (catalog.faults.some((known) => known.id === fault.id && !replaceable.includes(known)))
     throw file.error(['id'], `there is already a fault "${fault.id}".`);
   const names = mechanismNames(catalog);
   if (!names.includes(fault.mechanism))
@@ -84,32 +90,14 @@ async function readFault(path: string, catalog: Catalog): Promise<Fault> {
   const missing = Object.keys(params).find((name) => !fault.params[name]);
   if (missing)
     throw file.error(['params'], `${fault.mechanism} needs a range for "${missing}", as [mildest, harshest].`);
-  checkShares(fault, file);
+  checkConditions(fault, file);
   return fault;
 }
 
-function shareMeasuredBy(condition: Condition): string | undefined {
-  if ('calls' in condition) return condition.measure.endsWith('_share') ? condition.measure : undefined;
-  return 'metric' in condition && !condition.per && condition.metric.endsWith('_ratio') ? condition.metric : undefined;
-}
-
-/** A share written as a percentage would make its condition hold always, or never. */
-function checkShares({ preconditions, signature }: Fault, file: YamlFile): void {
-  const check = (conditions: Condition[], at: KeyPath) =>
-    conditions.forEach((condition, i) => {
-      const share = shareMeasuredBy(condition);
-      if (!share || 'change' in condition) return;
-      for (const test of ['above', 'below', 'rises_by', 'falls_by'] as const) {
-        const value = condition[test] ?? 0;
-        if (value <= 1) continue;
-        throw file.error([...at, i, test], `${share} is from 0 to 1, and ${test} is ${value}. For 5%, write 0.05.`);
-      }
-    });
-  check(preconditions, ['preconditions']);
-  signature.forEach(({ all, none }, i) => {
-    check(all, ['signature', i, 'all']);
-    check(none, ['signature', i, 'none']);
-  });
+/** The part of a catalog that a spec knows, so that faults bundled later cannot change its cases. */
+export function catalogFor({ fault_sets, faults = [] }: Pick<Spec, 'fault_sets' | 'faults'>, whole: Catalog): Catalog {
+  const known = ({ id, set }: Fault) => set === undefined || fault_sets.includes(set) || faults.includes(id);
+  return { ...whole, faults: whole.faults.filter(known) };
 }
 
 /** Covers everything in a catalog that can change a case, and not where its files lie. */

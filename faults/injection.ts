@@ -51,6 +51,7 @@ export function* inject(
   const onset = yield { kind: 'sleep', untilUs: onsetUs };
   let nowUs = onsetUs;
   let waits = 0;
+  let applications = 0;
   function* sleepUntil(timeUs: number): Script {
     nowUs = Math.max(nowUs, Math.min(removalUs, Math.round(timeUs)));
     yield { kind: 'sleep', untilUs: nowUs };
@@ -74,7 +75,7 @@ export function* inject(
       yield* sleepUntil(nowUs + 1e6 * seconds);
     },
     *set(settings, instances = injection.instances) {
-      const undo = yield* board.set(instances, settings);
+      const undo = yield* board.set(instances, settings, { source: injection.fault, step: applications });
       journal.push({ time_us: nowUs, action: 'set', instances, settings });
       return function* () {
         yield* undo();
@@ -83,6 +84,7 @@ export function* inject(
     },
   };
   function* apply(level: number): Script<Undo> {
+    applications++;
     const undo = yield* mechanism.apply(target, injection.params, level);
     if (typeof undo === 'function') return undo;
     throw new InputError(

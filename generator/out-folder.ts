@@ -2,9 +2,11 @@ import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { digestOf } from '../contract/digest.js';
 import { InputError } from '../contract/errors.js';
-import { GENERATION_FILE, type Generation, generationSchema } from '../contract/generation.js';
+import { CLASSIC, type Fault } from '../contract/fault.js';
+import { type Catalog, GENERATION_FILE, type Generation, generationSchema } from '../contract/generation.js';
 import { readJson, writeJson } from '../contract/json-files.js';
 import { PACKAGE_VERSION } from '../contract/package.js';
+import { catalogDigest } from '../faults/catalog.js';
 import { isLockFile } from '../jobs/folder-lock.js';
 
 const generationPath = (dir: string) => join(dir, 'hidden', GENERATION_FILE);
@@ -24,20 +26,33 @@ export function generationIn(dir: string): Generation | undefined {
   );
 }
 
+/**
+ * Leaves out the systems that the spec does not name. The first release stored its faults with no set, and with
+ * signatures that name words where today's name events. They give the same cases, so they count as today's.
+ */
+function comparableDigest({ systems, faults, mechanisms }: Catalog, { spec, catalog: today }: Generation): string {
+  const asToday = (fault: Fault) => {
+    const classic = today.faults.find(({ id, set }) => id === fault.id && set === CLASSIC);
+    return classic && !fault.set ? { ...fault, set: CLASSIC, signature: classic.signature } : fault;
+  };
+  const named = Object.entries(systems).filter(([id]) => spec.systems.named.includes(id));
+  return catalogDigest({ systems: Object.fromEntries(named), faults: faults.map(asToday), mechanisms });
+}
+
 /** Refuses to resume under other settings, and names the one that differs. */
 export function refuseOtherSettings(dir: string, begun: Generation, wanted: Generation): void {
   const settings = ({
     seed,
     runtime,
     spec,
-    catalog_digest,
+    catalog,
     simulator_version,
     excluded_families,
   }: Generation): Record<string, unknown> => ({
     seed,
     runtime,
     ...Object.fromEntries(Object.entries(spec).map(([key, value]) => [`spec (${key})`, value])),
-    catalog: catalog_digest,
+    catalog: comparableDigest(catalog, wanted),
     'simulator version': simulator_version,
     'list of excluded families': excluded_families,
   });

@@ -4,7 +4,7 @@ import type { Supervision } from '../contract/progress.js';
 import { type System, systemSchema } from '../contract/system.js';
 import { checkSystem } from '../contract/system-file.js';
 import { USERS } from '../contract/telemetry.js';
-import type { SpanRecord } from '../simulator/recording.js';
+import type { SpanRecord } from '../simulator/span-table.js';
 import { runVirtual } from '../simulator/virtual/run-virtual.js';
 import { rounded } from './call-plans.js';
 import { type Model, quantileOf } from './model.js';

@@ -1,9 +1,7 @@
-import type { CheckResult } from '../contract/case-record.js';
-import { type PackedCase, packCase } from '../contract/evidence.js';
+import type { Rejection } from '../contract/case-record.js';
 import type { Generation, Slot } from '../contract/generation.js';
-import { causeId, NO_FAULT } from '../contract/task.js';
+import { type MadeCase, makeCase } from '../generator/make-case.js';
 import { scenariosFor } from '../generator/scenarios/slot-scenarios.js';
-import { tryScenario } from '../generator/try-scenario.js';
 
 export interface Remaking {
   slot: Slot;
@@ -13,13 +11,9 @@ export interface Remaking {
   rejected: number;
 }
 
-export interface Remade extends PackedCase {
-  causeId: string;
-  family: string;
-  checks: CheckResult[];
-}
+export type Remade = MadeCase | Rejection;
 
-/** Draws a case's scenario again from its slot, and runs and checks it under the latest catalog. */
+/** Draws a case's scenario again from its slot, and makes the case under the latest catalog. */
 export default async function remake(
   { slot, generation, rejected }: Remaking,
   generations: Generation[],
@@ -27,19 +21,8 @@ export default async function remake(
   const [own, latest] = [generations[generation], generations.at(-1)];
   if (!own || !latest) return null;
   let skipped = 0;
-  for (const { scenario, family } of scenariosFor(slot, own.spec, own.catalog)) {
-    if (skipped++ < rejected) continue;
-    const { cause, evidence, checks } = await tryScenario(scenario, {
-      caseId: slot.case_id,
-      catalog: latest.catalog,
-      runtime: 'virtual',
-    });
-    return {
-      ...packCase(evidence),
-      causeId: cause ? causeId(cause.component, cause.fault.id) : NO_FAULT,
-      family,
-      checks,
-    };
+  for (const drawn of scenariosFor(slot, own.spec, own.catalog)) {
+    if (skipped++ === rejected) return makeCase(slot, drawn, { catalog: latest.catalog, runtime: 'virtual' });
   }
   return null;
 }

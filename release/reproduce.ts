@@ -29,15 +29,14 @@ export async function reproduce({ testbed, hidden }: WholeTestbed, working: Work
 
   function differenceOf(label: Label, remade: Remade | null): string | undefined {
     if (!remade) return 'the seed gives no such case';
+    if ('reason' in remade) return `it fails the ${remade.reason} check`;
     const stored = caseDigest((file) => sha256(readStoredFile(testbed.caseDir(label.case_id), file)));
-    if (remade.sha256 !== stored) return 'the seed gives other evidence';
-    const failed = remade.checks.find(({ passed }) => !passed);
-    if (failed) return `it fails the ${failed.check} check`;
+    if (remade.packed.sha256 !== stored) return 'the seed gives other evidence';
     const own = corrections.filter(({ cases }) => cases.includes(label.case_id));
-    const cause = own.reduce((id, { was, now = id }) => (was === id ? now : id), remade.causeId);
+    const cause = own.reduce((id, { was, now = id }) => (was === id ? now : id), remade.label.cause_id);
     result.corrections += own.length;
     if (cause !== label.cause_id) return `the seed and the corrections give the label ${cause}, not ${label.cause_id}`;
-    return remade.family === label.family ? undefined : 'the seed gives another family';
+    return remade.label.family === label.family ? undefined : 'the seed gives another family';
   }
 
   await remakeCases(hidden.hiddenDir, virtual, working, (label, remade) => {

@@ -5,6 +5,7 @@ import { METRICS } from '../dist/contract/metrics.js';
 import { conditionSchema } from '../dist/contract/signature.js';
 import { loadMechanism, mechanismNames } from '../dist/faults/load-mechanisms.js';
 import { editorSchemas } from '../dist/generator/authoring/editor-schemas.js';
+import { EVENTS, picksWording } from '../dist/simulator/events.js';
 import { settingsSchema } from '../dist/simulator/settings.js';
 
 const MADE = '<!-- Made by "npm run docs". Edit the catalog or the schemas instead. -->';
@@ -72,6 +73,13 @@ async function catalogPage() {
   ];
 }
 
+function eventRow([name, { description, shape }]) {
+  const params = Object.entries(shape)
+    .filter(([, param]) => !picksWording(param))
+    .map(([key, { options }]) => code(key) + (options ? ` (${options.join(', ')})` : ''));
+  return [code(name), description, params.join(', ')];
+}
+
 function referencePage() {
   const { system, fault, spec } = editorSchemas();
   const seen = new Set();
@@ -87,11 +95,14 @@ function referencePage() {
     '## Fault',
     keyTable(fault, seen),
     '## Condition',
-    'A condition has one of `metric`, `log`, `calls` and `change`, and every test that it gives must hold.',
+    'A condition has one of `metric`, `event`, `log`, `calls` and `change`, and every test that it gives must hold.',
     conditions,
     '## Settings',
-    'What a mechanism can set on an instance. An `operation`, `peer` or `from` of null means all.',
+    'What a mechanism can set on an instance. An `operation`, `peer` or `from` of null means all. [Layers on one setting combine](extending.md#layers).',
     keyTable(z.toJSONSchema(settingsSchema, { io: 'input' })),
+    '## Events',
+    'What an instance records, and an `event` condition counts. [The stack `classic`](../catalogs/stacks/classic.yaml) has their words.',
+    table(['Event', 'Meaning', 'Parameters'], Object.entries(EVENTS).map(eventRow)),
     '## Metrics',
     table(
       ['Column', 'Unit', 'Meaning'],

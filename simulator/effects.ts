@@ -1,5 +1,6 @@
 import type { Reply } from './failures.js';
-import type { LogRecord, SpanRecord } from './recording.js';
+import type { EventRecord } from './recording.js';
+import type { SpanSource, SpanWriter } from './span-table.js';
 
 /** What one call carries. It is plain data, so that it can cross a wire. */
 export interface Request {
@@ -20,6 +21,13 @@ export interface Request {
   field: string;
   /** If above 0, this is no ordinary request but a bulk export, which streams for about this long. */
   streamMs: number;
+}
+
+/** One call as the caller means it, before any attempt. */
+export interface Outgoing
+  extends Pick<Request, 'operation' | 'trace' | 'key' | 'input' | 'deadlineUs' | 'flaw' | 'field'> {
+  /** The span that the call is made from. */
+  parent: number;
 }
 
 /** Lets one task wake another, once. The runtime sets the listener while a task waits on it. */
@@ -72,8 +80,9 @@ export interface Host {
   holdMemory(mb: number): void;
   /** Ends the process. The runtime restarts it after the component's startup time. */
   exit(): void;
-  log(record: LogRecord): void;
-  span(record: SpanRecord): void;
+  event(record: EventRecord): void;
+  /** Gives the way to record the spans of one operation, as served or as called. */
+  spans(source: SpanSource): SpanWriter;
   /** Counts one finished request in the latency histogram and, if it failed, as an error. */
   served(durationUs: number, failed: boolean): void;
 }

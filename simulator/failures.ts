@@ -1,23 +1,23 @@
-const failure = (code: string, retryable: boolean, says: string) => ({ code, retryable, says });
+const failure = (code: string, retryable: boolean) => ({ code, retryable });
 
-/** The ways that a call can fail: its gRPC status, whether a client tries again, and what the client logs. */
+/** The ways that a call can fail: its gRPC status, and whether a client tries again. */
 export const FAILURES = {
-  timeout: failure('DEADLINE_EXCEEDED', true, 'timed out'),
-  deadline: failure('DEADLINE_EXCEEDED', false, 'context deadline exceeded'),
-  refused: failure('UNAVAILABLE', true, 'connect ECONNREFUSED'),
-  reset: failure('UNAVAILABLE', true, 'read ECONNRESET'),
-  lookup: failure('UNAVAILABLE', true, 'getaddrinfo EAI_AGAIN'),
-  handshake: failure('UNAVAILABLE', false, 'TLS handshake failed: certificate has expired or is not yet valid'),
-  breaker: failure('UNAVAILABLE', false, 'circuit breaker is open'),
-  unavailable: failure('UNAVAILABLE', true, 'service unavailable'),
-  pool: failure('RESOURCE_EXHAUSTED', false, 'no connection became free in the pool'),
-  overloaded: failure('RESOURCE_EXHAUSTED', true, 'server is at capacity'),
-  quota: failure('RESOURCE_EXHAUSTED', true, '429 Too Many Requests'),
-  internal: failure('INTERNAL', false, 'internal error'),
-  unreadable: failure('INTERNAL', false, 'could not decode the response: unexpected wire type'),
-  invalid: failure('INVALID_ARGUMENT', false, 'invalid argument'),
-  unauthenticated: failure('UNAUTHENTICATED', false, 'authentication failed'),
-  missing: failure('NOT_FOUND', false, 'not found'),
+  timeout: failure('DEADLINE_EXCEEDED', true),
+  deadline: failure('DEADLINE_EXCEEDED', false),
+  refused: failure('UNAVAILABLE', true),
+  reset: failure('UNAVAILABLE', true),
+  lookup: failure('UNAVAILABLE', true),
+  handshake: failure('UNAVAILABLE', false),
+  breaker: failure('UNAVAILABLE', false),
+  unavailable: failure('UNAVAILABLE', true),
+  pool: failure('RESOURCE_EXHAUSTED', false),
+  overloaded: failure('RESOURCE_EXHAUSTED', true),
+  quota: failure('RESOURCE_EXHAUSTED', true),
+  internal: failure('INTERNAL', false),
+  unreadable: failure('INTERNAL', false),
+  invalid: failure('INVALID_ARGUMENT', false),
+  unauthenticated: failure('UNAUTHENTICATED', false),
+  missing: failure('NOT_FOUND', false),
 };
 export type Failure = keyof typeof FAILURES;
 

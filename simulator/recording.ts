@@ -1,36 +1,20 @@
-import { type LogLine, type Span, USERS } from '../contract/telemetry.js';
-import { SpanTable } from './span-table.js';
+import type { EventParams } from '../contract/stack.js';
+import { USERS } from '../contract/telemetry.js';
+import { type SpanRecord, SpanTable } from './span-table.js';
+import type { Counters } from './telemetry/counters.js';
 
 /** The parent of a span that has none. */
 export const NO_PARENT = 0;
-/** The trace of a log line that is not about a request. */
+/** The trace of an event that is not about a request. */
 export const NO_TRACE = -1;
 
-/**
- * Times in a recording are microseconds since the run began, by the clock of the instance that wrote them.
- * Traces and ids are signed 32-bit integers.
- */
-export interface SpanRecord {
-  trace: number;
-  id: number;
-  parent: number;
-  component: string;
-  instance: string;
-  name: string;
-  kind: NonNullable<Span['kind']>;
-  peer: string | null;
-  startUs: number;
-  durationUs: number;
-  code: string | null;
-  attempt: number;
-}
-
-export interface LogRecord {
+/** Something that a subsystem did. It has no words until a stack renders it. */
+export interface EventRecord {
   timeUs: number;
   component: string;
   instance: string;
-  level: LogLine['level'];
-  message: string;
+  event: string;
+  params: EventParams;
   trace: number;
   peer: string | null;
 }
@@ -42,21 +26,29 @@ export interface Sample {
   instance: string;
   /** In the order of METRIC_NAMES. */
   values: (number | null)[];
+  /** What the values were worked out from. A case's files do not keep it. */
+  counters?: Counters;
 }
 
-/** All the telemetry of one run, unsampled. A user's request is a root span of the component "users". */
+/**
+ * All the telemetry of one run, unsampled. A user's request is a root span of the component "users". Times are
+ * microseconds since the run began, by the clock of the instance that wrote them.
+ */
 export interface Recording {
   samples: Sample[];
-  logs: LogRecord[];
+  events: EventRecord[];
   spans: SpanTable;
 }
 
 export function emptyRecording(): Recording {
-  return { samples: [], logs: [], spans: new SpanTable() };
+  return { samples: [], events: [], spans: new SpanTable() };
 }
 
-export function userRequests({ spans }: Recording): SpanRecord[] {
-  const requests: SpanRecord[] = [];
-  for (let row = 0; row < spans.length; row++) if (spans.shape(row).component === USERS) requests.push(spans.span(row));
-  return requests;
+const requests = new WeakMap<SpanTable, SpanRecord[]>();
+
+/** Of a run that has ended. */
+export function userRequests({ spans }: Recording): readonly SpanRecord[] {
+  const known = requests.get(spans) ?? spans.spansOf(USERS);
+  requests.set(spans, known);
+  return known;
 }

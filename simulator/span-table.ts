@@ -1,7 +1,39 @@
-import type { SpanRecord } from './recording.js';
+import type { Span } from '../contract/telemetry.js';
+
+/** Traces and ids are signed 32-bit integers. */
+export interface SpanRecord {
+  trace: number;
+  id: number;
+  parent: number;
+  component: string;
+  instance: string;
+  name: string;
+  kind: NonNullable<Span['kind']>;
+  peer: string | null;
+  startUs: number;
+  durationUs: number;
+  code: string | null;
+  attempt: number;
+}
 
 /** What many spans have in common. A run has a few thousand shapes at most. */
 export type SpanShape = Pick<SpanRecord, 'component' | 'instance' | 'name' | 'kind' | 'peer' | 'code' | 'attempt'>;
+
+/** One operation of one instance, as served or as called. */
+export type SpanSource = Omit<SpanShape, 'code' | 'attempt'>;
+
+/** Records the spans of one source, so that no object is made for each. */
+export interface SpanWriter {
+  write(
+    trace: number,
+    id: number,
+    parent: number,
+    startUs: number,
+    durationUs: number,
+    code: string | null,
+    attempt: number,
+  ): void;
+}
 
 const BLOCK_BITS = 12;
 const BLOCK_ROWS = 1 << BLOCK_BITS;
@@ -16,7 +48,7 @@ export class SpanTable implements Iterable<SpanRecord> {
   private readonly words: Int32Array[] = [];
   /** Two to a row: start and duration. */
   private readonly times: Float64Array[] = [];
-  private readonly shapes: SpanShape[] = [];
+  readonly shapes: SpanShape[] = [];
   /** By instance, then name. */
   private readonly shapeNumbers = new Map<string, Map<string, number[]>>();
 
@@ -25,20 +57,25 @@ export class SpanTable implements Iterable<SpanRecord> {
   }
 
   push(span: SpanRecord): void {
-    const [block, place] = [this.length >> BLOCK_BITS, this.length & (BLOCK_ROWS - 1)];
+    this.add(span.trace, span.id, span.parent, span.startUs, span.durationUs, this.shapeNumber(span));
+  }
+
+  /** Adds a span whose shape has been given its number. */
+  add(trace: number, id: number, parent: number, startUs: number, durationUs: number, shape: number): void {
+    const block = this.length >> BLOCK_BITS;
+    const place = this.length++ & (BLOCK_ROWS - 1);
     if (place === 0) {
       this.words.push(new Int32Array(4 * BLOCK_ROWS));
       this.times.push(new Float64Array(2 * BLOCK_ROWS));
     }
     const words = this.words[block] as Int32Array;
     const times = this.times[block] as Float64Array;
-    words[4 * place] = span.trace;
-    words[4 * place + 1] = span.id;
-    words[4 * place + 2] = span.parent;
-    words[4 * place + 3] = this.shapeNumber(span);
-    times[2 * place] = span.startUs;
-    times[2 * place + 1] = span.durationUs;
-    this.length++;
+    words[4 * place] = trace;
+    words[4 * place + 1] = id;
+    words[4 * place + 2] = parent;
+    words[4 * place + 3] = shape;
+    times[2 * place] = startUs;
+    times[2 * place + 1] = durationUs;
   }
 
   trace(row: number): number {
@@ -53,8 +90,13 @@ export class SpanTable implements Iterable<SpanRecord> {
     return this.word(row, 2);
   }
 
+  /** The place of a row's shape in `shapes`. */
+  shapeOf(row: number): number {
+    return this.word(row, 3);
+  }
+
   shape(row: number): SpanShape {
-    return this.shapes[this.word(row, 3)] as SpanShape;
+    return this.shapes[this.shapeOf(row)] as SpanShape;
   }
 
   startUs(row: number): number {
@@ -70,6 +112,13 @@ export class SpanTable implements Iterable<SpanRecord> {
     const rows: number[] = [];
     for (let row = 0; row < this.length; row++) if (passes(row)) rows.push(row);
     return rows;
+  }
+
+  spansOf(component: string): SpanRecord[] {
+    const wanted = this.shapes.map((shape) => shape.component === component);
+    const spans: SpanRecord[] = [];
+    for (let row = 0; row < this.length; row++) if (wanted[this.shapeOf(row)]) spans.push(this.span(row));
+    return spans;
   }
 
   span(row: number): SpanRecord {
@@ -102,7 +151,7 @@ export class SpanTable implements Iterable<SpanRecord> {
     return (this.times[row >> BLOCK_BITS] as Float64Array)[2 * (row & (BLOCK_ROWS - 1)) + column] as number;
   }
 
-  private shapeNumber({ component, instance, name, kind, peer, code, attempt }: SpanShape): number {
+  shapeNumber({ component, instance, name, kind, peer, code, attempt }: SpanShape): number {
     let byName = this.shapeNumbers.get(instance);
     if (!byName) {
       byName = new Map();

@@ -1,2 +1,2 @@
-/** Raise this with any change to the simulator, the mechanisms or the draws that gives other evidence for one seed. */
+/** Stored with each generation. Released specs keep their evidence, and `verify --reproduce` needs this unchanged. */
 export const SIMULATOR_VERSION = 2;

@@ -2,7 +2,7 @@ import { packagePath } from '../../contract/package.js';
 import type { System } from '../../contract/system.js';
 import { readSystem } from '../../contract/system-file.js';
 import { inventSystem } from '../../generator/systems/invent-system.js';
-import type { Stage } from '../../simulator/play.js';
+import type { Stage } from '../../simulator/stage.js';
 import { runVirtual, simulate } from '../../simulator/virtual/run-virtual.js';
 import { type Row, sideBySide, times } from './row.js';
 

@@ -1,5 +1,6 @@
 id: cache-eviction
 category: cache-queue
+set: classic
 description: A cache keeps losing most of its keys, and the misses stampede what is behind it.
 blame: The cache.
 

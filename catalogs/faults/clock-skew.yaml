@@ -1,5 +1,6 @@
 id: clock-skew
 category: dependency
+set: classic
 description: A component's clock is behind, so the services that it calls find its tokens expired.
 blame: The component whose clock is wrong.
 
@@ -19,7 +20,7 @@ preconditions:
 signature:
   - via: logs
     all:
-      - { log: "^rejected .*token is expired", at: anywhere, about: target }
+      - { event: request.rejected, with: { reason: token }, at: anywhere, about: target }
   - via: traces
     all:
       - { calls: in, measure: clock_offset_ms, below: -3000 }

@@ -1,5 +1,6 @@
 id: connection-leak
 category: database
+set: classic
 description: A service does not return some database connections, until its pool is empty. The database is idle.
 blame: The service that keeps the connections.
 
@@ -21,10 +22,10 @@ signature:
     peer: callee
     peer_kinds: [database]
     all:
-      - { log: "no connection became free", about: peer }
+      - { event: call.failed, with: { failure: pool }, about: peer }
       - { metric: pool_in_use, rises_by: 2 }
     none:
-      - { log: "timed out", about: peer }
+      - { event: call.failed, with: { failure: timeout }, about: peer }
       - { calls: out, measure: duration_p90_ms, rises_by: 80 }
       - { metric: latency_p95_ms, at: peer, rises_by: 100, rises_times: 3 }
       - { metric: up, at: peer, below: 0.9 }

@@ -1,5 +1,6 @@
 id: cpu-throttling
 category: compute
+set: classic
 description: A CPU limit is lower than what the component needs, so its requests queue for the core.
 blame: The throttled component.
 

@@ -1,5 +1,6 @@
 id: crash-loop
 category: process
+set: classic
 description: The process exits a few seconds after each start, with memory to spare, and refuses its callers until it is back.
 blame: The component that crashes.
 
@@ -24,6 +25,6 @@ signature:
   - via: logs # a process that starts quickly is hardly ever caught gone
     all:
       - { metric: restarts_total, stat: max, rises_by: 2 }
-      - { log: "listening for requests" }
+      - { event: process.started }
     none:
       - { metric: memory_mb, stat: max, rises_by: 70 }

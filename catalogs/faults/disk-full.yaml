@@ -1,5 +1,6 @@
 id: disk-full
 category: database
+set: classic
 description: A database's disk is full, so writes fail and reads do not.
 blame: The database.
 

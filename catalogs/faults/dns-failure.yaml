@@ -1,5 +1,6 @@
 id: dns-failure
 category: network
+set: classic
 description: A component's name lookups fail, so some of its calls are never sent.
 blame: The calling end, whose lookups fail.
 
@@ -18,4 +19,4 @@ preconditions:
 signature:
   - via: logs
     all:
-      - { log: "^call to .*EAI_AGAIN", rises_by: 10, rises_times: 4 }
+      - { event: call.failed, with: { failure: lookup }, rises_by: 10, rises_times: 4 }

@@ -1,5 +1,6 @@
 id: expired-certificate
 category: dependency
+set: classic
 description: A component presents a certificate that is out of date, so handshakes with it fail.
 blame: The called end, which presents the certificate.
 
@@ -17,4 +18,4 @@ preconditions:
 signature:
   - via: logs
     all:
-      - { log: "certificate has expired", at: anywhere, about: target, rises_by: 6, rises_times: 4 }
+      - { event: call.failed, with: { failure: handshake }, at: anywhere, about: target, rises_by: 6, rises_times: 4 }

@@ -1,5 +1,6 @@
 id: gc-pauses
 category: compute
+set: classic
 description: Long garbage collections stop the process again and again.
 blame: The component that pauses.
 

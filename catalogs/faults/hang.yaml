@@ -1,5 +1,6 @@
 id: hang
 category: process
+set: classic
 description: The process is still there but answers nothing, not even a scrape.
 blame: The component that does not answer.
 

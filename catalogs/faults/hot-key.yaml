@@ -1,5 +1,6 @@
 id: hot-key
 category: cache-queue
+set: classic
 description: One very large key is read again and again, which saturates the cache shard that holds it.
 blame: The cache.
 

@@ -1,5 +1,6 @@
 id: input-exception
 category: release
+set: classic
 description: A new release throws on some inputs.
 blame: The component that was released.
 
@@ -19,7 +20,7 @@ signature:
   - via: logs
     all:
       - { change: deploy }
-      - { log: "^unhandled error", rises_by: 6, rises_times: 4 }
+      - { event: handler.threw, rises_by: 6, rises_times: 4 }
   - via: traces
     all:
       - { change: deploy }

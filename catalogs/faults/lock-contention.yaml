@@ -1,5 +1,6 @@
 id: lock-contention
 category: database
+set: classic
 description: Long transactions hold a lock, and writes wait for it.
 blame: The database.
 
@@ -17,7 +18,7 @@ preconditions:
 signature:
   - via: logs
     all:
-      - { log: "for a row lock", rises_by: 10, rises_times: 4 }
+      - { event: lock.waited, rises_by: 10, rises_times: 4 }
       - { metric: latency_p99_ms, rises_by: 80 }
     none:
       - { metric: requests_per_s, rises_times: 2.5 }

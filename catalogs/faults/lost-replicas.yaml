@@ -1,5 +1,6 @@
 id: lost-replicas
 category: process
+set: classic
 description: Some replicas are gone and do not come back, while callers still send to them.
 blame: The component that lost replicas.
 

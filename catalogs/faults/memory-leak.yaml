@@ -1,5 +1,6 @@
 id: memory-leak
 category: compute
+set: classic
 description: Memory grows until the process is killed at its limit; after the restart it grows again.
 blame: The component that leaks.
 

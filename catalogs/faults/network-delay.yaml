@@ -1,5 +1,6 @@
 id: network-delay
 category: network
+set: classic
 description: Every packet on the way to a component arrives late. The component itself works as fast as ever.
 blame: The called end of the slow link.
 

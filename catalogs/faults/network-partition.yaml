@@ -1,5 +1,6 @@
 id: network-partition
 category: network
+set: classic
 description: Calls to a healthy component never arrive, and time out.
 blame: The end that cannot be reached.
 
@@ -27,7 +28,7 @@ signature:
   - via: logs
     peer: caller
     all:
-      - { log: "timed out after [0-9]{3}", at: peer, about: target }
+      - { event: call.failed, with: { failure: timeout, timeout_ms: { from: 100 } }, at: peer, about: target }
       - { metric: requests_per_s, falls_to: 0.5 }
       - { metric: pool_in_use, at: peer, rises_by: 0.3, rises_times: 1.5 }
     none:

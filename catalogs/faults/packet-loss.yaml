@@ -1,5 +1,6 @@
 id: packet-loss
 category: network
+set: classic
 description: Some packets on the way to a component are lost, so some calls wait for retransmissions and the rest are fast.
 blame: The called end of the lossy link.
 

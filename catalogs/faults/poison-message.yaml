@@ -1,5 +1,6 @@
 id: poison-message
 category: cache-queue
+set: classic
 description: Messages that cannot be decoded are redelivered again and again, and hold up those behind them.
 blame: The queue that holds the messages.
 
@@ -17,7 +18,7 @@ signature:
   - via: the consumer's log
     peer: callee
     all:
-      - { log: "^rejected .*could not decode message", at: peer, about: target }
+      - { event: request.rejected, with: { reason: encoding }, at: peer, about: target }
       - { metric: queue_depth, rises_by: 4 }
   - via: traces
     all:

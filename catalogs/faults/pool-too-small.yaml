@@ -1,5 +1,6 @@
 id: pool-too-small
 category: configuration
+set: classic
 description: A new setting leaves too few outgoing connections, so calls queue although every peer is fast.
 blame: The calling end, whose setting changed.
 

@@ -1,5 +1,6 @@
 id: provider-rate-limit
 category: dependency
+set: classic
 description: An outside provider lowers its quota, and refuses the calls above it.
 blame: The provider.
 
@@ -16,7 +17,7 @@ preconditions:
 signature:
   - via: logs
     all:
-      - { log: "429 Too Many", at: anywhere, about: target, rises_by: 10, rises_times: 4 }
+      - { event: call.failed, with: { failure: quota }, at: anywhere, about: target, rises_by: 10, rises_times: 4 }
   - via: traces
     all:
       - { calls: in, measure: error_share, code: RESOURCE_EXHAUSTED, rises_by: 0.2 }

@@ -1,5 +1,6 @@
 id: retry-storm
 category: configuration
+set: classic
 description: A new retry policy sends many attempts for every call, which floods the peer and the caller's own pool.
 blame: The calling end, whose policy changed.
 

@@ -1,5 +1,6 @@
 id: revoked-credential
 category: dependency
+set: classic
 description: A database or provider no longer accepts the credential of one of its callers.
 blame: The calling end, which holds the credential.
 
@@ -21,7 +22,7 @@ signature:
     peer: callee
     peer_kinds: [database, provider]
     all:
-      - { log: "authentication failed", about: peer }
+      - { event: call.failed, with: { failure: unauthenticated }, about: peer }
   - via: traces
     peer: callee
     peer_kinds: [database, provider]

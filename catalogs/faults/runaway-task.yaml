@@ -1,5 +1,6 @@
 id: runaway-task
 category: compute
+set: classic
 description: A background task uses all the CPU that the component is allowed, and starves its requests.
 blame: The component that runs the task.
 

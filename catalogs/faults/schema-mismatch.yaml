@@ -1,5 +1,6 @@
 id: schema-mismatch
 category: release
+set: classic
 description: A new release answers in a form that its callers cannot decode. It sees no error itself.
 blame: The component that was released, not the callers that fail.
 
@@ -19,7 +20,7 @@ signature:
   - via: logs
     all:
       - { change: deploy }
-      - { log: "could not decode the response", at: anywhere, about: target, rises_by: 6, rises_times: 4 }
+      - { event: call.failed, with: { failure: unreadable }, at: anywhere, about: target, rises_by: 6, rises_times: 4 }
   - via: traces
     all:
       - { change: deploy }

@@ -1,5 +1,6 @@
 id: slow-query
 category: database
+set: classic
 description: A query has lost its index, so it takes far more time and CPU.
 blame: The database.
 
@@ -21,6 +22,6 @@ signature:
       - { metric: latency_p95_ms, rises_by: 100 }
       - { metric: cpu_cores, per: requests_per_s, rises_by: 0.005 } # each query costs more
     none:
-      - { log: "for a row lock", rises_by: 10 }
+      - { event: lock.waited, rises_by: 10 }
       - { metric: up, below: 0.9 }
       - { metric: cache_hit_ratio, at: anywhere, falls_by: 0.2 }

@@ -1,5 +1,6 @@
 id: slow-replica
 category: process
+set: classic
 description: One replica is much slower than the others, yet passes its health check and is not short of CPU.
 blame: The component that the replica belongs to.
 

@@ -1,5 +1,6 @@
 id: stalled-consumer
 category: cache-queue
+set: classic
 description: A consumer's handlers block and acknowledge nothing, although its process is up. The queue fills and refuses messages.
 blame: The consuming service.
 

@@ -1,5 +1,6 @@
 id: timeout-too-low
 category: configuration
+set: classic
 description: A new setting gives calls to one peer less time than a healthy call takes.
 blame: The calling end, whose setting changed.
 
@@ -22,8 +23,8 @@ signature:
     peer: callee
     all:
       - { change: config }
-      - { log: "timed out", about: peer }
+      - { event: call.failed, with: { failure: timeout }, about: peer }
     none:
       - { calls: out, measure: duration_p90_ms, rises_by: 60 }
       - { metric: pool_in_use, rises_by: 0.3, rises_times: 2.5 }
-      - { log: "timed out after ([0-9]{4}|[6-9][0-9]{2}) ms", about: peer } # an ordinary timeout
+      - { event: call.failed, with: { failure: timeout, timeout_ms: { from: 600, to: 9999 } }, about: peer } # an ordinary timeout

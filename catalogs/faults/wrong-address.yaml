@@ -1,5 +1,6 @@
 id: wrong-address
 category: configuration
+set: classic
 description: A new setting sends calls for one peer to an address where nothing listens. The peer is healthy.
 blame: The calling end, whose setting changed.
 
@@ -21,6 +22,6 @@ signature:
     peer: callee
     all:
       - { change: config }
-      - { log: ECONNREFUSED, about: peer, rises_by: 10, rises_times: 4 }
+      - { event: call.failed, with: { failure: refused }, about: peer, rises_by: 10, rises_times: 4 }
     none:
       - { metric: up, at: peer, below: 0.9 }

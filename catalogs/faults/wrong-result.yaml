@@ -1,5 +1,6 @@
 id: wrong-result
 category: release
+set: classic
 description: A new release returns a wrong value with no error. Its caller passes the value on, and a later service rejects it.
 blame: The component that was released, not the one that rejects the value.
 
@@ -21,4 +22,4 @@ signature:
     peer: sibling
     all:
       - { change: deploy }
-      - { log: 'field "{operation}" failed validation', at: peer }
+      - { event: request.rejected, with: { reason: value, field: "{operation}" }, at: peer }

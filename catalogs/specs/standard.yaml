@@ -11,6 +11,7 @@ exclusions:
 licence: CC-BY-4.0
 
 cases: 486
+fault_sets: [classic]
 categories:
   compute: 1
   process: 1

@@ -1,6 +1,7 @@
 import { createLogger, format, transports } from 'winston';
 import type { Behaviour, Host } from '../../simulator/effects.js';
-import type { LogRecord, SpanRecord } from '../../simulator/recording.js';
+import type { EventRecord } from '../../simulator/recording.js';
+import type { SpanSource, SpanWriter } from '../../simulator/span-table.js';
 import { CRASH_EXIT_CODE, type Report } from '../protocol.js';
 import { type Caller, Kernel } from './kernel.js';
 import type { Memory } from './memory.js';
@@ -46,12 +47,15 @@ export class ProcessHost implements Host {
     setImmediate(() => process.exit(CRASH_EXIT_CODE));
   }
 
-  log(record: LogRecord): void {
-    logger.log({ ...record });
+  event(record: EventRecord): void {
+    logger.info(record.event, { record });
   }
 
-  span(span: SpanRecord): void {
-    this.unsent.push({ span });
+  spans(source: SpanSource): SpanWriter {
+    return {
+      write: (trace, id, parent, startUs, durationUs, code, attempt) =>
+        this.unsent.push({ span: { ...source, trace, id, parent, startUs, durationUs, code, attempt } }),
+    };
   }
 
   served(durationUs: number, failed: boolean): void {

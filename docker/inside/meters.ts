@@ -1,6 +1,6 @@
 import { Counter, Gauge, Histogram } from 'prom-client';
+import type { ProcessScrape, Readings } from '../../simulator/telemetry/counters.js';
 import { BUCKET_BOUNDS_US } from '../../simulator/telemetry/histogram.js';
-import type { ProcessScrape, Readings } from '../../simulator/telemetry/scrape.js';
 
 /** One process's Prometheus metrics. */
 export class Meters {

@@ -2,7 +2,7 @@ import { componentOf } from '../../contract/system.js';
 import { USERS } from '../../contract/telemetry.js';
 import { Instance } from '../../simulator/service/instance.js';
 import type { Settings } from '../../simulator/settings.js';
-import type { ProcessScrape } from '../../simulator/telemetry/scrape.js';
+import type { ProcessScrape } from '../../simulator/telemetry/counters.js';
 import { users } from '../../simulator/workload/users.js';
 import type { Orders, Part } from '../protocol.js';
 import { peersOf, portsOf } from './addresses.js';

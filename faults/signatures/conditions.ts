@@ -1,11 +1,16 @@
 import {
+  ANY_OPERATION,
   type CallsCondition,
   type Condition,
+  type EventCondition,
+  isRange,
   type LogCondition,
   type MetricCondition,
   TEST_NAMES,
   type Tests,
+  type WantedValue,
 } from '../../contract/signature.js';
+import type { EventParams } from '../../contract/stack.js';
 import type { Topology } from '../../contract/telemetry.js';
 import { measureCalls, measureMetric } from './measures.js';
 import type { Period, SeenLog } from './period.js';
@@ -84,34 +89,64 @@ function readMetric(condition: MetricCondition, scene: Scene, subject: Subject):
   return best(placesOf(condition.at, scene, subject).map(atComponent));
 }
 
-function operationsOf({ reference, topology }: Scene, target: string): string {
-  const called = topology.calls.flatMap(({ from, to }) =>
-    to === target ? (reference.calls.get(from)?.get(to) ?? []) : [],
-  );
-  const names = new Set(
-    [...called, ...(reference.served.get(target) ?? [])].map((row) => reference.spans.shape(row).name),
-  );
-  return names.size === 0 ? '(?!)' : `(?:${[...names].map((name) => name.replace(/[^\w\s]/g, '\\$&')).join('|')})`;
+function operationsOf({ reference, topology }: Scene, target: string): string[] {
+  const called = topology.calls.flatMap(({ from, to }) => (to === target ? [reference.calls.get(from)?.get(to)] : []));
+  const names = new Set<string>();
+  for (const rows of [...called, reference.served.get(target)])
+    for (const row of rows ?? []) names.add(reference.spans.shape(row).name);
+  return [...names];
 }
 
-function countLines(groups: (SeenLog[] | undefined)[], pattern: RegExp, about: string | undefined): number {
+/** Which lines a condition counts. `name` is the same for two conditions only if they count the same. */
+interface Sieve {
+  name: string;
+  passes(line: SeenLog): boolean;
+}
+
+function sieveOfWords({ log }: LogCondition, scene: Scene, { target }: Subject): Sieve {
+  const anyOperation = () => {
+    const names = operationsOf(scene, target).map((name) => name.replace(/[^\w\s]/g, '\\$&'));
+    return names.length === 0 ? '(?!)' : `(?:${names.join('|')})`;
+  };
+  const pattern = new RegExp(log.replaceAll(ANY_OPERATION, anyOperation));
+  return { name: `log ${pattern.source}`, passes: ({ message }) => pattern.test(message) };
+}
+
+function fits(value: EventParams[string] | undefined, wanted: WantedValue): boolean {
+  if (!isRange(wanted)) return Array.isArray(wanted) && wanted.some((each) => each === value);
+  return typeof value === 'number' && value >= (wanted.from ?? value) && value <= (wanted.to ?? value);
+}
+
+function sieveOfEvents({ event, with: params = {} }: EventCondition, scene: Scene, { target }: Subject): Sieve {
+  const wanted = Object.entries(params).map(([name, value]): [string, WantedValue] => [
+    name,
+    isRange(value)
+      ? value
+      : [value].flat().flatMap((each) => (each === ANY_OPERATION ? operationsOf(scene, target) : each)),
+  ]);
+  return {
+    name: `event ${event} ${JSON.stringify(wanted)}`,
+    passes: (line) => line.event === event && wanted.every(([name, value]) => fits(line.params[name], value)),
+  };
+}
+
+function countLines(groups: (SeenLog[] | undefined)[], { passes }: Sieve, about: string | undefined): number {
   let lines = 0;
   for (const group of groups) {
-    for (const { peer, message } of group ?? []) if ((!about || peer === about) && pattern.test(message)) lines++;
+    for (const line of group ?? []) if ((!about || line.peer === about) && passes(line)) lines++;
   }
   return lines;
 }
 
-function readLog(condition: LogCondition, scene: Scene, subject: Subject): Reading {
-  const pattern = new RegExp(condition.log.replaceAll('{operation}', () => operationsOf(scene, subject.target)));
+function readLines(condition: EventCondition | LogCondition, sieve: Sieve, scene: Scene, subject: Subject): Reading {
   const about = condition.about && (subject[condition.about] ?? '');
   const places = placesOf(condition.at, scene, subject);
   const groupsIn = (period: Period) =>
     about && condition.at === 'anywhere'
       ? [period.logsAbout.get(about)]
       : places.map((place) => period.logs.get(place));
-  const name = [pattern.source, about, condition.at === 'anywhere' ? '' : places].join('\n');
-  const count = (period: Period) => period.remembered(name, () => countLines(groupsIn(period), pattern, about)) ?? 0;
+  const name = [sieve.name, about, condition.at === 'anywhere' ? '' : places].join('\n');
+  const count = (period: Period) => period.remembered(name, () => countLines(groupsIn(period), sieve, about)) ?? 0;
   const lines = count(scene.after);
   const tests = TEST_NAMES.some((name) => condition[name] !== undefined) ? condition : LOG_TESTS;
   const reading = judge(tests, lines / scene.after.minutes, count(scene.reference) / scene.reference.minutes);
@@ -133,7 +168,8 @@ function readCalls(condition: CallsCondition, scene: Scene, { target, peer }: Su
 
 export function read(condition: Condition, scene: Scene, subject: Subject): Reading {
   if ('metric' in condition) return readMetric(condition, scene, subject);
-  if ('log' in condition) return readLog(condition, scene, subject);
+  if ('event' in condition) return readLines(condition, sieveOfEvents(condition, scene, subject), scene, subject);
+  if ('log' in condition) return readLines(condition, sieveOfWords(condition, scene, subject), scene, subject);
   if ('calls' in condition) return readCalls(condition, scene, subject);
   const made = scene.changes.some(({ component, kind }) => component === subject.target && kind === condition.change);
   return { holds: made, value: Number(made), reference: null };
@@ -146,5 +182,5 @@ export function describeReading(condition: Condition, { value, reference }: Read
   const shown = (number: number) => Number(number.toPrecision(3));
   const found =
     value === null ? 'no data' : `${shown(value)}${reference === null ? '' : ` against ${shown(reference)}`}`;
-  return `{${written.map(([key, given]) => `${key}: ${given}`).join(', ')}} found ${found}`;
+  return `{${written.map(([key, given]) => `${key}: ${typeof given === 'object' ? JSON.stringify(given) : given}`).join(', ')}} found ${found}`;
 }

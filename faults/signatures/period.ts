@@ -1,7 +1,10 @@
-import type { LogRecord, Sample } from '../../simulator/recording.js';
+import type { EventRecord, Sample } from '../../simulator/recording.js';
 import type { SpanTable } from '../../simulator/span-table.js';
 
-export type SeenLog = Pick<LogRecord, 'timeUs' | 'component' | 'message' | 'peer'>;
+/** A log line, and the event that it tells of. */
+export interface SeenLog extends Pick<EventRecord, 'timeUs' | 'component' | 'event' | 'params' | 'peer'> {
+  message: string;
+}
 
 /** What a verifier may look at. Nothing in it says what was injected. */
 export interface Telemetry {

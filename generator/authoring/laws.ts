@@ -7,11 +7,11 @@ export function brokenLaws({ scenario, cause, run, control, evidence, journal }:
   if (!cause || !control) return [];
   const broken: string[] = [];
   const { onsetUs } = scenario.timeline;
-  // Logs are cut by their place, since a skewed clock can date a later line before the onset.
-  const firstLater = control.logs.findIndex(({ timeUs }) => timeUs >= onsetUs);
-  const upToOnset = ({ samples, logs }: Recording) => [
+  // Events are cut by their place, since a skewed clock can date a later one before the onset.
+  const firstLater = control.events.findIndex(({ timeUs }) => timeUs >= onsetUs);
+  const upToOnset = ({ samples, events }: Recording) => [
     samples.filter(({ timeUs }) => timeUs <= onsetUs),
-    logs.slice(0, Math.max(0, firstLater)),
+    events.slice(0, Math.max(0, firstLater)),
   ];
   if (!isDeepStrictEqual(upToOnset(run), upToOnset(control)))
     broken.push('The run differs from its control before the onset.');

@@ -6,6 +6,7 @@ import { allowedCauses, type Candidate } from '../../faults/eligibility.js';
 import { NO_PARENT, NO_TRACE, type Recording, type Sample } from '../../simulator/recording.js';
 import type { Scenario, Timeline } from '../scenarios/scenario.js';
 import { calendar } from './calendar.js';
+import { telemetryOf } from './telemetry.js';
 import { topologyOf } from './topology.js';
 import { TraceIds } from './trace-ids.js';
 
@@ -28,12 +29,14 @@ function hiddenBy({ blindSpots }: Scenario, kind: 'no-logs' | 'no-spans'): strin
   return blindSpots.flatMap((spot) => (spot.kind === kind ? spot.component : []));
 }
 
-function captureLogs(scenario: Scenario, { logs }: Recording, ids: TraceIds): LogLine[] {
+function captureLogs(scenario: Scenario, recording: Recording, ids: TraceIds): LogLine[] {
   const { epochMs, windowStartUs, windowEndUs } = scenario.timeline;
   const iso = calendar(epochMs);
   const unlogged = hiddenBy(scenario, 'no-logs');
   const lines: LogLine[] = [];
-  for (const { timeUs, component, instance, level, message, trace, peer } of logs.toSorted(byTime)) {
+  for (const { timeUs, component, instance, level, message, trace, peer } of telemetryOf(recording).logs.toSorted(
+    byTime,
+  )) {
     if (timeUs < windowStartUs || timeUs >= windowEndUs || unlogged.includes(component)) continue;
     const trace_id = trace === NO_TRACE ? undefined : ids.traceId(trace);
     lines.push({ time: iso(timeUs), component, instance, level, message, trace_id, peer: peer ?? undefined });

@@ -1,7 +1,7 @@
 import { InputError } from '../../contract/errors.js';
 import type { Catalog } from '../../contract/generation.js';
 import { MAX_CASES, type Spec } from '../../contract/spec.js';
-import { faultOf, systemOf } from '../../faults/catalog.js';
+import { catalogFor, faultOf, systemOf } from '../../faults/catalog.js';
 import { capacityOf, strataOf } from './strata.js';
 
 /** One system has few families, so a spec narrowed to it may put this many cases in each. */
@@ -38,7 +38,7 @@ export function narrowSpec(
   const rooms = Object.entries(spec.categories).map(([name, weight]) => ({
     name,
     weight,
-    capacity: capacityOf(strataOf(name, spec, catalog, new Set()), spec),
+    capacity: capacityOf(strataOf(name, spec, catalogFor(spec, catalog), new Set()), spec),
   }));
   const kept = rooms.filter(({ capacity }) => capacity > 0);
   const where = `${spec.systems.named.join(', ')}. "faultbed systems check ${spec.systems.named[0]}" says why`;

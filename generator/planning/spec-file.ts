@@ -5,7 +5,7 @@ import type { Catalog } from '../../contract/generation.js';
 import { type Spec, specSchema } from '../../contract/spec.js';
 import { NO_FAULT } from '../../contract/task.js';
 import { YamlFile } from '../../contract/yaml-file.js';
-import { catalogDirs, filesIn } from '../../faults/catalog.js';
+import { catalogDirs, catalogFor, filesIn } from '../../faults/catalog.js';
 
 /** Under these keys an extending spec adds to its parent. Any other key replaces the parent's. */
 const MERGED_KEYS = ['systems', 'window', 'protocol', 'stewardship'];
@@ -64,7 +64,8 @@ export function readSpec(nameOrPath: string, catalog: Catalog, catalogDir?: stri
   return { spec, file };
 }
 
-function checkNames(spec: Spec, file: YamlFile, { systems, faults }: Catalog): void {
+function checkNames(spec: Spec, file: YamlFile, whole: Catalog): void {
+  const { systems, faults } = catalogFor(spec, whole);
   const check = (what: string, names: string[], known: string[], at: (name: string, i: number) => PropertyKey[]) =>
     names.forEach((name, i) => {
       if (!known.includes(name))
@@ -72,9 +73,15 @@ function checkNames(spec: Spec, file: YamlFile, { systems, faults }: Catalog): v
     });
   check('system', spec.systems.named, Object.keys(systems), (_, i) => ['systems', 'named', i]);
   check(
+    'fault set',
+    spec.fault_sets,
+    whole.faults.flatMap(({ set }) => set ?? []),
+    (_, i) => ['fault_sets', i],
+  );
+  check(
     'fault',
     spec.faults ?? [],
-    faults.map(({ id }) => id),
+    whole.faults.map(({ id }) => id),
     (_, i) => ['faults', i],
   );
   check('category', Object.keys(spec.categories), [NO_FAULT, ...faults.map(({ category }) => category)], (name) => [

@@ -1,7 +1,7 @@
 import type { DecoyKind } from '../../contract/generation.js';
 import { componentOf, type System } from '../../contract/system.js';
 import { callsPerS, flowsOf } from '../../faults/traffic.js';
-import type { Workload } from '../../simulator/workload/arrivals.js';
+import type { Workload } from '../../simulator/stage.js';
 import type { Dice } from '../dice.js';
 import type { HealthyRun } from '../systems/healthy-run.js';
 import type { Decoy, Timeline } from './scenario.js';

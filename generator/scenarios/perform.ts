@@ -21,10 +21,13 @@ export async function perform(
   const { system, injection } = scenario;
   const board = new Switchboard();
   const journal: InjectionEntry[] = [];
+  let decoysBegun = 0;
   function* stageDecoy({ component, fromUs, toUs, settings }: Decoy): Script {
     if (!component || !settings) return;
     yield { kind: 'sleep', untilUs: fromUs };
-    const undo = yield* board.set(instancesOf(system, component), settings);
+    // A chore that begins to fail loudly is the one that was failing quietly, so a later decoy replaces an earlier.
+    const author = { source: 'the decoys', step: decoysBegun++ };
+    const undo = yield* board.set(instancesOf(system, component), settings, author);
     yield { kind: 'sleep', untilUs: toUs };
     yield* undo();
   }

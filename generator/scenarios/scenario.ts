@@ -4,9 +4,8 @@ import type { System } from '../../contract/system.js';
 import type { Objective } from '../../contract/task.js';
 import type { Change } from '../../contract/telemetry.js';
 import type { Injection } from '../../faults/injection.js';
-import type { Stage } from '../../simulator/play.js';
 import type { SettingsPatch } from '../../simulator/settings.js';
-import type { Workload } from '../../simulator/workload/arrivals.js';
+import type { Stage, Workload } from '../../simulator/stage.js';
 
 /** Times in microseconds since the run began, in order. */
 export interface Timeline {
@@ -55,6 +54,12 @@ export interface Scenario {
   difficulty: Difficulty;
 }
 
-export function stageOf({ system, workload, streamKey, timeline, scrapeEveryUs }: Scenario): Stage {
-  return { system, workload, streamKey, durationUs: timeline.endUs, scrapeEveryUs };
+const stages = new WeakMap<Scenario, Stage>();
+
+/** The run, its control and the checks share one stage, and so one plan of arrivals. */
+export function stageOf(scenario: Scenario): Stage {
+  const { system, workload, streamKey, timeline, scrapeEveryUs } = scenario;
+  const stage = stages.get(scenario) ?? { system, workload, streamKey, durationUs: timeline.endUs, scrapeEveryUs };
+  stages.set(scenario, stage);
+  return stage;
 }

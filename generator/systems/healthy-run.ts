@@ -6,6 +6,7 @@ import type { Scene } from '../../faults/signatures/conditions.js';
 import { Period } from '../../faults/signatures/period.js';
 import { userRequests } from '../../simulator/recording.js';
 import { runVirtual } from '../../simulator/virtual/run-virtual.js';
+import { telemetryOf } from '../capture/telemetry.js';
 import { topologyOf } from '../capture/topology.js';
 import { tooManyCalls } from '../planning/run-size.js';
 import { type Attainment, attainments } from '../verification/objectives.js';
@@ -41,7 +42,7 @@ export function healthyRun(system: System): HealthyRun {
   if (tooLarge) throw new InputError(`In ${system.id}, ${tooLarge}.`);
   const workload = { shape: 'steady' as const, surges: [], crawls: [] };
   const recording = runVirtual({ system, workload, streamKey: 'healthy', durationUs, scrapeEveryUs: 5_000_000 }, []);
-  const period = new Period(recording, WARM_UP_US, durationUs);
+  const period = new Period(telemetryOf(recording), WARM_UP_US, durationUs);
   const requests = userRequests(recording);
   const journeys = new Map<string, JourneyHealth>();
   for (const [journey, stated] of Object.entries(system.journeys)) {

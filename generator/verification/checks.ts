@@ -1,14 +1,16 @@
-import type { CheckName, CheckResult } from '../../contract/case-record.js';
+import { type CheckName, type CheckResult, checkName } from '../../contract/case-record.js';
 import type { Evidence } from '../../contract/evidence.js';
+import { readsSpans } from '../../contract/signature.js';
 import { causeId } from '../../contract/task.js';
 import type { Candidate } from '../../faults/eligibility.js';
 import { describeReading, read, type Scene } from '../../faults/signatures/conditions.js';
 import { explainSignature, matchingCauses, signatureHolds } from '../../faults/signatures/match.js';
 import { Period } from '../../faults/signatures/period.js';
-import { type Recording, type SpanRecord, userRequests } from '../../simulator/recording.js';
-import { SpanTable } from '../../simulator/span-table.js';
-import { planArrivals } from '../../simulator/workload/arrivals.js';
+import { type Recording, userRequests } from '../../simulator/recording.js';
+import { type SpanRecord, SpanTable } from '../../simulator/span-table.js';
+import { arrivalsOf } from '../../simulator/workload/arrivals.js';
 import { calendar } from '../capture/calendar.js';
+import { telemetryOf } from '../capture/telemetry.js';
 import { type Scenario, stageOf } from '../scenarios/scenario.js';
 import { attainments, describeWorst } from './objectives.js';
 import { evidenceScene, unsampledScene } from './scenes.js';
@@ -38,64 +40,78 @@ export interface Verdict {
 type Finding = Omit<CheckResult, 'check'>;
 
 /** Beside a control, only a precondition reads the unsampled spans from before the onset. With no fault, they are the reference. */
-export const readsBaselineSpans = (cause: Candidate | null) =>
-  !cause ||
-  cause.fault.preconditions.some(
-    (condition) => 'calls' in condition || ('log' in condition && condition.log.includes('{operation}')),
-  );
+export const readsBaselineSpans = (cause: Candidate | null) => !cause || cause.fault.preconditions.some(readsSpans);
 
-export function verify(observed: Observations): Verdict {
-  const { scenario, candidates, cause, run, control, evidence } = observed;
+/** The checks that need no control: baseline, impact, answerable and recovery. */
+export function verifyAlone(observed: Omit<Observations, 'control'>): Omit<Verdict, 'scene'> {
+  const { scenario, cause, run, evidence } = observed;
   const { timeline, objectives } = scenario;
   const requests = userRequests(run);
-  const scene = unsampledScene(scenario, run, control);
-  const expected = cause && causeId(cause.component, cause.fault.id);
-  const rivals = new Set<string>();
-
-  const onlyTheCause = (seen: Scene, source: string): Finding => {
-    const matches = matchingCauses(candidates, seen);
-    const others = matches.filter((id) => id !== expected);
-    for (const id of others) rivals.add(id);
-    const tried = `Of ${candidates.length} causes tried on ${source}`;
-    if (others.length > 0)
-      return { passed: false, detail: `${tried}, these hold that should not: ${others.join(', ')}.` };
-    if (!cause || matches.length > 0)
-      return { passed: true, detail: `${tried}, ${expected ? `only ${expected}` : 'none'} holds.` };
-    return { passed: false, detail: `${tried}, none holds. ${expected} ${explainSignature(cause, seen)}` };
-  };
-  const baseline = checkBaseline(observed, requests, scene);
-  const label = onlyTheCause(scene, 'the unsampled telemetry');
-  const answerable = onlyTheCause(
-    evidenceScene(evidence, calendar(timeline.epochMs)(timeline.onsetUs)),
-    "the agent's files",
-  );
-  const results = (findings: Partial<Record<CheckName, Finding>>) => ({
-    checks: Object.entries(findings).map(([check, finding]) => ({ check: check as CheckName, ...finding })),
-    scene,
-    rivals: [...rivals],
-  });
-  if (!cause) return results({ baseline, impact: checkUnharmed(scenario, requests), label, answerable });
+  const baseline = checkBaseline(observed, requests);
+  const seen = evidenceScene(evidence, calendar(timeline.epochMs)(timeline.onsetUs));
+  const { rivals, ...answerable } = checkOnlyCause(observed, seen, "the agent's files");
+  if (!cause) return { checks: named({ baseline, impact: checkUnharmed(scenario, requests), answerable }), rivals };
 
   const felt = attainments(requests, objectives, timeline.onsetUs, timeline.reportedUs);
   const healed = attainments(requests, objectives, timeline.settledUs, timeline.endUs);
-  return results({
+  const checks = named({
     baseline,
-    effect: { passed: signatureHolds(cause, scene), detail: `The signature ${explainSignature(cause, scene)}` },
     impact: {
       passed: felt.some(({ breached }) => breached),
       detail: `From the onset to the report, ${describeWorst(felt)}.`,
     },
-    cause: control ? checkControl(scenario, userRequests(control)) : checkCoincidence(scenario, requests),
-    label,
     answerable,
     recovery: { passed: healed.every(({ met }) => met), detail: `After removal, at worst ${describeWorst(healed)}.` },
   });
+  return { checks, rivals };
 }
 
-function checkBaseline({ scenario, cause, run }: Observations, requests: SpanRecord[], { topology }: Scene): Finding {
+/** All the checks. Those of `verifyAlone` are not made again if they are given. */
+export function verify(observed: Observations, alone = verifyAlone(observed)): Verdict {
+  const { scenario, cause, run, control } = observed;
+  const scene = unsampledScene(scenario, run, control);
+  const { rivals, ...label } = checkOnlyCause(observed, scene, 'the unsampled telemetry');
+  const causal = cause && {
+    effect: { passed: signatureHolds(cause, scene), detail: `The signature ${explainSignature(cause, scene)}` },
+    cause: control ? checkControl(scenario, userRequests(control)) : checkCoincidence(scenario, userRequests(run)),
+  };
+  const place = ({ check }: CheckResult) => checkName.options.indexOf(check);
+  return {
+    checks: [...alone.checks, ...named({ ...causal, label })].sort((a, b) => place(a) - place(b)),
+    scene,
+    rivals: [...new Set([...rivals, ...alone.rivals])],
+  };
+}
+
+function named(findings: Partial<Record<CheckName, Finding>>): CheckResult[] {
+  return Object.entries(findings).map(([check, finding]) => ({ check: check as CheckName, ...finding }));
+}
+
+function checkOnlyCause(
+  { candidates, cause }: Pick<Observations, 'candidates' | 'cause'>,
+  seen: Scene,
+  source: string,
+): Finding & Pick<Verdict, 'rivals'> {
+  const expected = cause && causeId(cause.component, cause.fault.id);
+  const matches = matchingCauses(candidates, seen);
+  const rivals = matches.filter((id) => id !== expected);
+  const found = (passed: boolean, what: string) => ({
+    passed,
+    detail: `Of ${candidates.length} causes tried on ${source}, ${what}`,
+    rivals,
+  });
+  if (rivals.length > 0) return found(false, `these hold that should not: ${rivals.join(', ')}.`);
+  if (!cause || matches.length > 0) return found(true, `${expected ? `only ${expected}` : 'none'} holds.`);
+  return found(false, `none holds. ${expected} ${explainSignature(cause, seen)}`);
+}
+
+function checkBaseline(
+  { scenario, cause, run, evidence: { topology } }: Omit<Observations, 'control'>,
+  requests: readonly SpanRecord[],
+): Finding {
   const { windowStartUs, onsetUs } = scenario.timeline;
   const inBaseline = (timeUs: number) => timeUs >= windowStartUs && timeUs < onsetUs;
-  const planned = planArrivals(stageOf(scenario)).filter(({ timeUs, journey }) => journey && inBaseline(timeUs)).length;
+  const planned = arrivalsOf(stageOf(scenario)).filter(({ timeUs, journey }) => journey && inBaseline(timeUs)).length;
   const arrived = requests.filter(({ startUs }) => inBaseline(startUs)).length;
   const load = `${arrived} of ${planned} planned requests arrived`;
   if (arrived < LEAST_LOAD_SHARE * planned) return { passed: false, detail: `Before the onset, only ${load}.` };
@@ -104,7 +120,7 @@ function checkBaseline({ scenario, cause, run }: Observations, requests: SpanRec
   if (missed.length > 0) return { passed: false, detail: `Before the onset, ${describeWorst(missed)}.` };
   if (cause) {
     const period = new Period(
-      readsBaselineSpans(cause) ? run : { ...run, spans: new SpanTable() },
+      readsBaselineSpans(cause) ? telemetryOf(run) : { ...telemetryOf(run), spans: new SpanTable() },
       windowStartUs,
       onsetUs,
     );
@@ -121,7 +137,7 @@ function checkBaseline({ scenario, cause, run }: Observations, requests: SpanRec
   return { passed: true, detail: `Before the onset, ${load}, and at worst ${describeWorst(before)}.` };
 }
 
-function checkControl({ timeline, objectives }: Scenario, requests: SpanRecord[]): Finding {
+function checkControl({ timeline, objectives }: Scenario, requests: readonly SpanRecord[]): Finding {
   const results = [timeline.reportedUs, timeline.windowEndUs].flatMap((toUs) =>
     attainments(requests, objectives, timeline.onsetUs, toUs),
   );
@@ -132,7 +148,7 @@ function checkControl({ timeline, objectives }: Scenario, requests: SpanRecord[]
 }
 
 /** With no control, the breach must begin with the fault and end with its removal. */
-function checkCoincidence({ timeline, objectives }: Scenario, requests: SpanRecord[]): Finding {
+function checkCoincidence({ timeline, objectives }: Scenario, requests: readonly SpanRecord[]): Finding {
   const { windowStartUs, onsetUs, settledUs, endUs } = timeline;
   const outside = [
     ...attainments(requests, objectives, Math.max(windowStartUs, onsetUs - SPELL_US / 2), onsetUs),
@@ -145,7 +161,7 @@ function checkCoincidence({ timeline, objectives }: Scenario, requests: SpanReco
 }
 
 /** With no fault, every objective is met over the window and after its would-be onset, and breached in no minute of it. */
-function checkUnharmed({ timeline, objectives }: Scenario, requests: SpanRecord[]): Finding {
+function checkUnharmed({ timeline, objectives }: Scenario, requests: readonly SpanRecord[]): Finding {
   const { windowStartUs, onsetUs, windowEndUs } = timeline;
   const overall = [windowStartUs, onsetUs].flatMap((fromUs) => attainments(requests, objectives, fromUs, windowEndUs));
   const failures = overall.filter(({ met }) => !met);

@@ -11,12 +11,15 @@ export function faultyRuntime(scenario: Scenario, withBaseline: boolean): Runtim
   return (stage, scripts) =>
     runExcerpt(stage, scripts, {
       untilUs: endUs,
-      keeps: (span) => span.startUs <= windowEndUs && (span.startUs >= fromUs || ids.sampled(span.trace)),
+      keeps: { fromUs, toUs: windowEndUs, earlier: ids },
     });
 }
 
 /** Up to the onset a control is the faulty run again, and after the window it has nothing to recover from. */
 export function controlRuntime({ timeline: { onsetUs, windowEndUs } }: Scenario): Runtime {
   return (stage, scripts) =>
-    runExcerpt(stage, scripts, { untilUs: windowEndUs, keeps: ({ startUs }) => startUs >= onsetUs });
+    runExcerpt(stage, scripts, {
+      untilUs: windowEndUs,
+      keeps: { fromUs: onsetUs, toUs: Number.POSITIVE_INFINITY, earlier: null },
+    });
 }

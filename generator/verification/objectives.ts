@@ -1,5 +1,5 @@
 import type { Objective } from '../../contract/task.js';
-import type { SpanRecord } from '../../simulator/recording.js';
+import type { SpanRecord } from '../../simulator/span-table.js';
 
 /** The chance, over all journeys together, of calling a breach where the objectives are only just met. */
 const FALSE_BREACH_CHANCE = 0.001;

@@ -1,8 +1,11 @@
 import type { Evidence } from '../../contract/evidence.js';
 import type { Scene } from '../../faults/signatures/conditions.js';
-import { Period, type Telemetry } from '../../faults/signatures/period.js';
+import { Period, type SeenLog, type Telemetry } from '../../faults/signatures/period.js';
 import { NO_PARENT, NO_TRACE, type Recording } from '../../simulator/recording.js';
 import { SpanTable } from '../../simulator/span-table.js';
+import { microsecondsSince } from '../capture/calendar.js';
+import { classicStack } from '../capture/stack.js';
+import { telemetryOf } from '../capture/telemetry.js';
 import { topologyOf } from '../capture/topology.js';
 import type { Scenario } from '../scenarios/scenario.js';
 
@@ -22,8 +25,10 @@ export function unsampledScene(
   const { windowStartUs, onsetUs, windowEndUs } = timeline;
   return {
     topology: topologyOf(system),
-    after: new Period(run, onsetUs, windowEndUs),
-    reference: control ? new Period(control, onsetUs, windowEndUs) : new Period(run, windowStartUs, onsetUs),
+    after: new Period(telemetryOf(run), onsetUs, windowEndUs),
+    reference: control
+      ? new Period(telemetryOf(control), onsetUs, windowEndUs)
+      : new Period(telemetryOf(run), windowStartUs, onsetUs),
     changes: changes.filter(justBefore(onsetUs)),
   };
 }
@@ -56,10 +61,29 @@ function tableOf(spans: Evidence['spans'], us: (time: string) => number): SpanTa
   return table;
 }
 
+const UNKNOWN_EVENT = { event: '', params: {} };
+
+/** Events are told from their words, so a signature holds here only if the words give what it asks for. */
+function readBack(logs: Evidence['logs'], us: (time: string) => number): SeenLog[] {
+  const stack = classicStack();
+  const known = new Map<string, Map<string, Pick<SeenLog, 'event' | 'params'>>>();
+  const seen: SeenLog[] = [];
+  for (const line of logs) {
+    const { time, component, level, message, peer = null } = line;
+    const ofLevel = known.get(level) ?? new Map();
+    let told = ofLevel.get(message);
+    if (!told) {
+      told = stack.recognise(line) ?? UNKNOWN_EVENT;
+      known.set(level, ofLevel.set(message, told));
+    }
+    seen.push({ timeUs: us(time), component, event: told.event, params: told.params, peer, message });
+  }
+  return seen;
+}
+
 /** What can be seen from an agent's six files and the onset alone. */
 export function evidenceScene({ task, topology, metrics, logs, spans, changes }: Evidence, onset: string): Scene {
-  const startMs = Date.parse(task.window.start);
-  const us = (time: string) => 1000 * (Date.parse(time) - startMs);
+  const us = microsecondsSince(task.window.start);
   const telemetry: Telemetry = {
     samples: metrics.rows.map(({ time, component, instance, values }) => ({
       timeUs: us(time),
@@ -67,12 +91,7 @@ export function evidenceScene({ task, topology, metrics, logs, spans, changes }:
       instance,
       values,
     })),
-    logs: logs.map(({ time, component, message, peer }) => ({
-      timeUs: us(time),
-      component,
-      message,
-      peer: peer ?? null,
-    })),
+    logs: readBack(logs, us),
     spans: tableOf(spans, us),
   };
   const onsetUs = us(onset);

@@ -3,7 +3,7 @@ import type { Catalog } from '../../contract/generation.js';
 import type { Changes } from '../../contract/revision.js';
 import { storeCaseFiles } from '../../contract/testbed-writer.js';
 import type { YamlFile } from '../../contract/yaml-file.js';
-import { catalogDigest, loadCatalog } from '../../faults/catalog.js';
+import { catalogDigest, catalogFor, loadCatalog } from '../../faults/catalog.js';
 import { addGeneration } from '../provenance.js';
 import { remakeCases, type Working } from '../remake-cases.js';
 import type { Draft } from './draft.js';
@@ -31,7 +31,9 @@ export async function addFaults(
   }
   const offered = await loadCatalog(add_faults.catalog && resolve(dirname(file.path), add_faults.catalog));
   const old = latest.catalog;
-  const added = offered.faults.filter(({ id }) => !old.faults.some((fault) => fault.id === id));
+  const added = catalogFor(latest.spec, offered).faults.filter(
+    ({ id }) => !old.faults.some((fault) => fault.id === id),
+  );
   if (added.length === 0) throw refuse('the catalog has no fault that the release lacks.');
   const catalog: Catalog = {
     systems: old.systems,
@@ -41,11 +43,10 @@ export async function addFaults(
   addGeneration(draft.hiddenDir, { ...latest, catalog, catalog_digest: catalogDigest(catalog) });
   const failures: string[] = [];
   await remakeCases(draft.hiddenDir, simulated, working, (label, remade) => {
-    const failed = remade?.checks.find(({ passed }) => !passed);
-    if (!remade || failed)
-      return void failures.push(`  ${label.case_id}: ${failed?.detail ?? 'the seed gives no such case'}`);
-    storeCaseFiles(draft.dir, 'public', label.case_id, remade.files);
-    draft.cases.set(label.case_id, { label, sha256: remade.sha256 });
+    if (!remade || 'reason' in remade)
+      return void failures.push(`  ${label.case_id}: ${remade?.detail ?? 'the seed gives no such case'}`);
+    storeCaseFiles(draft.dir, 'public', label.case_id, remade.packed.files);
+    draft.cases.set(label.case_id, { label, sha256: remade.packed.sha256 });
   });
   if (failures.length > 0) {
     const head = `with the new faults, ${failures.length} cases no longer pass their checks. Sharpen the signatures, or retire these cases:`;

@@ -1,11 +1,11 @@
 import { type Call, type Step, splitEndpoint } from '../../contract/system.js';
 import { chance, mix, Purpose } from '../draws.js';
-import { type Behaviour, type Host, type Request, Signal, until } from '../effects.js';
+import { type Behaviour, type Host, Signal, until } from '../effects.js';
 import { FAILURES, type Failure, failed, type Reply } from '../failures.js';
-import { covers } from '../settings.js';
+import { firstAttempt, retry } from '../subsystems/policy.js';
 import type { Link } from './link.js';
 import type { Links } from './links.js';
-import { firstAttempt, retry } from './retrying.js';
+import type { Job } from './role.js';
 
 interface PlannedCall {
   spec: Call;
@@ -18,14 +18,6 @@ interface PlannedCall {
 
 /** A step is one call, or several in parallel. */
 export type CallPlan = PlannedCall[][];
-
-/** One request being served. */
-export interface Job {
-  request: Request;
-  span: number;
-  /** The earlier calls that gave a wrong value. */
-  wrong: string[] | null;
-}
 
 /** Branches end by their own deadlines. This only keeps the wait for them bounded. */
 const BRANCH_GRACE_US = 1_000_000;
@@ -41,7 +33,7 @@ export function planCalls(steps: Step[], links: Links): CallPlan {
 
 /** Runs one step, and gives the failure that it forces on the request, if any. */
 export function runStep(step: PlannedCall[], job: Job, host: Host): Behaviour<Failure | null> {
-  const [only] = step;
+  const only = step[0];
   return only && step.length === 1 ? runCall(only, job) : runParallel(step, job, host);
 }
 
@@ -68,8 +60,7 @@ function* runCall({ spec, link, operation, place, onMiss }: PlannedCall, job: Jo
   const { trace, input, deadlineUs } = job.request;
   const key = mix(job.span, place);
   if (spec.probability < 1 && !chance(key, Purpose.Branch, spec.probability)) return null;
-  const { repeatedCalls } = link.process.settings;
-  const times = spec.times * (repeatedCalls && covers(repeatedCalls.peer, link.peer) ? repeatedCalls.times : 1);
+  const times = spec.times * link.terms.repeats;
   const wrongSource = spec.uses !== undefined && job.wrong?.includes(spec.uses) ? spec.uses : null;
   const flaw = wrongSource ? 'value' : 'none';
   const field = wrongSource ? splitEndpoint(wrongSource)[1] : '';

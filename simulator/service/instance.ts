@@ -1,55 +1,63 @@
 import type { Operation } from '../../contract/system.js';
-import { chance, heavyTailedUs, mix, mixText, Purpose } from '../draws.js';
+import { heavyTailedUs, mix, Purpose } from '../draws.js';
 import { type Behaviour, type Host, type Request, useCpu, wait } from '../effects.js';
-import { codeOf, failed, type Reply } from '../failures.js';
-import type { Stage } from '../play.js';
-import { covers, type Settings } from '../settings.js';
-import type { Readings } from '../telemetry/scrape.js';
-import { Broker } from './broker.js';
-import { BulkExports } from './bulk-exports.js';
-import { Cache } from './cache.js';
-import { type CallPlan, type Job, planCalls, runStep } from './call-plan.js';
-import { Database } from './database.js';
-import { Housekeeping } from './housekeeping.js';
-import { rejection, transitUs } from './ingress.js';
+import { codeOf, type Failure, type Reply } from '../failures.js';
+import type { Settings } from '../settings.js';
+import type { SpanWriter } from '../span-table.js';
+import type { Stage } from '../stage.js';
+import { recordAccess } from '../subsystems/access.js';
+import { awaitWorker, rejection } from '../subsystems/admission.js';
+import { Broker, blockedHandler } from '../subsystems/broker.js';
+import { BulkExports } from '../subsystems/bulk-exports.js';
+import { Cache } from '../subsystems/cache.js';
+import { Database } from '../subsystems/database.js';
+import { asReceived, medianCpuMs, medianWaitMs, throws } from '../subsystems/handlers.js';
+import type { Whole } from '../subsystems/index.js';
+import { handshakeFails, transitUs } from '../subsystems/network.js';
+import { Provider } from '../subsystems/provider.js';
+import type { Readings } from '../telemetry/counters.js';
+import { type CallPlan, planCalls, runStep } from './call-plan.js';
+import { housekeeping } from './housekeeping.js';
 import { Links } from './links.js';
-import { Process } from './process.js';
-import { Provider } from './provider.js';
-import type { Role } from './role.js';
-import { exceptionText } from './wording.js';
+import { type Process, RunningProcess } from './process.js';
+import type { Job, Role } from './role.js';
 
-const ACCESS_LOG_SHARE = 0.02;
-const SLOW_REQUEST_US = 1_000_000;
 /** A request that never arrives is forgotten a little after its caller has given up. */
 const LINGER_US = 50_000;
 
 interface Endpoint {
   operation: Operation;
   plan: CallPlan;
+  served: SpanWriter;
+  consumed: SpanWriter;
 }
 
-/** One life of one instance of a component. Both runtimes run exactly this. */
+/** One life of one instance of a component: a request's way through its subsystems. Both runtimes run exactly this. */
 export class Instance {
-  private readonly process: Process;
+  private readonly process: RunningProcess<Settings>;
   private readonly links: Links;
   private readonly exports: BulkExports;
-  private readonly role: Role | null;
+  private readonly role: Role<Settings> | null;
   private readonly endpoints = new Map<string, Endpoint>();
-  private readonly queues = new Set<string>();
+  /** The queues that deliver to it. */
+  private readonly queues: string[];
 
   constructor(host: Host, stage: Stage, component: string, instance: string, settings: Settings) {
-    this.process = new Process(host, stage, component, instance, settings);
-    this.links = new Links(this.process);
-    this.exports = new BulkExports(this.process);
-    this.role = roleOf(this.process, this.links);
-    for (const [name, operation] of Object.entries(this.process.spec.operations)) {
-      this.endpoints.set(name, { operation, plan: planCalls(operation.calls, this.links) });
+    this.process = new RunningProcess(host, stage, component, instance, settings);
+    const process: Process<Whole> = this.process;
+    this.links = new Links(process);
+    this.exports = new BulkExports(process);
+    this.role = roleOf(process, this.links);
+    for (const [name, operation] of Object.entries(process.spec.operations)) {
+      const plan = planCalls(operation.calls, this.links);
+      const [served, consumed] = [this.spansOf(name, 'server'), this.spansOf(name, 'consumer')];
+      this.endpoints.set(name, { operation, plan, served, consumed });
     }
-    for (const [name, { consumer }] of Object.entries(stage.system.components)) {
-      if (consumer?.startsWith(`${component}.`)) this.queues.add(name);
-    }
-    this.process.log('info', 'listening for requests');
-    host.spawn(new Housekeeping(this.process, this.role, this.links).run());
+    this.queues = Object.entries(stage.system.components).flatMap(([name, { consumer }]) =>
+      consumer?.startsWith(`${component}.`) ? name : [],
+    );
+    process.emit('process.started', {});
+    host.spawn(housekeeping(process, this.role, this.links.pools, host.nowUs()));
   }
 
   configure(settings: Settings): void {
@@ -60,7 +68,7 @@ export class Instance {
 
   readings(): Readings {
     const { counts, workers } = this.process;
-    const pools = this.links.totals();
+    const pools = this.links.pools.totals();
     return {
       outbound: counts.outbound,
       outboundErrors: counts.outboundErrors,
@@ -76,114 +84,79 @@ export class Instance {
     };
   }
 
+  /** The usual request stays in this one generator, since each level of `yield*` is paid for at every resumption. */
   *serve(request: Request): Behaviour<Reply> {
-    const { process } = this;
-    const { host, workers } = process;
+    const { process, role } = this;
+    const { host } = process;
     const lateUs = transitUs(process.settings, request);
     if (lateUs > 0) yield wait(Math.min(lateUs, Math.max(0, request.deadlineUs - host.nowUs()) + LINGER_US));
     if (host.nowUs() >= request.deadlineUs) return 'deadline';
-    if (chance(request.key, Purpose.Handshake, process.settings.expiredShare)) return 'handshake';
+    if (handshakeFails(process.settings, request)) return 'handshake';
 
     const startUs = host.nowUs();
     const stampUs = process.stamp(startUs);
-    const job: Job = { request, span: mix(request.key, Purpose.ServerSpan), wrong: null };
-    if (request.streamMs > 0) {
-      const exported = yield* this.exports.serve(job);
-      this.record(job, exported, stampUs, host.nowUs() - startUs);
-      return exported;
-    }
+    const span = mix(request.key, Purpose.ServerSpan);
+    const job: Job<Settings> = { request, span, wrong: null, admittedUs: startUs, settings: process.settings };
+    if (request.streamMs > 0)
+      return this.record(
+        this.spansOf(request.operation, 'server'),
+        job,
+        yield* this.exports.serve(job),
+        startUs,
+        stampUs,
+      );
     const endpoint = this.endpoints.get(request.operation);
     if (!endpoint) throw new Error(`${process.component} has no operation ${request.operation}`);
-    let reply: Reply;
-    if (
-      workers.take() ||
-      (workers.waiting < process.spec.max_waiting && (yield* workers.queue(request.deadlineUs - startUs)))
-    ) {
-      const work = this.work(job, endpoint);
-      reply =
-        rejection(process, request) ?? (yield* this.role ? this.role.handle(job, endpoint.operation, work) : work);
-      workers.release();
-    } else {
-      reply = host.nowUs() >= request.deadlineUs ? 'deadline' : 'overloaded';
-      process.log('warn', `dropped ${request.operation}: all ${process.spec.workers} workers are busy`, request.trace);
+    const { operation, plan } = endpoint;
+    const delivered = this.queues.length > 0 && this.queues.includes(request.from);
+    const spans = delivered ? endpoint.consumed : endpoint.served;
+
+    if (!process.workers.take()) {
+      const dropped = yield* awaitWorker(process, request);
+      if (dropped) return this.record(spans, job, dropped, startUs, stampUs);
+      job.admittedUs = host.nowUs();
+      job.settings = process.settings;
     }
-    if (process.observed) this.record(job, reply, stampUs, host.nowUs() - startUs);
-    if (reply !== 'ok') return reply;
-    if (this.affects(process.settings.unreadableReplies, request)) return 'unreadable';
-    return this.affects(process.settings.wrongResults, request) ? 'wrong' : 'ok';
+    const hurdle = rejection(process, request) ?? role?.before?.(job, operation) ?? null;
+    let reply: Reply | null = hurdle === null || typeof hurdle === 'string' ? hurdle : yield* hurdle;
+    if (!reply) {
+      const { settings } = process;
+      let failure: Failure | null = null;
+      if (delivered && settings.consumerBlocked) failure = yield* blockedHandler(process);
+      else {
+        const cpuMs = medianCpuMs(settings, operation, request);
+        if (cpuMs > 0) yield useCpu(heavyTailedUs(span, Purpose.CpuTime, cpuMs, operation.spread));
+        const waitMs = medianWaitMs(settings, operation, request);
+        if (waitMs > 0) yield wait(heavyTailedUs(span, Purpose.WaitTime, waitMs, operation.spread));
+        if (throws(process, settings, job)) failure = 'internal';
+      }
+      for (let step = 0; step < plan.length && !failure; step++)
+        failure = host.nowUs() >= request.deadlineUs ? 'deadline' : yield* runStep(plan[step] ?? [], job, host);
+      reply = role?.after ? role.after(job, operation, failure ?? 'ok') : (failure ?? 'ok');
+    }
+    process.workers.release();
+    this.record(spans, job, reply, startUs, stampUs);
+    return reply === 'ok' ? asReceived(process.settings, request) : reply;
   }
 
-  private *work(job: Job, { operation, plan }: Endpoint): Behaviour<Reply> {
+  private spansOf(name: string, kind: 'server' | 'consumer'): SpanWriter {
+    const { host, component, instance } = this.process;
+    return host.spans({ component, instance, name, kind, peer: null });
+  }
+
+  private record(spans: SpanWriter, job: Job, reply: Reply, startUs: number, stampUs: number): Reply {
     const { process } = this;
-    const { host, settings, spec } = process;
-    const { request, span } = job;
-    if (settings.consumerBlocked && this.queues.has(request.from)) {
-      while (process.settings.consumerBlocked) yield wait(1_000_000);
-      return 'deadline';
-    }
-    const extra = this.affects(settings.extraWork, request) ? settings.extraWork : null;
-    const cpuMs = operation.cpu_ms + (extra?.cpuMs ?? 0);
-    const waitMs = operation.wait_ms + (extra?.waitMs ?? 0) + settings.contentionMs;
-    if (cpuMs > 0) yield useCpu(heavyTailedUs(span, Purpose.CpuTime, cpuMs, operation.spread));
-    if (waitMs > 0) yield wait(heavyTailedUs(span, Purpose.WaitTime, waitMs, operation.spread));
-    const throws = this.affects(settings.exceptions, request);
-    if (throws || chance(span, Purpose.StrayServe, spec.error_rate)) {
-      const text = exceptionText(throws ? process.key + mixText(0, request.operation) : span);
-      const runsOwnCode = spec.kind === 'service' || spec.kind === 'gateway';
-      process.log(
-        'error',
-        runsOwnCode ? `unhandled error in ${request.operation}: ${text}` : `${request.operation} was aborted`,
-        request.trace,
-      );
-      return 'internal';
-    }
-    for (const step of plan) {
-      if (host.nowUs() >= request.deadlineUs) return 'deadline';
-      const failure = yield* runStep(step, job, host);
-      if (failure) return failure;
-    }
-    return 'ok';
-  }
-
-  private affects(setting: { operation: string | null; share: number } | null, request: Request): boolean {
-    return (
-      setting !== null &&
-      covers(setting.operation, request.operation) &&
-      chance(request.input, Purpose.Input, setting.share)
-    );
-  }
-
-  private record({ request, span }: Job, reply: Reply, startUs: number, durationUs: number): void {
-    const { process } = this;
-    const { operation, trace } = request;
+    if (!process.observed) return reply;
+    const durationUs = process.host.nowUs() - startUs;
     const code = codeOf(reply);
-    process.host.served(durationUs, failed(reply));
-    process.host.span({
-      trace,
-      id: span,
-      parent: request.key,
-      component: process.component,
-      instance: process.instance,
-      name: operation,
-      kind: this.queues.size > 0 && this.queues.has(request.from) ? 'consumer' : 'server',
-      peer: null,
-      startUs,
-      durationUs,
-      code,
-      attempt: 1,
-    });
-    const slow = durationUs > SLOW_REQUEST_US;
-    if (slow || chance(span, Purpose.AccessLog, ACCESS_LOG_SHARE)) {
-      process.log(
-        slow ? 'warn' : 'info',
-        `served ${operation} with ${code ?? 'OK'} in ${Math.round(durationUs / 1000)} ms`,
-        trace,
-      );
-    }
+    process.host.served(durationUs, code !== null);
+    spans.write(job.request.trace, job.span, job.request.key, stampUs, durationUs, code, 1);
+    recordAccess(process, job, code, durationUs);
+    return reply;
   }
 }
 
-function roleOf(process: Process, links: Links): Role | null {
+function roleOf(process: Process<Whole>, links: Links): Role<Settings> | null {
   switch (process.spec.kind) {
     case 'database':
       return new Database(process);

@@ -1,116 +1,95 @@
-import { type Component, componentOf, instancesOf } from '../../contract/system.js';
-import { chance, choice, mix, Purpose } from '../draws.js';
-import { type Behaviour, call, type Request, wait } from '../effects.js';
-import { codeOf, type Failure, failed, type Reply } from '../failures.js';
-import { covers } from '../settings.js';
-import { Breaker } from './breaker.js';
+import { componentOf, instancesOf } from '../../contract/system.js';
+import { choice, mix, Purpose } from '../draws.js';
+import { type Behaviour, call, type Outgoing, type Request, wait } from '../effects.js';
+import { codeOf, failed, type Reply } from '../failures.js';
+import type { SpanWriter } from '../span-table.js';
+import { type admission, isRevoked } from '../subsystems/admission.js';
+import { Breaker, type breaker } from '../subsystems/breaker.js';
+import { type network, unsendable } from '../subsystems/network.js';
+import { type Caller, type policy, type Terms, termsOf } from '../subsystems/policy.js';
+import type { Pools, pools } from '../subsystems/pools.js';
 import type { Process } from './process.js';
 import type { Slots } from './slots.js';
 
-/** One call as the caller means it, before any attempt. */
-export interface Outgoing
-  extends Pick<Request, 'operation' | 'trace' | 'key' | 'input' | 'deadlineUs' | 'flaw' | 'field'> {
-  /** The span that the call is made from. */
-  parent: number;
-}
+export type Client = Process<typeof admission & typeof breaker & typeof network & typeof policy & typeof pools>;
 
-const STRAY_FAILURES: Failure[] = ['reset', 'reset', 'reset', 'refused', 'lookup', 'unreadable', 'handshake'];
 /** How long it takes to learn that a call cannot even be sent. */
 const UNSENT_US = 1500;
 
 /** One instance's way to one peer. It makes single attempts; the retry policy is above it. */
-export class Link {
-  readonly peerSpec: Component;
+export class Link implements Caller {
+  terms: Terms;
   private readonly instances: string[];
+  private readonly pool: Slots;
   private readonly breaker: Breaker | null;
-  private unreturned = 0;
+  /** By operation. */
+  private readonly spans = new Map<string, SpanWriter>();
 
   constructor(
-    readonly process: Process,
+    readonly process: Client,
     readonly peer: string,
-    private readonly pool: Slots,
+    private readonly pools: Pools,
   ) {
-    this.peerSpec = componentOf(process.system, peer);
+    this.terms = termsOf(process, peer);
     this.instances = instancesOf(process.system, peer);
-    this.breaker = process.spec.client.breaker ? new Breaker() : null;
+    this.pool = pools.to(peer);
+    this.breaker = process.spec.client.breaker ? new Breaker(process, peer) : null;
   }
 
-  get timeoutMs(): number {
-    const { timeout } = this.process.settings;
-    return timeout && covers(timeout.peer, this.peer) ? timeout.ms : this.process.spec.client.timeout_ms;
+  applySettings(): void {
+    this.terms = termsOf(this.process, this.peer);
   }
 
-  /** `attempt` counts from 1. */
   *attempt(outgoing: Outgoing, attempt: number): Behaviour<Reply> {
-    const { process, peer, pool, breaker } = this;
-    const { host, counts } = process;
-    if (breaker && !breaker.allows(host.nowUs())) return 'breaker';
-    const timeoutUs = Math.round(1000 * this.timeoutMs);
+    const { process, pool } = this;
+    const { host } = process;
+    if (this.breaker && !this.breaker.allows(host.nowUs())) return 'breaker';
+    const timeoutUs = Math.round(1000 * this.terms.timeoutMs);
     if (!pool.take() && !(yield* pool.queue(Math.min(timeoutUs, outgoing.deadlineUs - host.nowUs())))) return 'pool';
 
     const key = mix(outgoing.key, attempt);
     const startUs = host.nowUs();
     const stampUs = process.stamp(startUs);
     const allowedUs = Math.min(timeoutUs, outgoing.deadlineUs - startUs);
-    let reply: Reply | null = allowedUs > 0 ? this.unsendable(key) : 'deadline';
+    let reply: Reply | null = allowedUs > 0 ? unsendable(process, this.peer, key) : 'deadline';
     if (reply) yield wait(UNSENT_US);
     else {
-      const { operation, trace, input, field } = outgoing;
-      const flaw = this.affects(process.settings.revokedCredential, input, Purpose.Credential)
-        ? 'credential'
-        : outgoing.flaw;
-      const request = {
-        operation,
-        from: process.component,
-        trace,
-        key,
-        input,
-        deadlineUs: startUs + allowedUs,
-        signedAtUs: stampUs,
-        flaw,
-        field,
-        streamMs: 0,
-      };
+      const request = this.requestOf(outgoing, key, stampUs, startUs + allowedUs);
       reply = yield call(choice(key, Purpose.Replica, this.instances), request, allowedUs);
       if (reply === 'timeout' || reply === 'deadline') reply = allowedUs < timeoutUs ? 'deadline' : 'timeout';
     }
 
-    if (this.affects(process.settings.unreturnedConnections, key, Purpose.Leak)) this.unreturned++;
-    else pool.release();
-    counts.outbound++;
-    if (attempt > 1) counts.retries++;
-    if (failed(reply)) counts.outboundErrors++;
-    if (breaker?.note(failed(reply), host.nowUs()))
-      process.log('warn', `circuit breaker for ${peer} opened`, outgoing.trace, peer);
-    host.span({
-      trace: outgoing.trace,
-      id: key,
-      parent: outgoing.parent,
-      component: process.component,
-      instance: process.instance,
-      name: outgoing.operation,
-      kind: this.peerSpec.kind === 'queue' ? 'producer' : 'client',
-      peer,
-      startUs: stampUs,
-      durationUs: host.nowUs() - startUs,
-      code: codeOf(reply),
-      attempt,
-    });
+    this.pools.giveBack(pool, this.peer, key);
+    this.count(outgoing, attempt, failed(reply));
+    const { operation, trace, parent } = outgoing;
+    this.spansOf(operation).write(trace, key, parent, stampUs, host.nowUs() - startUs, codeOf(reply), attempt);
     return reply;
   }
 
-  returnConnections(): void {
-    for (; this.unreturned > 0; this.unreturned--) this.pool.release();
+  private requestOf(outgoing: Outgoing, key: number, signedAtUs: number, deadlineUs: number): Request {
+    const { component: from, settings } = this.process;
+    const { operation, trace, input, field } = outgoing;
+    const flaw = isRevoked(settings, this.peer, input) ? 'credential' : outgoing.flaw;
+    return { operation, from, trace, key, input, deadlineUs, signedAtUs, flaw, field, streamMs: 0 };
   }
 
-  private affects(setting: { peer: string | null; share: number } | null, key: number, purpose: Purpose): boolean {
-    return setting !== null && covers(setting.peer, this.peer) && chance(key, purpose, setting.share);
+  private count({ trace }: Outgoing, attempt: number, failure: boolean): void {
+    const { counts } = this.process;
+    counts.outbound++;
+    if (attempt > 1) counts.retries++;
+    if (failure) counts.outboundErrors++;
+    this.breaker?.note(failure, trace);
   }
 
-  private unsendable(key: number): Failure | null {
-    const { settings, spec } = this.process;
-    if (chance(key, Purpose.Lookup, settings.lookupFailureShare)) return 'lookup';
-    if (this.affects(settings.staleAddress, key, Purpose.Address)) return 'refused';
-    return chance(key, Purpose.StrayCall, spec.error_rate) ? choice(key, Purpose.Wording, STRAY_FAILURES) : null;
+  private spansOf(name: string): SpanWriter {
+    let writer = this.spans.get(name);
+    if (!writer) {
+      const { peer } = this;
+      const { host, system, component, instance } = this.process;
+      const kind = componentOf(system, peer).kind === 'queue' ? 'producer' : 'client';
+      writer = host.spans({ component, instance, name, kind, peer });
+      this.spans.set(name, writer);
+    }
+    return writer;
   }
 }

@@ -1,24 +1,40 @@
+import type { z } from 'zod';
 import { type Component, componentOf, type System } from '../../contract/system.js';
 import { mixText } from '../draws.js';
 import type { Host } from '../effects.js';
-import type { Stage } from '../play.js';
-import { type LogRecord, NO_TRACE } from '../recording.js';
-import type { Settings } from '../settings.js';
+import { type EventRecord, NO_TRACE } from '../recording.js';
+import type { Stage } from '../stage.js';
+import type { SettingsOf, Subsystem } from '../subsystem.js';
+import { type clock, ownTimeUs } from '../subsystems/clock.js';
 import { Slots } from './slots.js';
 
 /** Like a real logger, this one drops lines in a flood. */
-const MAX_LINES_PER_S = 15;
+const MAX_EVENTS_PER_S = 15;
 
-/** What the parts of a running instance share: who it is, its settings, its counters and its log. */
-export class Process {
+/** What the parts of a running instance share. Each sees the settings and events of the subsystems that it names. */
+export interface Process<S extends Subsystem> extends Pick<RunningProcess<never>, keyof Shared> {
+  readonly settings: SettingsOf<S>;
+  emit<Name extends keyof S['events'] & string>(
+    event: Name,
+    params: z.output<S['events'][Name]>,
+    trace?: number,
+    peer?: string,
+  ): void;
+}
+
+type Shared = Omit<RunningProcess<never>, 'settings' | 'emit'>;
+
+export class RunningProcess<Settings extends SettingsOf<typeof clock>> {
   readonly system: System;
   readonly spec: Component;
   /** The key of draws that belong to no request. */
   readonly key: number;
+  /** An operator has no view into an outside provider. */
+  readonly observed: boolean;
   readonly workers: Slots;
   readonly counts = { outbound: 0, outboundErrors: 0, retries: 0, cacheReads: 0, cacheHits: 0, gcPauseUs: 0 };
-  private logSecond = 0;
-  private linesThisSecond = 0;
+  private second = 0;
+  private eventsThisSecond = 0;
 
   constructor(
     readonly host: Host,
@@ -30,26 +46,23 @@ export class Process {
     this.system = stage.system;
     this.spec = componentOf(stage.system, component);
     this.key = mixText(0, `${stage.streamKey}/${instance}`);
+    this.observed = this.spec.kind !== 'provider';
     this.workers = new Slots(host, this.spec.workers);
-  }
-
-  /** An operator has no view into an outside provider. */
-  get observed(): boolean {
-    return this.spec.kind !== 'provider';
   }
 
   /** A true time as this instance's own clock tells it. */
   stamp(timeUs: number): number {
-    return timeUs + Math.round(1000 * this.settings.clockOffsetMs);
+    return ownTimeUs(this.settings, timeUs);
   }
 
-  log(level: LogRecord['level'], message: string, trace = NO_TRACE, peer: string | null = null): void {
+  emit(event: string, params: object, trace = NO_TRACE, peer: string | null = null): void {
     const nowUs = this.host.nowUs();
     const second = Math.floor(nowUs / 1e6);
-    if (second !== this.logSecond) this.linesThisSecond = 0;
-    this.logSecond = second;
-    if (!this.observed || ++this.linesThisSecond > MAX_LINES_PER_S) return;
+    if (second !== this.second) this.eventsThisSecond = 0;
+    this.second = second;
+    if (!this.observed || ++this.eventsThisSecond > MAX_EVENTS_PER_S) return;
     const { component, instance } = this;
-    this.host.log({ timeUs: this.stamp(nowUs), component, instance, level, message, trace, peer });
+    const timeUs = this.stamp(nowUs);
+    this.host.event({ timeUs, component, instance, event, params: params as EventRecord['params'], trace, peer });
   }
 }

@@ -1,12 +1,24 @@
 import type { Operation } from '../../contract/system.js';
-import type { Behaviour } from '../effects.js';
-import type { Reply } from '../failures.js';
-import type { Job } from './call-plan.js';
+import type { Behaviour, Request } from '../effects.js';
+import type { Failure, Reply } from '../failures.js';
+
+/** One request being served. */
+export interface Job<Settings = unknown> {
+  request: Request;
+  span: number;
+  /** The earlier calls that gave a wrong value. */
+  wrong: string[] | null;
+  /** When it got its worker, and the settings then. */
+  admittedUs: number;
+  settings: Settings;
+}
 
 /** What one kind of component does beyond what all do. */
-export interface Role {
-  /** Serves a request that has a worker. `work` spends the operation's own time and makes its calls. */
-  handle(job: Job, operation: Operation, work: Behaviour<Reply>): Behaviour<Reply>;
+export interface Role<Settings = unknown> {
+  /** Before the work of a request that has a worker. It may refuse it, at once or after a wait. */
+  before?(job: Job<Settings>, operation: Operation): Failure | null | Behaviour<Failure | null>;
+  /** After the operation has spent its own time and made its calls. */
+  after?(job: Job<Settings>, operation: Operation, reply: Reply): Reply;
   /** Called about once a second. */
   tick?(): void;
   heldMb?(): number;

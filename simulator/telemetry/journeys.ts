@@ -1,6 +1,6 @@
 import { USERS } from '../../contract/telemetry.js';
-import type { Stage } from '../play.js';
 import { type Recording, type Sample, userRequests } from '../recording.js';
+import type { Stage } from '../stage.js';
 import { emptyHistogram, observe } from './histogram.js';
 import { requestValues, toColumns } from './scrape.js';
 
@@ -21,9 +21,15 @@ export function journeySamples({ system, durationUs, scrapeEveryUs }: Stage, rec
   }
   const samples: Sample[] = [];
   for (const [instance, series] of tallies) {
+    let sum = { latencies: emptyHistogram(), errors: 0 };
     for (const [i, { latencies, errors }] of series.entries()) {
+      sum = {
+        latencies: sum.latencies.map((count, bucket) => count + (latencies[bucket] ?? 0)),
+        errors: sum.errors + errors,
+      };
+      const counters = { process: sum, platform: null };
       const values = toColumns(requestValues(latencies, errors, scrapeEveryUs));
-      samples.push({ timeUs: (i + 1) * scrapeEveryUs, component: USERS, instance, values });
+      samples.push({ timeUs: (i + 1) * scrapeEveryUs, component: USERS, instance, values, counters });
     }
   }
   return samples;

@@ -1,38 +1,9 @@
 import { METRIC_NAMES, type MetricName } from '../../contract/metrics.js';
 import type { SystemKind } from '../../contract/system.js';
 import type { Sample } from '../recording.js';
-import type { Settings } from '../settings.js';
+import { Sidecar } from '../subsystems/sidecar.js';
+import type { PlatformScrape, ProcessScrape, Readings } from './counters.js';
 import { quantileMs } from './histogram.js';
-
-/** What service code counts. The last two are gauges; the rest only grow while the process lives. */
-export interface Readings {
-  outbound: number;
-  outboundErrors: number;
-  retries: number;
-  cacheReads: number;
-  cacheHits: number;
-  gcPauseUs: number;
-  workerUseUs: number;
-  poolUseUs: number;
-  poolWaitUs: number;
-  queueDepth: number;
-  diskUsedRatio: number;
-}
-
-/** What a process reports when scraped, counted since it started. */
-export interface ProcessScrape {
-  readings: Readings;
-  /** Finished requests in each bucket of BUCKET_BOUNDS_US. */
-  latencies: readonly number[];
-  errors: number;
-}
-
-/** What the platform measured over one interval. */
-export interface PlatformScrape {
-  cpuUs: number;
-  throttledUs: number;
-  memoryMb: number;
-}
 
 export type Values = Partial<Record<MetricName, number | null>>;
 
@@ -59,10 +30,12 @@ export function requestValues(latencies: readonly number[], errors: number, inte
 
 /** Turns one instance's successive scrapes into samples. Both runtimes use it, so their columns mean the same. */
 export class Scraper {
+  readonly sidecar = new Sidecar();
   private previous: ProcessScrape | null = null;
   private previousAtUs = 0;
   private restarts = 0;
-  private sidecar: { everyUs: number; nextCrashUs: number; untilUs: number } | null = null;
+  private cpuUs = 0;
+  private throttledUs = 0;
 
   constructor(
     private readonly component: string,
@@ -75,32 +48,27 @@ export class Scraper {
   started(nowUs: number, afterCrash: boolean): void {
     this.previous = null;
     this.previousAtUs = nowUs;
+    this.cpuUs = 0;
+    this.throttledUs = 0;
     if (afterCrash) this.restarts++;
-  }
-
-  configure(nowUs: number, { sidecarCrashEveryS }: Settings): void {
-    const { sidecar } = this;
-    const crashing = sidecar && sidecar.untilUs > nowUs ? sidecar : null;
-    if (sidecarCrashEveryS) {
-      const nextCrashUs = crashing?.nextCrashUs ?? nowUs;
-      this.sidecar = { everyUs: 1e6 * sidecarCrashEveryS, nextCrashUs, untilUs: Number.POSITIVE_INFINITY };
-    } else if (crashing) crashing.untilUs = nowUs;
   }
 
   /** `platform` is null if there is no process, and `answer` is null if it gave none. */
   sample(timeUs: number, platform: PlatformScrape | null, answer: ProcessScrape | null): Sample {
-    const sidecar = this.sidecar && timeUs <= this.sidecar.untilUs ? this.sidecar : null;
-    for (; sidecar && sidecar.nextCrashUs <= timeUs; sidecar.nextCrashUs += sidecar.everyUs) this.restarts++;
-    const process = sidecar ? null : answer;
+    const process = this.sidecar.answers(timeUs) ? answer : null;
     const values: Values = process ? this.processValues(timeUs, process) : {};
     values.up = process ? 1 : 0;
-    values.restarts_total = this.restarts;
+    values.restarts_total = this.restarts + this.sidecar.restarts;
     if (platform) {
       values.cpu_cores = platform.cpuUs / this.intervalUs;
       values.cpu_throttled_ratio = Math.min(1, platform.throttledUs / this.intervalUs);
       values.memory_mb = platform.memoryMb;
+      this.cpuUs += platform.cpuUs;
+      this.throttledUs += platform.throttledUs;
     }
-    return { timeUs, component: this.component, instance: this.instance, values: toColumns(values) };
+    const { component, instance, cpuUs, throttledUs } = this;
+    const counters = { process, platform: platform && { cpuUs, throttledUs, memoryMb: platform.memoryMb } };
+    return { timeUs, component, instance, values: toColumns(values), counters };
   }
 
   private processValues(timeUs: number, scrape: ProcessScrape): Values {

@@ -1,15 +1,16 @@
 import { Purpose, uniform } from '../draws.js';
 import type { Behaviour, Effect, Request } from '../effects.js';
 import type { Reply } from '../failures.js';
-import type { Clock } from './clock.js';
+import { type Clock, type Timed, UNSCHEDULED } from './clock.js';
 import type { Core } from './core.js';
-import type { EventHeap, Timed } from './event-heap.js';
 
 const LEAST_HOP_US = 150;
 const HOP_JITTER_US = 300;
 
 /** Finds the running process behind an instance's name. */
-export type Network = (instance: string) => { life: Life; serve(request: Request): Behaviour<Reply> } | null;
+export type Network = (
+  instance: string,
+) => { life: Life; instance: { serve(request: Request): Behaviour<Reply> } } | null;
 
 /** One life of one process: its tasks, and their queue for its core. When it ends, they are simply dropped. */
 export class Life {
@@ -51,9 +52,7 @@ export class Life {
 /** Interprets one behaviour's effects on the clock. A task is its own event, since it waits for one thing at a time. */
 class Task implements Timed {
   timeUs = 0;
-  sequence = 0;
-  heap: EventHeap | null = null;
-  position = 0;
+  slot = UNSCHEDULED;
   /** Counts resumptions, so that a reply or a signal that comes too late is ignored. */
   private turn = 0;
   private reply: Reply = 'ok';
@@ -101,7 +100,8 @@ class Task implements Timed {
       this.reply = 'timeout';
       const hopUs = LEAST_HOP_US + Math.floor(HOP_JITTER_US * uniform(effect.request.key, Purpose.Network));
       const server = life.network(effect.instance);
-      if (server) clock.schedule(new Task(server.life, server.serve(effect.request), this, hopUs), clock.nowUs + hopUs);
+      if (server)
+        clock.schedule(new Task(server.life, server.instance.serve(effect.request), this, hopUs), clock.nowUs + hopUs);
       else this.resumeEarly(turn, 'refused', 2 * hopUs);
     }
   }

@@ -1,23 +1,28 @@
 import { instancesOf } from '../../contract/system.js';
-import { endOfRunUs, type Script, type Stage } from '../play.js';
-import { emptyRecording, type Recording, type SpanRecord } from '../recording.js';
+import type { Script } from '../play.js';
+import { emptyRecording, type Recording } from '../recording.js';
+import { endOfRunUs, type Stage } from '../stage.js';
 import { journeySamples } from '../telemetry/journeys.js';
 import { users } from '../workload/users.js';
 import { Clock } from './clock.js';
 import { Core } from './core.js';
-import { Machine, VirtualHost, type World } from './machine.js';
+import { type Keeps, VirtualHost, type World } from './host.js';
+import { Machine } from './machine.js';
 
 /** The part of a run that will be read. It changes what is recorded, never what happens. */
 export interface Excerpt {
   /** The run may stop once the user requests sent by this time have ended. */
   untilUs: number;
   /** Spans are the bulk of a recording. Those of users are kept whatever this says. */
-  keeps(span: SpanRecord): boolean;
+  keeps: Keeps;
 }
 
 const scrapeOf = (machine: Machine) => machine.scrape();
 
-const WHOLE: Excerpt = { untilUs: Number.POSITIVE_INFINITY, keeps: () => true };
+const WHOLE: Excerpt = {
+  untilUs: Number.POSITIVE_INFINITY,
+  keeps: { fromUs: Number.NEGATIVE_INFINITY, toUs: Number.POSITIVE_INFINITY, earlier: null },
+};
 
 /** The virtual runtime: one process, a next-event clock, and the same recording for the same stage and scripts. */
 export function runVirtual(stage: Stage, scripts: Script[]): Recording {
@@ -52,7 +57,7 @@ export function simulate(
   const usersHost = new VirtualHost({ ...world, keeps: WHOLE.keeps }, new Core(), 0, () => {});
   usersHost.spawn(users(usersHost, stage));
 
-  const observed = [...machines.values()].filter(({ spec }) => spec.kind !== 'provider');
+  const observed = [...machines.values()].filter(({ lifecycle }) => lifecycle.spec.kind !== 'provider');
   const scrape = () => {
     recording?.samples.push(...observed.map(scrapeOf));
     if (clock.nowUs + stage.scrapeEveryUs <= stage.durationUs) clock.at(clock.nowUs + stage.scrapeEveryUs, scrape);
@@ -69,7 +74,7 @@ export function simulate(
       }
       const machine = machines.get(cue.instance);
       if (!machine) throw new Error(`there is no instance ${cue.instance} to configure`);
-      machine.configure(cue.settings);
+      machine.lifecycle.configure(cue.settings);
     }
   };
   for (const script of scripts) direct(script);

@@ -1,16 +1,5 @@
 import seedrandom from 'seedrandom';
-import type { Stage } from '../play.js';
-
-export interface Workload {
-  shape: 'steady' | 'ramping' | 'bursty';
-  /** Spells in which users send more. */
-  surges: { fromUs: number; toUs: number; factor: number }[];
-  /**
-   * Spells of requests for which no user is waiting: a crawler's, for records that do not exist,
-   * or, with `streamMs`, a reporting tool's bulk exports.
-   */
-  crawls: { fromUs: number; toUs: number; call: string; perS: number; streamMs?: number }[];
-}
+import type { Stage } from '../stage.js';
 
 export interface Arrival {
   timeUs: number;
@@ -49,8 +38,16 @@ function poisson(
   }
 }
 
+const plans = new WeakMap<Stage, Arrival[]>();
+
 /** Every request of a run, in order. The load is open-loop: it is fixed before the run, whatever the replies. */
-export function planArrivals(stage: Stage): Arrival[] {
+export function arrivalsOf(stage: Stage): readonly Arrival[] {
+  const arrivals = plans.get(stage) ?? planArrivals(stage);
+  plans.set(stage, arrivals);
+  return arrivals;
+}
+
+function planArrivals(stage: Stage): Arrival[] {
   const { system, workload, streamKey, durationUs } = stage;
   const stream = (name: string) => seedrandom.alea(`${streamKey}/${name}`);
   const bursts = stream('bursts');
@@ -65,7 +62,7 @@ export function planArrivals(stage: Stage): Arrival[] {
   const crawls = workload.crawls.map(({ fromUs, toUs, call, perS, streamMs = 0 }, i) =>
     poisson(stream(`crawl/${i}`), fromUs, Math.min(toUs, durationUs), () => perS, { journey: null, call, streamMs }),
   );
-  return [...visits, ...crawls].flat().sort(byTime);
+  return ([] as Arrival[]).concat(...visits, ...crawls).sort(byTime);
 }
 
 const byTime = (a: Arrival, b: Arrival) => a.timeUs - b.timeUs;

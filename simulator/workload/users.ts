@@ -3,49 +3,57 @@ import { USERS } from '../../contract/telemetry.js';
 import { choice, mix, mixText, Purpose } from '../draws.js';
 import { type Behaviour, call, type Host, type Request, wait } from '../effects.js';
 import { codeOf } from '../failures.js';
-import type { Stage } from '../play.js';
 import { NO_PARENT } from '../recording.js';
-import { type Arrival, planArrivals } from './arrivals.js';
+import type { SpanWriter } from '../span-table.js';
+import type { Stage } from '../stage.js';
+import { type Arrival, arrivalsOf } from './arrivals.js';
 
 const CRAWLER_TIMEOUT_MS = 1000;
 
+/** How the requests of one journey, or one crawler, are sent and recorded. */
 interface Route {
-  component: string;
   operation: string;
   instances: string[];
-}
-
-interface Crowd {
-  host: Host;
-  stage: Stage;
-  runKey: number;
+  /** Both are null for a crawler. */
+  timeoutMs: number | null;
+  spans: SpanWriter | null;
 }
 
 /** Sends the planned requests. Each user's request is recorded as a root span, whose instance is the journey. */
 export function* users(host: Host, stage: Stage): Behaviour {
-  const crowd = { host, stage, runKey: mixText(0, `${stage.streamKey}/requests`) };
+  const runKey = mixText(0, `${stage.streamKey}/requests`);
   const routes = new Map<string, Route>();
-  for (const [trace, arrival] of planArrivals(stage).entries()) {
+  let trace = 0;
+  for (const arrival of arrivalsOf(stage)) {
     yield wait(Math.max(0, arrival.timeUs - host.nowUs()));
-    const route = routes.get(arrival.call) ?? routeOf(stage, arrival.call);
-    routes.set(arrival.call, route);
-    host.spawn(visit(crowd, route, arrival, trace));
+    const name = arrival.journey ?? arrival.call;
+    let route = routes.get(name);
+    if (!route) {
+      route = routeOf(host, stage, arrival);
+      routes.set(name, route);
+    }
+    host.spawn(visit(host, runKey, route, arrival, trace++));
   }
 }
 
-function routeOf({ system }: Stage, endpoint: string): Route {
-  const [component, operation] = splitEndpoint(endpoint);
-  return { component, operation, instances: instancesOf(system, component) };
+function routeOf(host: Host, { system }: Stage, { call, journey }: Arrival): Route {
+  const [peer, operation] = splitEndpoint(call);
+  return {
+    operation,
+    instances: instancesOf(system, peer),
+    timeoutMs: journey ? (system.journeys[journey]?.timeout_ms ?? null) : null,
+    spans: journey ? host.spans({ component: USERS, instance: journey, name: operation, kind: 'client', peer }) : null,
+  };
 }
 
 function* visit(
-  { host, stage, runKey }: Crowd,
-  { component, operation, instances }: Route,
+  host: Host,
+  runKey: number,
+  { operation, instances, timeoutMs, spans }: Route,
   { journey, streamMs }: Arrival,
   trace: number,
 ): Behaviour {
-  const timeoutUs =
-    1000 * ((journey && stage.system.journeys[journey]?.timeout_ms) || CRAWLER_TIMEOUT_MS + 10 * streamMs);
+  const timeoutUs = 1000 * (timeoutMs ?? CRAWLER_TIMEOUT_MS + 10 * streamMs);
   const key = mix(runKey, trace);
   const startUs = host.nowUs();
   const flaw = journey ? 'none' : 'path';
@@ -62,19 +70,5 @@ function* visit(
     streamMs,
   };
   const reply = yield call(choice(key, Purpose.Replica, instances), request, timeoutUs);
-  if (!journey) return;
-  host.span({
-    trace,
-    id: key,
-    parent: NO_PARENT,
-    component: USERS,
-    instance: journey,
-    name: operation,
-    kind: 'client',
-    peer: component,
-    startUs,
-    durationUs: host.nowUs() - startUs,
-    code: codeOf(reply),
-    attempt: 1,
-  });
+  spans?.write(trace, key, NO_PARENT, startUs, host.nowUs() - startUs, codeOf(reply), 1);
 }

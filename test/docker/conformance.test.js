@@ -1,6 +1,7 @@
 import { describe, expect } from 'vitest';
 import { METRIC_NAMES } from '../../contract/metrics.js';
 import { runDocker } from '../../docker/run-docker.js';
+import { telemetryOf } from '../../generator/capture/telemetry.js';
 import { runVirtual } from '../../simulator/virtual/run-virtual.js';
 import { needs, testWith } from '../fixtures/needs.js';
 import { SECOND, spell, stageOf } from './fixtures/stages.js';
@@ -48,7 +49,7 @@ const distinct = (values) => [...new Set(values)];
 
 async function record(runtime) {
   const moments = [];
-  const { samples, logs, spans: table } = await runtime(stage, scripts(moments));
+  const { samples, logs, spans: table } = telemetryOf(await runtime(stage, scripts(moments)));
   const spans = [...table];
   const visits = (journey, period) => spans.filter((span) => span.instance === journey && within(span.startUs, period));
   return {

@@ -52,6 +52,11 @@ test.each([
   ['fault', 'below: 0.05', 'below: 5', 'For 5%, write 0.05'],
   ['fault', 'peer, rises_by: 0.05', 'peer, rises_by: 5', 'cpu_throttled_ratio is from 0 to 1'],
   ['fault', 'measure: error_share', 'Measure: error_share', 'Did you mean "measure"?'],
+  ['fault', 'metric: up,', 'event: call.faild,', 'unknown event "call.faild". Did you mean "call.failed"?'],
+  ['fault', 'metric: up,', 'event: call.failed, with: { failur: pool },', 'Did you mean "failure"?'],
+  ['fault', 'metric: up,', 'event: call.failed, with: { failure: [pool, Timeout] },', 'Did you mean "timeout"?'],
+  ['fault', 'metric: up,', 'event: call.failed, with: { failure: { from: 1 } },', 'failure is not a number'],
+  ['fault', 'metric: up,', 'event: lock.waited, with: { waited_ms: 1 s },', 'waited_ms is a number'],
   ['fault', 'id: slow-provider', 'id: hang', 'there is already a fault "hang"'],
   ['fault', 'blame: The provider.', 'blame: The: provider', 'mapping'],
 ])('a %s file with "%s" as "%s" gets its path, line and cause', async (kind, right, wrong, cause) => {

@@ -1,4 +1,5 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { generate } from '../../api/generate.js';
@@ -64,6 +65,15 @@ test('one changed log line is traced to its case, file and lines', async () => {
     `1 of 2 .* case ${case_id}.*\n  logs.jsonl.gz first differs in lines (\\d+) to (\\d+)`,
   );
   expect([from <= 100, to >= 100, to - from < lines.length / 10, others]).toEqual([true, true, true, []]);
+});
+
+test('a testbed that the first release left unfinished is resumed, to the same cases', async () => {
+  const stored = packagePath('test', 'fixtures', 'formats', 'v1', 'release');
+  const { spec, seed } = JSON.parse(readFileSync(join(stored, 'hidden', 'generation.json')));
+  cpSync(join(stored, 'hidden', 'generation.json'), at('begun', 'hidden', 'generation.json'));
+  writeFileSync(at('spec.json'), JSON.stringify(spec));
+  await generate({ spec: at('spec.json'), seed, out: at('begun'), workers: 1 });
+  expect(new PublicTestbed(at('begun')).fingerprint).toBe(new PublicTestbed(stored).fingerprint);
 });
 
 test('the stored release of format 1 is made again from its seed', async () => {

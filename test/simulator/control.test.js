@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { faultOf } from '../../faults/catalog.js';
 import { loadMechanism } from '../../faults/load-mechanisms.js';
+import { telemetryOf } from '../../generator/capture/telemetry.js';
 import { perform } from '../../generator/scenarios/perform.js';
 import { userRequests } from '../../simulator/recording.js';
 import { runVirtual } from '../../simulator/virtual/run-virtual.js';
@@ -12,10 +13,10 @@ const recorded = async (applied) => (await perform(scenario, applied, runVirtual
 const [run, control] = [await recorded(mechanism), await recorded(null)];
 const { onsetUs } = scenario.timeline;
 
-const upTo = (endUs, { samples, logs, spans }) =>
+const upTo = (endUs, { samples, events, spans }) =>
   JSON.stringify([
     samples.filter(({ timeUs }) => timeUs <= endUs),
-    logs.filter(({ timeUs }) => timeUs < endUs),
+    events.filter(({ timeUs }) => timeUs < endUs),
     [...spans].filter(({ startUs, durationUs }) => startUs + durationUs < endUs),
   ]);
 const requests = (recording) => userRequests(recording).sort((a, b) => a.trace - b.trace);
@@ -43,5 +44,5 @@ test('a healthy run has stray errors and warnings, but few', () => {
   const failed = requests(control).filter(({ code }) => code).length;
   expect(failed).toBeGreaterThan(0);
   expect(failed / requests(control).length).toBeLessThan(0.02);
-  expect(new Set(control.logs.map(({ level }) => level))).toEqual(new Set(['info', 'warn', 'error']));
+  expect(new Set(telemetryOf(control).logs.map(({ level }) => level))).toEqual(new Set(['info', 'warn', 'error']));
 });

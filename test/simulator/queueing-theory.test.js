@@ -4,7 +4,7 @@ import { useCpu, wait } from '../../simulator/effects.js';
 import { Slots } from '../../simulator/service/slots.js';
 import { Clock } from '../../simulator/virtual/clock.js';
 import { Core } from '../../simulator/virtual/core.js';
-import { VirtualHost } from '../../simulator/virtual/machine.js';
+import { VirtualHost } from '../../simulator/virtual/host.js';
 
 const CUSTOMERS = 120_000;
 const SERVICE_US = 10_000;

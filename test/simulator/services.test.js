@@ -8,7 +8,7 @@ import { runVirtual } from '../../simulator/virtual/run-virtual.js';
 const quiet = (component) => ({ kind: 'service', error_rate: 0, ...component });
 const fixed = (wait_ms, more = {}) => ({ cpu_ms: 0, wait_ms, spread: 0, ...more });
 
-/** Runs users → front → back for a minute. `settings` apply to back from the start. */
+/** Runs users → front → back for a minute. `settings`, one layer or several, apply to back from the start. */
 function run({ front = {}, back = {}, step = 'back.get', others = {}, settings = {}, timeout_ms = 4000 }) {
   const system = systemSchema.parse({
     id: 'pair',
@@ -27,14 +27,24 @@ function run({ front = {}, back = {}, step = 'back.get', others = {}, settings =
     durationUs: 60e6,
     scrapeEveryUs: 5e6,
   };
-  const { spans, logs, samples } = runVirtual(stage, [new Switchboard().set(['back-0'], settings)]);
+  const board = new Switchboard();
+  const layers = [settings].flat().map((layer) => board.set(['back-0'], layer));
+  const { spans, events, samples } = runVirtual(stage, layers);
   const series = (component, metric) =>
     valuesOf(
       samples.filter((sample) => sample.component === component),
       metric,
     );
   const of = (component, kind) => [...spans].filter((span) => span.component === component && span.kind === kind);
-  return { users: of('users', 'client'), calls: of('front', 'client'), served: of('back', 'server'), of, logs, series };
+  return {
+    users: of('users', 'client'),
+    calls: of('front', 'client'),
+    served: of('back', 'server'),
+    of,
+    events,
+    samples,
+    series,
+  };
 }
 
 const share = (items, holds) => items.filter(holds).length / items.length;
@@ -52,13 +62,13 @@ test('a service with bounded workers and queue sheds what it cannot hold, while 
 });
 
 test('a slow peer exhausts the pool of its caller', () => {
-  const { logs, series } = run({
+  const { events, series } = run({
     front: { client: { pool: 2, retries: 0 } },
     back: { operations: { get: fixed(400) } },
   });
   expect(series('front', 'pool_in_use').at(-1)).toBe(2);
   expect(series('front', 'pool_waiting').at(-1)).toBeGreaterThan(5);
-  expect(logs.some(({ message }) => message.includes('no connection became free'))).toBe(true);
+  expect(events.some(({ event, params }) => event === 'call.failed' && params.failure === 'pool')).toBe(true);
 });
 
 test("a user's deadline cuts short the calls below it", () => {
@@ -109,6 +119,47 @@ test('a process over its memory limit is killed, refuses calls while it starts, 
   expect(Math.max(...memory)).toBeLessThanOrEqual(256);
   expect(memory.some((mb, i) => mb < memory[i - 1] - 100)).toBe(true);
   expect(share(calls, ({ code }) => code === 'UNAVAILABLE')).toBeGreaterThan(0.2);
+});
+
+const leastMs = (spans) => Math.min(...spans.map(({ durationUs }) => durationUs / 1000));
+
+test('two layers of extra work add up, each for its own operation', () => {
+  const layers = [{ waitMs: 100 }, { operation: 'get', waitMs: 30 }, { operation: 'put', waitMs: 500 }];
+  expect(leastMs(run({ settings: layers.map((extraWork) => ({ extraWork })) }).served)).toBe(140);
+});
+
+test('a delay and a partial drop on the way in both take effect', () => {
+  const { calls } = run({
+    front: { client: { retries: 0, pool: 100, breaker: false } },
+    settings: [{ ingress: { delayMs: 200 } }, { ingress: { from: 'front', dropShare: 0.3 } }],
+  });
+  expect(leastMs(calls)).toBeGreaterThan(180);
+  expect(share(calls, ({ code }) => code)).toBeCloseTo(0.3, 1);
+});
+
+test('a further share of failures strikes independently, and spares no request that the first struck', () => {
+  const struck = (...shares) => {
+    const settings = shares.map((each) => ({ exceptions: { share: each } }));
+    const { users } = run({ front: { client: { breaker: false } }, settings });
+    return { all: users.length, traces: users.filter(({ code }) => code).map(({ trace }) => trace) };
+  };
+  const both = struck(0.3, 0.5);
+  expect(both.traces.length / both.all).toBeCloseTo(0.65, 1);
+  expect(both.traces).toEqual(expect.arrayContaining(struck(0.3).traces));
+});
+
+test('a sample keeps the counters and buckets behind its rates, and they start again with the process', () => {
+  const { samples, served, users } = run({ back: { operations: { get: fixed(10, { cpu_ms: 2 }) } } });
+  const last = (instance) => samples.findLast((sample) => sample.instance === instance).counters;
+  const counted = ({ process }) => process.latencies.reduce((sum, count) => sum + count);
+  const endedIn = (spans) => spans.filter(({ startUs, durationUs }) => startUs + durationUs < 60e6).length;
+  expect([counted(last('back-0')), counted(last('visit'))]).toEqual([endedIn(served), endedIn(users)]);
+  expect(last('front-0').process.readings.outbound).toBeCloseTo(endedIn(served), -1);
+  expect(last('back-0').platform.cpuUs / (2000 * served.length)).toBeCloseTo(1, 1);
+
+  const crashing = run({ back: { startup_s: 1 }, settings: { exitAfterS: 32 } }).samples;
+  const counts = crashing.flatMap(({ instance, counters }) => (instance === 'back-0' ? counted(counters) : []));
+  expect(counts.flatMap((count, i) => (count < counts[i - 1] ? i : []))).toEqual([6]);
 });
 
 test('service times have the stated median and a heavy tail', () => {

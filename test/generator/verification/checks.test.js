@@ -126,6 +126,15 @@ test('answerable accepts another route when one signal is missing', async () => 
   ]);
 });
 
+test('answerable tells events from the words in the files', async () => {
+  const trial = await attempt(shopScenario('checkout/dns-failure'));
+  const logs = trial.evidence.logs.map((line) => ({ ...line, message: line.message.replace('EAI_AGAIN', 'error') }));
+  expect([failures(trial), failures(verify({ ...trial, evidence: { ...trial.evidence, logs } }))]).toEqual([
+    [],
+    ['answerable'],
+  ]);
+});
+
 test('recovery rejects a fault that will not heal', async () => {
   const own = await loadMechanism(catalog, 'delay-packets');
   const verdict = await withMechanism(function* (target, params, level) {

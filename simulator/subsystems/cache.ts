@@ -1,25 +1,35 @@
 import type { Operation } from '../../contract/system.js';
 import { chance, Purpose } from '../draws.js';
-import type { Behaviour } from '../effects.js';
 import type { Reply } from '../failures.js';
-import type { Job } from './call-plan.js';
-import type { Process } from './process.js';
-import type { Role } from './role.js';
+import type { Process } from '../service/process.js';
+import type { Job, Role } from '../service/role.js';
+import { type SettingsOf, setting, share } from '../subsystem.js';
 
 /** The share of the working set that one miss puts back. */
 const REFILL_PER_MISS = 0.08;
 const WORKING_SET_MB = 30;
 
+export const cache = {
+  settings: {
+    cacheCapacityShare: setting(
+      share.default(1).describe('The share of its working set that a cache can keep.'),
+      (layers) => layers.reduce((a, b) => a * b, 1),
+    ),
+  },
+  events: {},
+};
+
+type Own = SettingsOf<typeof cache>;
+
 /** Hits in proportion to how much of its working set it holds. Misses fill it again, up to its capacity. */
-export class Cache implements Role {
+export class Cache implements Role<Own> {
   private filled = 1;
 
-  constructor(private readonly process: Process) {}
+  constructor(private readonly process: Process<typeof cache>) {}
 
-  *handle({ request }: Job, { writes }: Operation, work: Behaviour<Reply>): Behaviour<Reply> {
-    const { counts, settings, spec } = this.process;
-    const reply = yield* work;
+  after({ request, settings }: Job<Own>, { writes }: Operation, reply: Reply): Reply {
     if (reply !== 'ok' || writes) return reply;
+    const { counts, spec } = this.process;
     this.filled = Math.min(this.filled, settings.cacheCapacityShare);
     counts.cacheReads++;
     if (chance(request.key, Purpose.Hit, spec.hit_rate * this.filled)) {

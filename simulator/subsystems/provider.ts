@@ -1,24 +1,27 @@
-import type { Operation } from '../../contract/system.js';
+import { z } from 'zod';
 import { chance, Purpose } from '../draws.js';
-import type { Behaviour } from '../effects.js';
-import type { Reply } from '../failures.js';
-import type { Job } from './call-plan.js';
-import type { Process } from './process.js';
-import type { Role } from './role.js';
+import type { Failure } from '../failures.js';
+import type { Process } from '../service/process.js';
+import type { Job, Role } from '../service/role.js';
+import { limit } from '../subsystem.js';
 
 const BURST_CALLS = 2;
 const STRAY_REFUSAL_SHARE = 0.002;
+
+export const provider = {
+  settings: { rateLimitPerS: limit(z.number().positive(), 'Calls a second that a provider accepts.') },
+  events: {},
+};
 
 /** An outside API. Under a rate limit it admits calls from a token bucket. */
 export class Provider implements Role {
   private tokens = BURST_CALLS;
   private refilledAtUs = 0;
 
-  constructor(private readonly process: Process) {}
+  constructor(private readonly process: Process<typeof provider>) {}
 
-  *handle({ request }: Job, _operation: Operation, work: Behaviour<Reply>): Behaviour<Reply> {
-    if (chance(request.key, Purpose.Hit, STRAY_REFUSAL_SHARE) || !this.admits()) return 'quota';
-    return yield* work;
+  before({ request }: Job): Failure | null {
+    return chance(request.key, Purpose.Hit, STRAY_REFUSAL_SHARE) || !this.admits() ? 'quota' : null;
   }
 
   private admits(): boolean {

@@ -1,0 +1,79 @@
+import { gzipSync } from 'node:zlib';
+import type { CaseRecord, Rejection } from '../contract/case-record.js';
+import { type PackedCase, packCase } from '../contract/evidence.js';
+import { FORMAT_VERSION } from '../contract/format.js';
+import type { Slot } from '../contract/generation.js';
+import { GENERATED_SYSTEM, type Label, type RuntimeName } from '../contract/label.js';
+import { formatMetricsCsv } from '../contract/metrics.js';
+import { causeId, NO_FAULT } from '../contract/task.js';
+import { CONTROL_FILE, RECORD_FILE } from '../contract/testbed.js';
+import { movedSignals } from '../faults/signatures/moved-signals.js';
+import { calendar } from './capture/calendar.js';
+import { metricTable } from './capture/evidence.js';
+import type { Drawn } from './scenarios/slot-scenarios.js';
+import { addControl, runFaulty, type Trial, type TrialSettings } from './try-scenario.js';
+
+export interface MadeCase {
+  label: Label;
+  packed: PackedCase;
+  hiddenFiles: PackedCase['files'];
+}
+
+/** Runs and checks one of a slot's scenarios. Generating a case and making it again both come through here. */
+export async function makeCase(
+  { case_id, category, fault, difficulty, partition, weight }: Slot,
+  { scenario, generated, family, probability }: Drawn,
+  settings: Omit<TrialSettings, 'caseId'>,
+): Promise<MadeCase | Rejection> {
+  const { runtime } = settings;
+  const component = scenario.injection?.component ?? null;
+  const system = generated ? GENERATED_SYSTEM : scenario.system.id;
+  const rejection = ({ checks }: Pick<Trial, 'checks'>): Rejection | undefined => {
+    const failed = checks.find(({ passed }) => !passed);
+    return failed && { reason: failed.check, detail: failed.detail, system, category, fault, component, difficulty };
+  };
+  const faulty = await runFaulty(scenario, { ...settings, caseId: case_id });
+  // No control can save a run that fails by itself.
+  const early = rejection(faulty);
+  if (early) return early;
+  const trial = await addControl(faulty, runtime);
+  const label: Label = {
+    case_id,
+    cause_id: component && fault ? causeId(component, fault) : NO_FAULT,
+    component,
+    fault,
+    category,
+    family,
+    partition,
+    origin: 'simulated',
+    difficulty,
+    system,
+    runtime,
+    selection_probability: probability,
+    weight,
+  };
+  return rejection(trial) ?? { label, packed: packCase(trial.evidence), hiddenFiles: hiddenFilesOf(trial, runtime) };
+}
+
+function hiddenFilesOf(
+  { scenario, cause, run, control, checks, scene, journal, evidence }: Trial,
+  runtime: RuntimeName,
+): PackedCase['files'] {
+  const iso = calendar(scenario.timeline.epochMs);
+  const unchanged = runtime === 'virtual' ? { metrics: [], logs: [], spans: [] } : null;
+  const record: CaseRecord = {
+    format_version: FORMAT_VERSION,
+    case_id: evidence.task.case_id,
+    onset: cause && iso(scenario.timeline.onsetUs),
+    proof: !cause ? 'no-fault' : control ? 'control' : 'removal',
+    checks,
+    scenario: { ...scenario },
+    injection: journal.map(({ time_us, ...entry }) => ({ time: iso(time_us), ...entry })),
+    changed: control ? movedSignals(scene.after, scene.reference) : unchanged,
+  };
+  const files = { [RECORD_FILE]: Buffer.from(`${JSON.stringify(record)}\n`) };
+  if (runtime !== 'virtual') return files;
+  // A run with no fault is its own control.
+  const controlCsv = formatMetricsCsv(metricTable((control ?? run).samples, scenario.timeline));
+  return { ...files, [CONTROL_FILE]: gzipSync(controlCsv, { level: 1 }) };
+}

@@ -1,0 +1,28 @@
+import type { System } from '../contract/system.js';
+
+export interface Workload {
+  shape: 'steady' | 'ramping' | 'bursty';
+  /** Spells in which users send more. */
+  surges: { fromUs: number; toUs: number; factor: number }[];
+  /**
+   * Spells of requests for which no user is waiting: a crawler's, for records that do not exist,
+   * or, with `streamMs`, a reporting tool's bulk exports.
+   */
+  crawls: { fromUs: number; toUs: number; call: string; perS: number; streamMs?: number }[];
+}
+
+/** What every instance is told of a run. It is plain data. */
+export interface Stage {
+  system: System;
+  workload: Workload;
+  /** The secret that all the run's draws derive from. */
+  streamKey: string;
+  /** Users send requests until this time. */
+  durationUs: number;
+  scrapeEveryUs: number;
+}
+
+/** When the last request that a user can send has ended. */
+export function endOfRunUs({ system, durationUs }: Stage): number {
+  return durationUs + 1000 * Math.max(...Object.values(system.journeys).map(({ timeout_ms }) => timeout_ms));
+}

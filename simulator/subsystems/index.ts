@@ -1,0 +1,56 @@
+import { access } from './access.js';
+import { admission } from './admission.js';
+import { breaker } from './breaker.js';
+import { broker } from './broker.js';
+import { bulkExports } from './bulk-exports.js';
+import { cache } from './cache.js';
+import { chores } from './chores.js';
+import { clock } from './clock.js';
+import { container } from './container.js';
+import { crashes } from './crashes.js';
+import { database } from './database.js';
+import { handlers } from './handlers.js';
+import { jobs } from './jobs.js';
+import { memory } from './memory.js';
+import { network } from './network.js';
+import { policy } from './policy.js';
+import { pools } from './pools.js';
+import { provider } from './provider.js';
+import { sidecar } from './sidecar.js';
+import { uploads } from './uploads.js';
+
+/** In the order of the reference page. */
+export const SUBSYSTEMS = [
+  container,
+  crashes,
+  clock,
+  network,
+  admission,
+  pools,
+  policy,
+  breaker,
+  handlers,
+  access,
+  memory,
+  jobs,
+  database,
+  cache,
+  broker,
+  provider,
+  bulkExports,
+  uploads,
+  chores,
+  sidecar,
+] as const;
+
+type Joined<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
+  ? All
+  : never;
+
+/** All the subsystems as one. */
+export type Whole = { [Part in 'settings' | 'events']: Joined<(typeof SUBSYSTEMS)[number][Part]> };
+
+export const WHOLE: Whole = {
+  settings: Object.assign({}, ...SUBSYSTEMS.map(({ settings }) => settings)),
+  events: Object.assign({}, ...SUBSYSTEMS.map(({ events }) => events)),
+};

@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { type Behaviour, useCpu, wait } from '../effects.js';
+import type { Process } from '../service/process.js';
+import { amount, event, setting, share, total } from '../subsystem.js';
+
+const BATCH_SLICE_US = 8000;
+
+const batch = z.strictObject({ cores: share, memoryMb: amount, diskRatio: share, gcMs: amount.default(0) });
+type Batch = z.output<typeof batch>;
+
+const together = (a: Batch, b: Batch): Batch => ({
+  cores: Math.min(1, a.cores + b.cores),
+  memoryMb: a.memoryMb + b.memoryMb,
+  diskRatio: a.diskRatio + b.diskRatio,
+  gcMs: a.gcMs + b.gcMs,
+});
+
+/** Background work that takes the core. */
+export const jobs = {
+  settings: {
+    spinSliceMs: total(amount, 'A background task that holds the core for this long, again and again.'),
+    batch: setting(batch.nullable().default(null).describe('A scheduled job that works in short slices.'), (layers) =>
+      layers.length > 0 ? layers.reduce(together) : null,
+    ),
+  },
+  events: {
+    'job.started': event('A background job began.'),
+    'job.finished': event('A background job ended.'),
+  },
+};
+
+export class Jobs {
+  private spinning = false;
+  private batching = false;
+
+  constructor(private readonly process: Process<typeof jobs>) {}
+
+  /** Starts what the settings ask for and is not yet running. */
+  tick(): void {
+    const { host, settings } = this.process;
+    if (settings.spinSliceMs > 0 && !this.spinning) {
+      this.spinning = true;
+      host.spawn(this.spin());
+    }
+    if (settings.batch && !this.batching) {
+      this.batching = true;
+      host.spawn(this.batch());
+    }
+  }
+
+  private *spin(): Behaviour {
+    const { process } = this;
+    process.emit('job.started', {});
+    while (process.settings.spinSliceMs > 0) yield useCpu(Math.ceil(1000 * process.settings.spinSliceMs));
+    this.spinning = false;
+  }
+
+  private *batch(): Behaviour {
+    const { process } = this;
+    process.emit('job.started', {});
+    for (let job = process.settings.batch; job; job = process.settings.batch) {
+      yield useCpu(BATCH_SLICE_US);
+      yield wait(Math.round(BATCH_SLICE_US * (1 / Math.max(0.01, job.cores) - 1)));
+    }
+    process.emit('job.finished', {});
+    this.batching = false;
+  }
+}
