@@ -3,7 +3,8 @@ const OUT_OF_MONEY = [
   // Anthropic, and Claude Code
   /reached your specified (\w+ )?API usage limits?|enforced_spend_limit|credit balance is too low|billing_error/,
   /hit your (\w+ )?(spend|usage) limit|spending cap reached/,
-  // OpenAI
+  // OpenAI, and Codex
+  /Quota exceeded\. Check your plan/,
   /insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded|billing.hard.limit|billing_not_active/,
   // Google
   /exceeded its (monthly )?spending cap|prepayment credits are depleted|BILLING_DISABLED/,
