@@ -46,7 +46,7 @@ const attemptSchema = z.object({
     .describe('Each infrastructure failure that was retried.'),
   other_usage: usageSchema
     .optional()
-    .describe("Counted by budgets, but not in the result: a program's failed tries, and tokens that were guessed."),
+    .describe('Counted by budgets, but not in the result: failed tries, and tokens that were guessed.'),
   versions: z.record(z.string(), z.string()).describe('What ran the attempt, and the model that the server named.'),
   kept_folder: z.string().optional().describe("The attempt's folder, where it was kept."),
 });

@@ -16,12 +16,12 @@ export class Bill {
   ) {}
 
   /** Returns false, and adds nothing, if the server reported no usage. */
-  charge(reply: ModelReply): boolean {
+  charge(reply: ModelReply, account: 'usage' | 'other_usage' = 'usage'): boolean {
     const tokens = tokensOfReply(reply);
     if (!tokens) return false;
     const { trail } = this.briefing;
     const price = this.priceOf(tokens, reply);
-    trail.usage = sumOfUsage(trail.usage, usageOf(tokens, price));
+    trail[account] = sumOfUsage(trail[account], usageOf(tokens, price));
     trail.costGuess ??= price?.guess;
     this.briefing.reportSpending();
     return true;

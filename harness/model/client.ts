@@ -19,6 +19,7 @@ export async function requestModel(
   endpoint: Endpoint,
   request: ModelRequest,
   maxOutputBytes: number,
+  onBrokenOff?: (reply: ModelReply) => void,
 ): Promise<ModelReply> {
   const proxy = proxyFor(endpoint.baseUrl);
   const transport = new Transport(proxy, wireBytesFor(maxOutputBytes));
@@ -33,6 +34,7 @@ export async function requestModel(
   }
   // A gateway that loses its provider in the middle of a reply still answers 200.
   if (!BROKEN_OFF.includes(reply.rawFinishReason ?? '')) return reply;
+  onBrokenOff?.(reply);
   const error = new Error(`the reply broke off (${reply.rawFinishReason}).`);
   throw explainFailure(error, transport.last, endpoint, proxy);
 }

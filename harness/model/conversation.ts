@@ -75,7 +75,9 @@ export class Conversation {
     const messages = this.reasoningRefused ? withoutReasoning(this.messages) : this.messages;
     const request = { system, messages, tools, temperature, reasoningEffort, maxOutputTokens, abortSignal };
     try {
-      return await requestModel(endpoint, request, protocol.max_output_bytes);
+      return await requestModel(endpoint, request, protocol.max_output_bytes, (lost) =>
+        this.bill.charge(lost, 'other_usage'),
+      );
     } catch (error) {
       if (error instanceof ReplyTooLong || (abortSignal.aborted && abortSignal.reason instanceof AttemptFailure)) {
         this.bill.guess(this.requestBytes(tools), 0, 'a request was cut off before the server reported its usage');

@@ -35,7 +35,7 @@ const MOST_WRAPPINGS = 8;
 /** The usual model libraries put the HTTP status on the errors that they throw, and wrap the error of a socket. */
 function isInfrastructure(error: unknown, wrappings = 0): boolean {
   const { status, statusCode = status, code, cause, lastError: inner = cause } = Object(error);
-  if (statusCode === 429 || statusCode >= 500 || LOST_CONNECTION.includes(code)) return true;
+  if ([402, 429].includes(statusCode) || statusCode >= 500 || LOST_CONNECTION.includes(code)) return true;
   return wrappings < MOST_WRAPPINGS && isInfrastructure(inner, wrappings + 1);
 }
 

@@ -121,3 +121,12 @@ test('a request that times out is counted, as a guess', async (context) => {
   expect(result).toMatchObject({ status: 'timeout', cost_guess: expect.stringContaining('cut off') });
   expect(other_usage.cost_usd).toBeGreaterThan(100);
 });
+
+test('a reply that broke off is paid for by the run, and not charged to the attempt', async (context) => {
+  const { options } = await scriptedProvider(context, 'openrouter', [
+    { finish: 'error', usage: { cost: 2 } },
+    ...answer({ cost: 1 }),
+  ]);
+  const { summary, results } = await runWith({ ...options, limit: 1 });
+  expect([summary.cost_usd, results[0].usage.cost_usd]).toEqual([3, 1]);
+});
