@@ -81,6 +81,11 @@ if (usage) console.log(JSON.stringify({ usage }));
 // It is read as the answer only if nothing was submitted.
 console.log(events.map(({ said }) => said || '\n').join(''));
 if (error) console.error(error);
-// What these programs report as an error is a failed request. Exit code 75 asks for another try, where one could help.
-const lasting = /\b40[134]\b|api.?key|log.?in|not (found|exist)|too long|context window/i;
-process.exitCode = exitCode === 0 ? 0 : error && !lasting.test(error) ? 75 : 1;
+process.exitCode = exitCode === 0 ? 0 : exitCodeFor(error);
+
+/** What these programs report as an error is a failed request, which is seldom their own fault. */
+function exitCodeFor(failure) {
+  if (!failure || /too long|context window/i.test(failure)) return 1;
+  // 126 stops the run, and 75 asks for another try.
+  return /\b40[134]\b|api.?key|\blog.?in\b|not (found|exist)/i.test(failure) ? 126 : 75;
+}
