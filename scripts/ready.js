@@ -29,7 +29,7 @@ function isInstalled() {
 }
 
 if (Number.parseInt(process.versions.node, 10) < 20) {
-  stop(`Faultbed needs Node 20 or later, and this is ${process.version}. Get it from https://nodejs.org.`);
+  stop(`Faultbed needs Node 20.19 or later, and this is ${process.version}. Get it from https://nodejs.org.`);
 }
 if (!isInstalled()) {
   // `npm ci` empties node_modules, which others may be using if it is a link.
