@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { InputError } from '../contract/errors.js';
 import type { Supervision } from '../contract/progress.js';
 import { NO_FAULT, splitCause } from '../contract/task.js';
-import type { Topology } from '../contract/telemetry.js';
 import { CallGraph } from './draft/call-graph.js';
 import { CaseDraft, type WrittenCase } from './draft/case-draft.js';
 import { RecordingSink } from './draft/recording-sink.js';
@@ -10,7 +9,7 @@ import type { Redactor } from './draft/redactor.js';
 import { SpoolFolder } from './draft/spool.js';
 import type { TimeShift } from './draft/time-shift.js';
 import type { Ledger } from './ledger.js';
-import { refuseNonsense, warnOfOddities } from './sense.js';
+import { refuseNonsense, twinsAmong, warnOfOddities } from './sense.js';
 import type { CaseFacts, Recording } from './source.js';
 
 export interface StagedCase extends WrittenCase {
@@ -33,20 +32,6 @@ export interface Reading extends Supervision {
   idOf: (facts: CaseFacts) => string;
   shiftOf: (facts: CaseFacts) => TimeShift | undefined;
   onFile: () => void;
-}
-
-/** Two tools often spell one service in two ways, which would split its evidence. */
-function noticeTwins({ components }: Topology, onNotice: Supervision['onNotice']): void {
-  const spellings = new Map<string, string>();
-  for (const { name } of components) {
-    const key = name
-      .normalize('NFKC')
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N}]/gu, '');
-    const twin = spellings.get(key);
-    if (twin) onNotice?.(`"${twin}" and "${name}" are taken for two components. If they are one, spell them alike.`);
-    spellings.set(key, name);
-  }
 }
 
 function withMovedTimes(source: Recording['source']): Recording['source'] {
@@ -84,7 +69,13 @@ export async function readRecording(recording: Recording, reading: Reading): Pro
   }
   await sink.finish(reading.signal);
   const topology = graph.topology();
-  if (reading.ownFiles) noticeTwins(topology, onNotice);
+  if (reading.ownFiles) {
+    for (const twins of twinsAmong(
+      topology.components.map(({ name }) => name),
+      'components',
+    ))
+      onNotice?.(twins);
+  }
   const staged: StagedCase[] = [];
   for (const draft of drafts) {
     const { id, facts } = draft;

@@ -23,6 +23,20 @@ function problemOf({ contents, counts, firstUnread }: InputFile, allowsUnread: b
   return undefined;
 }
 
+/** Two tools, or two people, often spell one name in two ways, which would split its evidence. */
+export function twinsAmong(names: Iterable<string>, what: string): string[] {
+  const spellings = new Map<string, string>();
+  return [...names].flatMap((name) => {
+    const key = name
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]/gu, '');
+    const twin = spellings.get(key);
+    spellings.set(key, name);
+    return twin ? `"${twin}" and "${name}" are taken for two ${what}. If they are one, spell them alike.` : [];
+  });
+}
+
 /** Warns of what is odd in a file's rows. */
 export function warnOfOddities(file: InputFile): void {
   const { rows, empty, levels } = file.contents;
@@ -30,6 +44,8 @@ export function warnOfOddities(file: InputFile): void {
   if (2 * empty.rows > rows.logs) file.warn(`${empty.rows} of its ${rows.logs} messages are empty.`);
   if (2 * (levels.unknown ?? 0) > rows.logs)
     file.warn(`The level of ${levels.unknown} of its ${rows.logs} lines is unknown.`);
+  const unlabelled = [...file.contents.metrics].filter((name) => !name.includes('{'));
+  for (const twins of twinsAmong(unlabelled, 'metrics')) file.warn(twins);
   if (file.counts.unread > read) file.warn(`More of its rows are unread (${file.counts.unread}) than read (${read}).`);
 }
 

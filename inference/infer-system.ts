@@ -34,12 +34,12 @@ export interface InferredSystem {
   fit: Fit;
 }
 
-async function observe(paths: string[], signal: AbortSignal | undefined) {
+async function observe(paths: string[], { signal, onNotice }: Supervision) {
   const scratch = mkdtempSync(join(tmpdir(), 'faultbed-infer-'));
   const [ledger, seen] = [new Ledger(randomUUID(), signal), new Observations()];
   let traces = 0;
   try {
-    for (const spans of await readTraces(paths, new SpoolFolder(scratch), ledger)) {
+    for (const spans of await readTraces(paths, new SpoolFolder(scratch), ledger, onNotice)) {
       if (traces++ % 1000 === 0) await setImmediate(undefined, { signal });
       const { whole, broken } = visitsOf(spans);
       for (const entry of whole) seen.addEntry(entry, seen.entries);
@@ -81,7 +81,7 @@ export async function inferSystem(options: InferOptions): Promise<InferredSystem
   if (requestsPerS !== undefined && !(requestsPerS > 0 && requestsPerS <= MAX_REQUESTS_PER_S)) {
     throw new InputError(`${requestsPerS} requests a second is outside the limits of 0 to ${MAX_REQUESTS_PER_S}.`);
   }
-  const { seen, traces, spans } = await observe(options.traces, options.signal);
+  const { seen, traces, spans } = await observe(options.traces, options);
   const model = modelOf(seen, requestsPerS);
   await calibrate(model, seen, options);
   const [fit, assumptions] = [measureFit(model, seen), assumptionsOf(seen, model)];

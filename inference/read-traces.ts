@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../contract/errors.js';
 import { isFolder } from '../contract/folders.js';
+import type { Supervision } from '../contract/progress.js';
 import type { ComponentKind, Span } from '../contract/telemetry.js';
 import type { SpoolFolder } from '../importer/draft/spool.js';
 import { DEAF_SINK, type Sink } from '../importer/files/input-file.js';
@@ -43,6 +44,7 @@ export async function readTraces(
   paths: string[],
   folder: SpoolFolder,
   ledger: Ledger,
+  onNotice: Supervision['onNotice'],
 ): Promise<Iterable<TracedSpan[]>> {
   const spool = new TraceSpool<Spooled>(folder);
   const sink: Sink = {
@@ -63,6 +65,7 @@ export async function readTraces(
       const { format, foreign } = recognise(file, await headOf(file));
       if (foreign && file === path)
         throw new InputError(`${path}: it holds no spans that can be read. This is ${foreign}`);
+      if (foreign && /spans|traces|UTF-16/.test(foreign)) onNotice?.(`${file} is passed over. It is ${foreign}`);
       if (TRACE_FORMATS.includes(format))
         ledger.refuseIfUnreadable(await ledger.read(file, telemetryReader({ path: file }, {}), sink));
     }

@@ -8,12 +8,21 @@ import { timeKey } from './timeline.js';
 
 const MAX_METRIC_COLUMNS = 2000;
 
+/** Of one series: its times, those with two values, and those whose value is from another file than the one before. */
+interface Tally {
+  times: number;
+  clashes: number;
+  turns: number;
+  file: string;
+}
+
 /** Gathers measurements that come in any order into the rows of metrics.csv. */
 export class MetricRows {
   private readonly spool: Spool;
   private readonly numbers = new Map<string, number>();
-  /** For each series, the times that it has, and those at which it has two values. */
-  private readonly tallies = new Map<string, { times: number[]; clashes: number[] }>();
+  private readonly paths = new Map<string, number>();
+  /** By instance, and then by column. */
+  private readonly tallies = new Map<string, Tally[]>();
   private added = 0;
 
   constructor(folder: SpoolFolder) {
@@ -24,10 +33,13 @@ export class MetricRows {
     return [...this.numbers.keys()].sort();
   }
 
-  add(timeNs: bigint, component: string, instance: string, values: Measurements): void {
+  add(timeNs: bigint, component: string, instance: string, values: Measurements, path: string): void {
+    if (!this.paths.has(path)) this.paths.set(path, this.paths.size);
     const cells = values.map(([metric, value]) => `${this.numberOf(metric)}=${value}`);
     const order = (this.added++).toString(36).padStart(8, '0');
-    this.spool.add(`${timeKey(timeNs)}${JSON.stringify([component, instance])}\t${[order, ...cells].join(' ')}`);
+    this.spool.add(
+      `${timeKey(timeNs)}${JSON.stringify([component, instance])}\t${[order, this.paths.get(path), ...cells].join(' ')}`,
+    );
   }
 
   /** The lines of the file. Where a series has two values at one time, the first stands and `onClash` is told. */
@@ -39,29 +51,40 @@ export class MetricRows {
       const time = isoOfNs(BigInt(key.slice(0, 19)));
       const names: string[] = JSON.parse(key.slice(19));
       const cells = columns.map(() => '');
-      const tally = this.tallies.get(key.slice(19)) ?? { times: [], clashes: [] };
-      const clashing = new Set<number>();
-      this.tallies.set(key.slice(19), tally);
-      for (const cell of parts.flatMap((part) => part.split(' ').slice(1))) {
-        const [number, value = ''] = cell.split('=');
-        const place = places[Number(number)] ?? 0;
-        if (!cells[place]) tally.times[place] = (tally.times[place] ?? 0) + 1;
-        cells[place] ||= value;
-        if (cells[place] === value) continue;
-        clashing.add(place);
-        onClash(`${columns[place]} of ${names[1]}`, `${value} is a second value at ${time}, after ${cells[place]}`);
+      const tallies = this.tallies.get(key.slice(19)) ?? [];
+      this.tallies.set(key.slice(19), tallies);
+      const clashing = new Set<Tally>();
+      for (const [, file = '', ...pairs] of parts.map((part) => part.split(' '))) {
+        for (const [number, value = ''] of pairs.map((pair) => pair.split('='))) {
+          const place = places[Number(number)] ?? 0;
+          const tally = tallies[place] ?? { times: 0, clashes: 0, turns: 0, file };
+          if (!cells[place]) {
+            cells[place] = value;
+            tally.times++;
+            if (tally.file !== file) tally.turns++;
+            tally.file = file;
+            tallies[place] = tally;
+          } else if (cells[place] !== value) {
+            clashing.add(tally);
+            onClash(`${columns[place]} of ${names[1]}`, `${value} is a second value at ${time}, after ${cells[place]}`);
+          }
+        }
       }
-      for (const place of clashing) tally.clashes[place] = (tally.clashes[place] ?? 0) + 1;
+      for (const tally of clashing) tally.clashes++;
       yield `${time},${stringify([names], { eof: false })},${cells.join(',')}`;
     }
   }
 
-  /** Once the lines are taken: a series with two values at most of its times, which is really several. */
+  /** Once the lines are taken: how some series shows that it is really several. */
   merged(): string | undefined {
-    for (const [names, { times, clashes }] of this.tallies) {
-      const place = clashes.findIndex((count = 0, i) => count > 1 && 2 * count > (times[i] ?? 0));
-      if (place >= 0)
-        return `${this.columns[place]} of ${JSON.parse(names)[1]} has two values at ${clashes[place]} of its ${times[place]} times`;
+    for (const [names, tallies] of this.tallies) {
+      for (const [place, tally] of Object.entries(tallies)) {
+        const { times, clashes, turns } = tally;
+        const series = () => `${this.columns[Number(place)]} of ${JSON.parse(names)[1]}`;
+        if (clashes > 1 && 2 * clashes > times) return `${series()} has two values at ${clashes} of its ${times} times`;
+        if (turns > 2 && 2 * turns > times)
+          return `${series()} takes its ${times} values from different files by turns`;
+      }
     }
     return undefined;
   }

@@ -38,13 +38,13 @@ export class RecordingSink implements Sink {
     this.traces = new TraceSpool(folder);
   }
 
-  metrics(timeNs: bigint, component: string, instance: string, values: Measurements): boolean {
+  metrics(timeNs: bigint, component: string, instance: string, values: Measurements, from: InputFile): boolean {
     for (const draft of this.drafts) draft.stretchTo(timeNs);
     const drafts = this.draftsAt(timeNs, component);
     for (const draft of drafts) {
       const named = values.map(([metric, value]): Measurements[number] => [this.columnOf(metric), value]);
       draft.measured.add(component);
-      draft.metrics.add(timeNs, component, this.redactor.text(instance), named);
+      draft.metrics.add(timeNs, component, this.redactor.text(instance), named, from.path);
     }
     return drafts.length > 0;
   }

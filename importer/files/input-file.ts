@@ -9,7 +9,7 @@ export type Measurements = [metric: string, value: number][];
 
 /** Where readers put what they read. Each of the three signals says whether it had a use for the row. */
 export interface Sink {
-  metrics(timeNs: bigint, component: string, instance: string, values: Measurements): boolean;
+  metrics(timeNs: bigint, component: string, instance: string, values: Measurements, from: InputFile): boolean;
   log(timeNs: bigint, line: Omit<LogLine, 'time'>, from: InputFile): boolean;
   span(startNs: bigint, span: Omit<Span, 'start'>, from: InputFile): boolean;
   describeMetric(metric: string, note: { unit: string; meaning: string }): void;
@@ -101,7 +101,7 @@ export class InputFile {
 
   metrics(timeNs: bigint, component: string, instance: string, values: Measurements): void {
     if (values.length === 0) return;
-    const kept = this.count(this.sink.metrics(timeNs, component, instance, values));
+    const kept = this.count(this.sink.metrics(timeNs, component, instance, values, this));
     for (const [metric] of values) this.contents.addMetric(metric);
     this.contents.add('metrics', timeNs, component, kept, () => values.map((pair) => pair.join(' is ')).join(', '));
   }

@@ -1,5 +1,5 @@
 const JSON_START = /^[ \t]*(?:\[\s*){0,2}\{\s*"|^\s*(?:\[\s*\]|\{\s*\})\s*$(?![\s\S])/m;
-const TOKENS = /"([^"\\\n]*(?:\\.[^"\\\n]*)*)"(\s*:)?|[{}]|\n(?=\{")/g;
+const TOKENS = /"([^"\\\n]*(?:\\.[^"\\\n]*)*)"(\s*:)?|[{}]|\n(?<![[,]\s{1,3})(?=\{")/g;
 const MAX_DEPTH = 5;
 
 /** Where the first line that begins a JSON document is, or -1. */

@@ -1,16 +1,18 @@
 import { DateTime, Info } from 'luxon';
 import { InputError } from '../../contract/errors.js';
 
-/** The abbreviations that programs print, by their hours from UTC. Some stand under several. */
+/**
+ * The abbreviations that programs print, by their hours from UTC. Some stand under several. Those that more often
+ * begin a message, such as GET and BOT, are left out.
+ */
 const BY_OFFSET: [hours: number, names: string][] = [
-  [-11, 'SST'],
   [-10, 'HST'],
   [-9, 'AKST HDT'],
   [-8, 'PST AKDT'],
   [-7, 'MST PDT'],
   [-6, 'CST MDT'],
-  [-5, 'EST CDT COT PET ECT'],
-  [-4, 'EDT AST CLT VET BOT AMT'],
+  [-5, 'EST CDT'],
+  [-4, 'EDT AST CLT'],
   [-3.5, 'NST'],
   [-3, 'ADT ART BRT CLST UYT'],
   [-2.5, 'NDT'],
@@ -20,7 +22,7 @@ const BY_OFFSET: [hours: number, names: string][] = [
   [2, 'CEST MEST MESZ EET CAT SAST IST'],
   [3, 'EEST MSK EAT TRT IDT AST'],
   [3.5, 'IRST'],
-  [4, 'GST AZT AMT'],
+  [4, 'GST AZT'],
   [5, 'PKT UZT'],
   [5.5, 'IST'],
   [5.75, 'NPT'],

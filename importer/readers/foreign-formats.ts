@@ -53,7 +53,8 @@ const JSON_KEYS: [string, string][] = [
 /** What a file is, if it is not text. */
 export function binaryFormat(head: string): string | undefined {
   const named = BINARY.find(([start]) => head.startsWith(start))?.[1];
-  if (named || !head.slice(0, 100).includes('\0')) return named;
+  // A stray NUL does not make a file binary.
+  if (named || head.slice(0, 100).split('\0').length < 5) return named;
   return /^(?:[^\0]\0){8}|^(?:\0[^\0]){8}/.test(head)
     ? UTF_16
     : 'not UTF-8 text. If it is protobuf, export it as JSON.';

@@ -35,7 +35,9 @@ export async function readMetricsCsv(file: InputFile, times: TimeReader, given: 
       'there is no "component" column. Add one, or give this file a "component". If each series is named for a component, give it "columns: components" and a "metric".',
     );
   }
-  if (labels.length > 0) file.note(`${named(labels)}: taken to tell series apart, and put in their names.`);
+  if (labels.length > 0) file.note(`${named(labels)}: taken for labels, and put in a series' name where they vary.`);
+  // What a label has throughout the start of the file tells no series apart.
+  const usual = header.map((_, i) => (sample.every((cells) => cells[i] === sample[0]?.[i]) ? sample[0]?.[i] : ''));
   if (ignored.length > 0) file.warn(`${named(ignored)}: not read, being neither the value nor a label.`);
   const numbers = sample.flatMap((cells) => measured.map((i) => numberIn(cells[i] ?? '')));
   const mark = given.decimal ?? provenDecimalMark(numbers);
@@ -66,7 +68,8 @@ export async function readMetricsCsv(file: InputFile, times: TimeReader, given: 
       throw new BadRow(`it has ${cells.length} cells under ${header.length} names`);
     const timeNs = times.read(time.map((i) => cells[i] ?? '').join(' '));
     if (component >= 0) required(cells[component]?.trim() || given.component, 'component');
-    const suffix = labelSuffix(Object.fromEntries(labels.flatMap((i) => (cells[i] ? [[header[i], cells[i]]] : []))));
+    const telling = labels.filter((i) => (cells[i] ?? '') !== usual[i]);
+    const suffix = labelSuffix(Object.fromEntries(telling.map((i) => [header[i], cells[i] ?? ''])));
     const rows: (SeriesName & { values: Measurements })[] = [];
     for (const i of measured) {
       file.row(`${at} (${header[i]})`, () => {

@@ -8,6 +8,7 @@ import { cloudwatchReader } from './cloudwatch.js';
 import { binaryFormat } from './foreign-formats.js';
 import { type Format, isDocumentFormat, recognise } from './formats.js';
 import { jaegerReader } from './jaeger.js';
+import { hasTime } from './logs/line-start.js';
 import { readLogLines } from './logs/lines.js';
 import { LogRows } from './logs/rows.js';
 import { readCsvLogs } from './logs/table.js';
@@ -76,7 +77,14 @@ export function telemetryReader(
       cloudwatch: () => eachDocument(file, cloudwatchReader(logs)),
       'csv-logs': () => readCsvLogs(logs),
       'json-logs': () => (isLaidOut ? eachDocument(file, readRecords) : readLogLines(logs)),
-      'plain-logs': () => readLogLines(logs),
+      async 'plain-logs'() {
+        await readLogLines(logs);
+        if (file.contents.rows.logs === 0 && file.firstUnread && !head.split('\n').some(hasTime)) {
+          throw new InputError(
+            `${file.path}: this is text of no known format, and no line of it has a date and time. No row of this file could be read. If these are logs, save them with their times, as "kubectl logs --timestamps" does.`,
+          );
+        }
+      },
     };
     await readers[format]();
   };

@@ -14,7 +14,7 @@ const spanSchema = z.object({
   id: z.string(),
   parentId: z.string().optional(),
   name: z.string().default(''),
-  kind: z.string().optional(),
+  kind: z.string().trim().toLowerCase().pipe(storedSpan.shape.kind.unwrap()).optional(),
   shared: z.boolean().optional(),
   timestamp: numeric.optional(),
   duration: z.coerce.number().nonnegative().optional(),
@@ -32,8 +32,8 @@ const SIDES = [
   { kind: 'server', begin: 'sr', end: 'ss', peer: 'ca' },
   { kind: 'producer', begin: 'ms', end: 'ws', peer: 'ma' },
   { kind: 'consumer', begin: 'mr', end: 'mr', peer: 'ma' },
-];
-const MARKS = SIDES.flatMap(({ begin, end, peer }) => [begin, end, peer]);
+] as const;
+const MARKS: string[] = SIDES.flatMap(({ begin, end, peer }) => [begin, end, peer]);
 
 /** A span of version 1 as spans of version 2: one for each side that it holds. */
 function halvesOf(span: ZipkinSpan): ZipkinSpan[] {
@@ -72,7 +72,7 @@ function halvesOf(span: ZipkinSpan): ZipkinSpan[] {
 function readSpan(file: InputFile, span: ZipkinSpan, given: Origin): void {
   const attributes: Attributes = flatten(span.tags);
   for (const [i, { value }] of span.annotations.entries()) attributes[`event.${i}.name`] = value;
-  const kind = storedSpan.shape.kind.safeParse(span.kind?.toLowerCase()).data ?? (span.shared ? 'server' : undefined);
+  const kind = span.kind ?? (span.shared ? 'server' : undefined);
   const remote = kind === 'client' || kind === 'producer' ? span.remoteEndpoint?.serviceName : undefined;
   const code = attributes['otel.status_code'];
   // Zipkin's tag holds the error's text, which may be empty.

@@ -32,7 +32,8 @@ const CHECKS = {
     const { assumptions } = await inferSystem({ traces: [at(name)], out: path('db.yaml') });
     const { components } = parse(readFileSync(path('db.yaml'), 'utf8'));
     expect(components.postgresql.kind).toBe('database');
-    expect(JSON.stringify(components.kiosk)).toContain('postgresql.query');
+    const { cpu_ms, wait_ms } = components.postgresql.operations.query;
+    expect([components.kiosk.operations.take_order.calls, cpu_ms + wait_ms]).toEqual([['postgresql.query'], 30]);
     expect(assumptions.join()).not.toContain('No span names a database');
   },
   async 'grafana-formatted-values'(name) {

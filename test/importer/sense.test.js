@@ -26,6 +26,7 @@ test.each([
   ["Grafana's query API", { results: { A: { frames: [] } } }],
   ["Prometheus's text format", '# HELP up Whether it is.\n# TYPE up gauge\nup 1\n'],
   ['--output json', `EVENTS\t1\t${START_S}000\tstream\tup\t${START_S}000\n`],
+  ['kubectl logs --timestamps', 'INFO:app:Page rendered\nINFO:app:Page rendered\n'],
   ['a web page', `<!DOCTYPE html>\n<p>${ISO}</p>`],
   ['Excel workbook', Buffer.from('PK\x03\x04\x14\0\0\0')],
   ['End its name in .gz', gzipSync(`${ISO} up`)],
@@ -74,8 +75,15 @@ test('it stops at a file that is mostly unread, unless told to go on, and warns 
 test('it stops where two series would become one', async () => {
   const files = { 'cpu.json': [series({ job: 'api' }, 1)], 'memory.json': [series({ job: 'api' }, 700)] };
   await expect(importing(files)).rejects.toThrow(/value of api has two values at 2 of its 2 times/);
+  files['memory.json'][0].values = [5, 65].map((s) => [START_S + s, '700']);
+  await expect(importing(files)).rejects.toThrow(/value of api takes its 4 values from different files by turns/);
   const two = [series({ __name__: 'a', job: 'api' }), series({ __name__: 'b', job: 'api' })];
   await expect(one(two, { metric: 'm' })).rejects.toThrow(/a and b would become one series/);
+});
+
+test('two spellings of one metric are warned of', async () => {
+  const { summary } = await one(`time,series,value\n${START_S},cpu,1\n${START_S + 1},CPU,2`);
+  expect(summary.files[0].warnings).toEqual([expect.stringContaining('"cpu" and "CPU" are taken for two metrics')]);
 });
 
 test("a fault's description under a misspelt name is warned of", async () => {
@@ -173,6 +181,13 @@ test.each([
     api,
     { 'api api hits{code=200}': [9, 8], 'api api hits{code=500}': [1] },
   ],
+  [
+    'counts of events',
+    table('time,event,n', 'in,3', 'out,2'),
+    api,
+    { 'api api n{event=in}': [3], 'api api n{event=out}': [2] },
+  ],
+  ['a column that never varies', table('time,env,n', 'prod,3', 'prod,2'), api, { 'api api n': [3, 2] }],
   ['the date apart', 'Date,Time,cpu\n2026-03-02,10:05:07,3', api, { 'api api cpu': [3] }],
   [
     "CloudWatch's console",

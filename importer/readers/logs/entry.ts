@@ -44,11 +44,11 @@ export function fieldsInText(text: string, given: RowSettings): Fields | undefin
 /** Takes the first field that holds a time. Failing that, the date and the clock may be in fields of their own. */
 export function takeTime(fields: Fields, times: TimeReader): bigint {
   const keys = fields.keysOf('time').filter((key) => fields.rest[key] !== '');
-  const apart = ['year', 'month', 'date', 'day', 'time'].flatMap((name) => fields.peek(name) ?? []);
+  const apart = () => ['year', 'month', 'date', 'day', 'time'].flatMap((name) => fields.peek(name) ?? []).join(' ');
   let problem: BadRow | undefined;
-  for (const key of [...keys, ...(apart.length > 1 ? [undefined] : [])]) {
+  for (const key of keys.length > 0 ? [...keys, undefined] : []) {
     try {
-      const timeNs = times.read(key === undefined ? apart.join(' ') : fields.rest[key]);
+      const timeNs = times.read(key === undefined ? apart() : fields.rest[key]);
       for (const used of key === undefined ? keys : [key]) fields.takeKey(used);
       return timeNs;
     } catch (error) {

@@ -17,35 +17,45 @@ const FIELDS = {
   trace: 'traceid ddtraceid oteltraceid',
 };
 type Field = keyof typeof FIELDS;
-const NAMES = new Map(Object.entries(FIELDS).map(([field, names]) => [field, names.split(/\s+/)]));
+const ROLES = new Map(
+  Object.entries(FIELDS).flatMap(([field, names]) =>
+    names.split(/\s+/).map((name, rank) => [name, { field, rank }] as const),
+  ),
+);
 
 export function isNameOf(field: Field, key: string): boolean {
-  return NAMES.get(field)?.includes(plainKey(key)) ?? false;
+  return ROLES.get(plainKey(key))?.field === field;
 }
 
 /** The fields of one log record. What is not taken out of it is left as its attributes. */
 export class Fields {
-  private readonly keys: Map<string, string>;
+  /** The keys that have a usual name, the likeliest first. */
+  private readonly known: { key: string; field: string; rank: number }[] = [];
 
   constructor(
     readonly rest: Attributes,
     private readonly stated: RowSettings['fields'] = {},
   ) {
-    this.keys = new Map(Object.keys(rest).map((key) => [plainKey(key), key]));
+    for (const key of Object.keys(rest)) {
+      const role = ROLES.get(plainKey(key));
+      // "line" is as often a place in the source.
+      if (role && !(/^line$/i.test(key) && /^\d+$/.test(String(rest[key])))) this.known.unshift({ key, ...role });
+    }
+    this.known.sort((a, b) => a.rank - b.rank);
   }
 
   /** The keys that may hold a field. */
   keysOf(field: Field): string[] {
     const stated = field === 'trace' ? undefined : this.stated?.[field];
-    const keys = stated ? [stated] : (NAMES.get(field) ?? []).flatMap((name) => this.keys.get(name) ?? []);
-    // "line" is as often a place in the source.
-    const isPlace = (key: string) => /^line$/i.test(key) && /^\d+$/.test(String(this.rest[key]));
-    return keys.filter((key) => Object.hasOwn(this.rest, key) && !isPlace(key));
+    const keys = stated ? [stated] : this.known.filter((known) => known.field === field).map(({ key }) => key);
+    return keys.filter((key) => Object.hasOwn(this.rest, key));
   }
 
   /** The value under a name that has no case or punctuation. */
   peek(name: string): string | undefined {
-    return this.rest[this.keys.get(name) ?? '']?.toString();
+    return Object.entries(this.rest)
+      .find(([key]) => plainKey(key) === name)?.[1]
+      .toString();
   }
 
   take(field: Field, prefers: (value: string) => boolean = Boolean): string | undefined {

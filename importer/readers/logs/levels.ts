@@ -9,7 +9,8 @@ const LEVELS: [LogLine['level'], RegExp][] = [
 
 /** A level by any of its usual names, or by its number in pino and bunyan. */
 export function levelOf(name: string | undefined): LogLine['level'] {
-  return LEVELS.find(([, pattern]) => pattern.test(name ?? ''))?.[0] ?? 'unknown';
+  const word = name?.trim() ?? '';
+  return LEVELS.find(([, pattern]) => pattern.test(word))?.[0] ?? 'unknown';
 }
 
 const LEVEL_WORD = 'trace|debug|info|notice|warn(?:ing)?|error|fatal|critical|severe|panic';

@@ -16,7 +16,7 @@ const TRACE_LINE =
   /^(?:\s|Caused by|Traceback|During handling|The above|goroutine |[\w.$/]*(?:Exception|Error)\b|[\w./]+\(|[}\]]|-----|[\w+/=]{40,}$)/;
 /** What logcli and Grafana print above the lines. */
 const COMMON_LABELS = /^(?:[\d/]{10} [\d:]{8} )?Common labels: (\{.*\})$/;
-const LOGCLI_REQUEST = /^(?:[\d/]{10} [\d:]{8} )?https?:\/\/\S+\/loki\/api\/v1\/query/;
+const LOGCLI_REQUEST = /^(?:[\d/]{10} [\d:]{8} )?https?:\/\/\S+\/api\/(?:v1|prom)\/query/;
 const CRI = /^std(?:out|err) ([FP])(?: |$)/;
 
 interface Entry {

@@ -118,7 +118,10 @@ export class LogRows {
 
   private levelOf(name: string): LogLine['level'] {
     const { levels = {} } = this.given;
-    return (Object.hasOwn(levels, name) && levels[name]) || levelOf(name);
+    if (Object.hasOwn(levels, name)) return levels[name] ?? 'unknown';
+    if (/^[1-6]0$/.test(name))
+      this.file.note('Numbers are read as the levels of pino, where 30 is info. "levels" overrides it.');
+    return levelOf(name);
   }
 }
 

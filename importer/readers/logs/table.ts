@@ -1,14 +1,17 @@
 import { BadRow } from '../../files/bad-row.js';
-import { eachTableRow, type Table, tableOf } from '../../files/table.js';
+import { eachTableRow, isTimeColumn, plainKey, type Table, tableOf } from '../../files/table.js';
 import { isWords } from '../metric-columns.js';
 import { isNameOf } from './fields.js';
 import type { LogRows } from './rows.js';
 
 /** Whether a table has a column of messages, and not just a remark here and there. */
 export function holdsLogs({ header, sample }: Table): boolean {
-  return header.some(
-    (name, i) => isNameOf('message', name) && 2 * sample.filter((cells) => isWords(cells[i])).length >= sample.length,
-  );
+  const isMostlyWords = (i: number) => 2 * sample.filter((cells) => isWords(cells[i])).length >= sample.length;
+  const messages = [...header.keys()].filter((i) => isNameOf('message', header[i] ?? ''));
+  if (messages.length > 0 && header.some((name, i) => isNameOf('level', name) && isMostlyWords(i))) return true;
+  // Beside numbers, "event" is what they count.
+  const hasNumbers = header.some((name, i) => name && !isTimeColumn(name) && !isMostlyWords(i));
+  return messages.some((i) => isMostlyWords(i) && !(hasNumbers && plainKey(header[i] ?? '') === 'event'));
 }
 
 /** Reads a table with a log entry in each row. */
