@@ -1,4 +1,4 @@
-// Joins the commands' definitions into one file, since loading dozens would be a third of the time that --help takes.
+// Joins the program and its commands into one file, since loading dozens would be a third of the time that --help takes.
 import { readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -7,6 +7,7 @@ import { build } from 'esbuild';
 const cli = fileURLToPath(new URL('../dist/cli', import.meta.url));
 const files = readdirSync(join(cli, 'commands')).filter((file) => file.endsWith('.js'));
 const imports = files.map((file, i) => `import command${i} from './commands/${file}';`);
+const commandList = `${imports.join('\n')}\nexport const COMMANDS = [${files.map((_, i) => `command${i}`)}];`;
 
 /** What a command loads when it runs stays outside, and so does the terminal, whose Ctrl-C signal main.js shares. */
 function leaveOutside({ path, kind, resolveDir }) {
@@ -16,15 +17,19 @@ function leaveOutside({ path, kind, resolveDir }) {
 
 await build({
   absWorkingDir: cli,
-  stdin: {
-    contents: `${imports.join('\n')}\nexport const COMMANDS = [${files.map((_, i) => `command${i}`)}];`,
-    resolveDir: cli,
-  },
-  outfile: 'command-list.js',
+  entryPoints: ['program.js'],
+  outfile: 'program.js',
+  allowOverwrite: true,
   bundle: true,
   packages: 'external',
   format: 'esm',
   platform: 'node',
-  plugins: [{ name: 'leave-outside', setup: (bundler) => bundler.onResolve({ filter: /^\./ }, leaveOutside) }],
+  plugins: [
+    { name: 'leave-outside', setup: (bundler) => bundler.onResolve({ filter: /^\./ }, leaveOutside) },
+    {
+      name: 'list-commands',
+      setup: (bundler) => bundler.onLoad({ filter: /command-list\.js$/ }, () => ({ contents: commandList })),
+    },
+  ],
   logLevel: 'warning',
 });
