@@ -9,4 +9,6 @@ export async function tuneHeapForCases(): Promise<void> {
   setFlagsFromString('--heap-growing-percent=100');
   setFlagsFromString('--no-allocation-site-pretenuring');
   setFlagsFromString('--no-parallel-scavenge');
+  // A larger young heap lets more of a run's requests end before they are copied.
+  setFlagsFromString('--max-semi-space-size=32');
 }

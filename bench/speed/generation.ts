@@ -1,11 +1,18 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { FIRST_RELEASE } from './first-release.js';
 import { megabytes, type Row, times } from './row.js';
 
 const STANDARD_CASES = 486;
+const LEAST_TIMES_REAL = 420;
+/** The first release's speed on the machine that the target was set for. */
+const RELEASED_TIMES_REAL = 330;
 
 export const realTime: Row = async (testbeds) => {
   const { testbed, seconds, cases } = await testbeds.standard(1);
+  const released = await testbeds.standardOfFirstRelease();
+  if (released.testbed.fingerprint !== testbed.fingerprint) throw new Error(`${FIRST_RELEASE} made another testbed`);
+  const leastGain = LEAST_TIMES_REAL / RELEASED_TIMES_REAL;
   let evidenceS = 0;
   for (const { case_id } of testbed.index) {
     const { start, end } = testbed.evidence(case_id).task.window;
@@ -15,9 +22,16 @@ export const realTime: Row = async (testbeds) => {
     {
       work: 'Evidence time over wall time, one worker',
       measured: times(evidenceS / seconds),
-      target: '300× or more',
-      met: evidenceS / seconds >= 300,
+      target: `${LEAST_TIMES_REAL}× or more`,
+      met: evidenceS / seconds >= LEAST_TIMES_REAL,
       basis: `${cases} standard cases in ${seconds.toFixed(1)} s`,
+    },
+    {
+      work: `The same testbed, against ${FIRST_RELEASE}`,
+      measured: times(released.seconds / seconds),
+      target: `${times(leastGain)} or more`,
+      met: released.seconds / seconds >= leastGain,
+      basis: `${released.seconds.toFixed(1)} s there, ${times(evidenceS / released.seconds)} real time`,
     },
   ];
 };

@@ -21,7 +21,7 @@ export const moreCases: Row = async (testbeds) => {
 export const memory: Row = async (testbeds) => {
   const [few, many] = await testbeds.growth();
   const run = ({ dir }: Made) =>
-    costOf('run', dir, '--agent', 'n-sigma', '--partition', 'all', '--workers', '2', '--out', `${dir}-run`);
+    costOf(['run', dir, '--agent', 'n-sigma', '--partition', 'all', '--workers', '2', '--out', `${dir}-run`]);
   const figure = (doing: string, small: Cost, large: Cost): Figure => ({
     work: `Peak memory, ${doing} ${many.cases} cases`,
     measured: `${megabytes(large.peakBytes)}, ${times(large.peakBytes / small.peakBytes)}`,

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PublicTestbed } from '../../contract/testbed.js';
+import { buildFirstRelease } from './first-release.js';
 import { type Cost, costOf } from './timed.js';
 
 export interface Sizes {
@@ -42,6 +43,12 @@ export class Testbeds {
     return this.generate('standard', this.sizes.standardCases, workers);
   }
 
+  /** The same cases on one worker, made by the first release. */
+  async standardOfFirstRelease(): Promise<Made> {
+    const bin = await buildFirstRelease(join(this.scratchDir, 'first-release'));
+    return this.generate('standard', this.sizes.standardCases, 1, bin);
+  }
+
   async standardToRead(): Promise<PublicTestbed> {
     return this.givenStandard ? new PublicTestbed(this.givenStandard) : (await this.standard(2)).testbed;
   }
@@ -55,13 +62,13 @@ export class Testbeds {
     return [await this.generate(spec, growthCases, 2), await this.generate(spec, 10 * growthCases, 2)];
   }
 
-  private generate(spec: string, cases: number, workers: number): Promise<Made> {
-    const key = [spec, cases, workers].join();
+  private generate(spec: string, cases: number, workers: number, bin?: string): Promise<Made> {
+    const key = [spec, cases, workers, bin].join();
     const dir = join(this.scratchDir, `testbed-${this.made.size}`);
     const flags = ['--spec', spec, '--cases', `${cases}`, '--workers', `${workers}`, '--seed', this.seed, '--out', dir];
     const made =
       this.made.get(key) ??
-      costOf('generate', ...flags).then((cost) => ({ ...cost, dir, cases, testbed: new PublicTestbed(dir) }));
+      costOf(['generate', ...flags], bin).then((cost) => ({ ...cost, dir, cases, testbed: new PublicTestbed(dir) }));
     this.made.set(key, made);
     return made;
   }

@@ -15,8 +15,8 @@ export async function secondsOf(program: string, args: string[], options: Option
 }
 
 /** Runs the command as a user would, in a process of its own. */
-export async function costOf(...args: string[]): Promise<Cost> {
+export async function costOf(args: string[], bin = BIN): Promise<Cost> {
   const preload = new URL('print-peak-memory.js', import.meta.url).href;
-  const { durationMs, stdout } = await execa(process.execPath, ['--import', preload, BIN, ...args], { lines: true });
+  const { durationMs, stdout } = await execa(process.execPath, ['--import', preload, bin, ...args], { lines: true });
   return { seconds: durationMs / 1000, peakBytes: Number(stdout.at(-1)) };
 }

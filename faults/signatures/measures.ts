@@ -2,7 +2,9 @@ import { meanOrNull, observedQuantile } from '../../contract/averages.js';
 import { METRIC_NAMES } from '../../contract/metrics.js';
 import type { CallMeasure, MetricCondition } from '../../contract/signature.js';
 import type { Sample } from '../../simulator/recording.js';
+import type { SpanTable } from '../../simulator/span-table.js';
 import type { Period } from './period.js';
+import { RowIndex } from './row-index.js';
 
 /** With fewer calls than this, a measure of them is unknown. */
 const LEAST_CALLS = 6;
@@ -27,6 +29,56 @@ export function measureMetric(samples: readonly Sample[], { metric, per, stat }:
   return divisor ? value / divisor : null;
 }
 
+/** The calls on one link, as rows of a table. `code` is the status that a condition asks about, if any. */
+interface Calls {
+  spans: SpanTable;
+  rows: readonly number[];
+  code: string | undefined;
+}
+
+const codeOf = ({ spans }: Calls, row: number) => spans.shape(row).code;
+
+/** A call's part in a measure: its value, or NaN if it has none. `answer` is the row of its server span, or -1. */
+type PerCall = (calls: Calls, call: number, answer: number) => number;
+
+const networkMs: PerCall = ({ spans }, call, answer) =>
+  answer < 0 ? Number.NaN : (spans.durationUs(call) - spans.durationUs(answer)) / 1000;
+
+/** A measure is a quantile of its calls' values or, with none given, their mean. */
+const MEASURES: Record<Exclude<CallMeasure, 'per_request'>, { of: PerCall; quantile?: number; needsAnswers?: true }> = {
+  duration_p90_ms: { of: ({ spans }, call) => spans.durationUs(call) / 1000, quantile: 0.9 },
+  error_share: {
+    of: (calls, call) => Number(calls.code ? codeOf(calls, call) === calls.code : codeOf(calls, call) !== null),
+  },
+  retry_share: { of: ({ spans }, call) => Number(spans.shape(call).attempt > 1) },
+  unanswered_share: {
+    of: (calls, call, answer) => Number(answer < 0 && codeOf(calls, call) === 'DEADLINE_EXCEEDED'),
+    needsAnswers: true,
+  },
+  misread_share: {
+    of: (calls, call, answer) =>
+      Number(codeOf(calls, call) === 'INTERNAL' && answer >= 0 && codeOf(calls, answer) === null),
+    needsAnswers: true,
+  },
+  network_p25_ms: { of: networkMs, quantile: 0.25, needsAnswers: true },
+  network_p90_ms: { of: networkMs, quantile: 0.9, needsAnswers: true },
+  clock_offset_ms: {
+    of: ({ spans }, call, answer) => (answer < 0 ? Number.NaN : (spans.startUs(answer) - spans.startUs(call)) / 1000),
+    quantile: 0.25,
+    needsAnswers: true,
+  },
+};
+
+function perRequest({ spans, rows }: Calls): number {
+  const parents = new RowIndex(rows.length);
+  let [firstAttempts, requests] = [0, 0];
+  for (const row of rows) {
+    if (spans.shape(row).attempt === 1) firstAttempts++;
+    if (parents.set(spans.parent(row), row)) requests++;
+  }
+  return firstAttempts / requests;
+}
+
 /** A measure of the traced calls on one link; null if it is not known. */
 export function measureCalls(
   period: Period,
@@ -35,43 +87,23 @@ export function measureCalls(
   measure: CallMeasure,
   code?: string,
 ): number | null {
-  const calls = period.calls.get(from)?.get(to) ?? [];
-  if (calls.length < LEAST_CALLS) return null;
-  const { spans } = period;
-  const codeOf = (row: number) => spans.shape(row).code;
-  const shareWhere = (holds: (call: number, place: number) => boolean) => calls.filter(holds).length / calls.length;
-  if (measure === 'duration_p90_ms')
-    return observedQuantile(
-      calls.map((call) => spans.durationUs(call) / 1000),
-      0.9,
-    );
-  if (measure === 'error_share') return shareWhere((call) => (code ? codeOf(call) === code : codeOf(call) !== null));
-  if (measure === 'retry_share') return shareWhere((call) => spans.shape(call).attempt > 1);
-  if (measure === 'per_request') {
-    const firstAttempts = calls.filter((call) => spans.shape(call).attempt === 1);
-    return firstAttempts.length / new Set(calls.map((call) => spans.parent(call))).size;
+  const rows = period.calls.get(from)?.get(to) ?? [];
+  if (rows.length < LEAST_CALLS) return null;
+  const calls = { spans: period.spans, rows, code };
+  if (measure === 'per_request') return perRequest(calls);
+  const { of, quantile, needsAnswers } = MEASURES[measure];
+  // Setting a call beside its answer says nothing if the callee records no spans at all.
+  if (needsAnswers && !period.served.has(to)) return null;
+  const answers = needsAnswers ? period.answersOn(from, to) : null;
+  const values = new Float64Array(quantile === undefined ? 0 : rows.length);
+  let [known, total] = [0, 0];
+  for (let i = 0; i < rows.length; i++) {
+    const value = of(calls, rows[i] as number, answers?.[i] ?? -1);
+    if (Number.isNaN(value)) continue;
+    if (quantile === undefined) total += value;
+    else values[known] = value;
+    known++;
   }
-
-  // The rest set a call beside its answer, which says nothing if the callee records no spans at all.
-  if (!period.served.has(to)) return null;
-  const answers = period.answersOn(from, to);
-  if (measure === 'unanswered_share')
-    return shareWhere((call, place) => codeOf(call) === 'DEADLINE_EXCEEDED' && answers[place] === undefined);
-  if (measure === 'misread_share')
-    return shareWhere((call, place) => {
-      const answer = answers[place];
-      return codeOf(call) === 'INTERNAL' && answer !== undefined && codeOf(answer) === null;
-    });
-  const differenceUs = (call: number, answer: number) =>
-    measure === 'clock_offset_ms'
-      ? spans.startUs(answer) - spans.startUs(call)
-      : spans.durationUs(call) - spans.durationUs(answer);
-  const differences: number[] = [];
-  calls.forEach((call, place) => {
-    const answer = answers[place];
-    if (answer !== undefined) differences.push(differenceUs(call, answer) / 1000);
-  });
-  return differences.length < LEAST_CALLS
-    ? null
-    : observedQuantile(differences, measure === 'network_p90_ms' ? 0.9 : 0.25);
+  if (known < LEAST_CALLS) return null;
+  return quantile === undefined ? total / known : observedQuantile(values.subarray(0, known), quantile);
 }

@@ -61,10 +61,12 @@ function movedMetrics(after: Period, reference: Period): ChangedSignals['metrics
 }
 
 function tallyLogs(period: Period, component: string): Map<string, number> {
+  const messages = new Map<string, number>();
+  for (const { message } of period.logs.get(component) ?? []) messages.set(message, (messages.get(message) ?? 0) + 1);
   const counts = new Map<string, number>();
-  for (const { message } of period.logs.get(component) ?? []) {
+  for (const [message, count] of messages) {
     const pattern = logPattern(message);
-    counts.set(pattern, (counts.get(pattern) ?? 0) + 1);
+    counts.set(pattern, (counts.get(pattern) ?? 0) + count);
   }
   return counts;
 }
@@ -87,14 +89,21 @@ interface SpanSums {
 
 function tallySpans(period: Period, component: string): Map<string, SpanSums> {
   const sums = new Map<string, SpanSums>();
+  const { spans } = period;
+  const byShape = new Array<SpanSums | null>(spans.shapes.length).fill(null);
   const groups = [period.served.get(component) ?? [], ...(period.calls.get(component)?.values() ?? [])];
   for (const group of groups) {
     for (const row of group) {
-      const { name, code } = period.spans.shape(row);
-      const sum = sums.get(name) ?? { count: 0, errors: 0, totalMs: 0 };
-      if (sum.count++ === 0) sums.set(name, sum);
-      if (code) sum.errors++;
-      sum.totalMs += period.spans.durationUs(row) / 1000;
+      const { name, code } = spans.shape(row);
+      let sum = byShape[spans.shapeOf(row)];
+      if (!sum) {
+        sum = sums.get(name) ?? { count: 0, errors: 0, totalMs: 0 };
+        sums.set(name, sum);
+        byShape[spans.shapeOf(row)] = sum;
+      }
+      sum.count++;
+      if (code !== null) sum.errors++;
+      sum.totalMs += spans.durationUs(row) / 1000;
     }
   }
   return sums;

@@ -1,5 +1,6 @@
 import type { EventRecord, Sample } from '../../simulator/recording.js';
 import type { SpanTable } from '../../simulator/span-table.js';
+import { RowIndex } from './row-index.js';
 
 /** A log line, and the event that it tells of. */
 export interface SeenLog extends Pick<EventRecord, 'timeUs' | 'component' | 'event' | 'params' | 'peer'> {
@@ -13,10 +14,13 @@ export interface Telemetry {
   spans: SpanTable;
 }
 
-function add<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
-  const group = groups.get(key);
-  if (group) group.push(value);
-  else groups.set(key, [value]);
+function groupOf<K, V>(groups: Map<K, V[]>, key: K): V[] {
+  let group = groups.get(key);
+  if (!group) {
+    group = [];
+    groups.set(key, group);
+  }
+  return group;
 }
 
 function nested<V>(groups: Map<string, Map<string, V[]>>, key: string): Map<string, V[]> {
@@ -44,28 +48,22 @@ export class Period {
   /** The rows of server spans, by component. */
   readonly served = new Map<string, number[]>();
   private readonly measured = new Map<string, number | null>();
-  private readonly answers = new Map<string, Map<string, (number | undefined)[]>>();
+  private readonly answers = new Map<string, Map<string, Int32Array>>();
 
   constructor(telemetry: Telemetry, fromUs: number, toUs: number) {
     this.minutes = (toUs - fromUs) / 60e6;
     for (const sample of telemetry.samples) {
       if (sample.timeUs > fromUs && sample.timeUs <= toUs)
-        add(nested(this.samples, sample.component), sample.instance, sample);
+        groupOf(nested(this.samples, sample.component), sample.instance).push(sample);
     }
     for (const line of telemetry.logs) {
       if (line.timeUs < fromUs || line.timeUs >= toUs) continue;
-      add(this.logs, line.component, line);
-      if (line.peer) add(this.logsAbout, line.peer, line);
+      groupOf(this.logs, line.component).push(line);
+      if (line.peer) groupOf(this.logsAbout, line.peer).push(line);
     }
     const { spans } = telemetry;
     this.spans = spans;
-    for (let row = 0; row < spans.length; row++) {
-      const startUs = spans.startUs(row);
-      if (startUs < fromUs || startUs + spans.durationUs(row) > toUs) continue;
-      const { component, peer } = spans.shape(row);
-      if (peer) add(nested(this.calls, component), peer, row);
-      else add(this.served, component, row);
-    }
+    this.groupSpans(fromUs, toUs);
   }
 
   /** Many signatures ask for the same measure, so each is worked out once. */
@@ -74,20 +72,43 @@ export class Period {
     return this.measured.get(name) ?? null;
   }
 
-  /** The row of the server span that answers each call on a link, in the order of the calls. */
-  answersOn(from: string, to: string): (number | undefined)[] {
-    let byCaller = this.answers.get(to);
-    if (!byCaller) {
-      const byCall = new Map<number, number>();
-      for (const row of this.served.get(to) ?? []) byCall.set(this.spans.parent(row), row);
-      byCaller = new Map(
-        [...this.calls].map(([caller, own]) => [
-          caller,
-          (own.get(to) ?? []).map((row) => byCall.get(this.spans.id(row))),
-        ]),
-      );
-      this.answers.set(to, byCaller);
+  /** The row of the server span that answers each call on a link, or -1, in the order of the calls. */
+  answersOn(from: string, to: string): Int32Array {
+    const byCaller = this.answers.get(to) ?? this.answersOf(to);
+    this.answers.set(to, byCaller);
+    return byCaller.get(from) ?? new Int32Array();
+  }
+
+  private answersOf(callee: string): Map<string, Int32Array> {
+    const { spans } = this;
+    const served = this.served.get(callee) ?? [];
+    const byCall = new RowIndex(served.length);
+    for (const row of served) byCall.set(spans.parent(row), row);
+    const byCaller = new Map<string, Int32Array>();
+    for (const [caller, own] of this.calls) {
+      const calls = own.get(callee);
+      if (!calls) continue;
+      const answers = new Int32Array(calls.length);
+      for (let i = 0; i < calls.length; i++) answers[i] = byCall.get(spans.id(calls[i] as number));
+      byCaller.set(caller, answers);
     }
-    return byCaller.get(from) ?? [];
+    return byCaller;
+  }
+
+  private groupSpans(fromUs: number, toUs: number): void {
+    const { spans } = this;
+    const byShape = new Array<number[] | null>(spans.shapes.length).fill(null);
+    for (let row = 0; row < spans.length; row++) {
+      const startUs = spans.startUs(row);
+      if (startUs < fromUs || startUs + spans.durationUs(row) > toUs) continue;
+      const shape = spans.shapeOf(row);
+      let group = byShape[shape];
+      if (!group) {
+        const { component, peer } = spans.shape(row);
+        group = peer ? groupOf(nested(this.calls, component), peer) : groupOf(this.served, component);
+        byShape[shape] = group;
+      }
+      group.push(row);
+    }
   }
 }

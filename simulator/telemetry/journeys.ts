@@ -2,7 +2,7 @@ import { USERS } from '../../contract/telemetry.js';
 import { type Recording, type Sample, userRequests } from '../recording.js';
 import type { Stage } from '../stage.js';
 import { emptyHistogram, observe } from './histogram.js';
-import { requestValues, toColumns } from './scrape.js';
+import { emptyRow, putRequests } from './scrape.js';
 
 /** The journeys' metrics as users saw them, made from the root spans. A runtime adds these to its samples. */
 export function journeySamples({ system, durationUs, scrapeEveryUs }: Stage, recording: Recording): Sample[] {
@@ -28,7 +28,7 @@ export function journeySamples({ system, durationUs, scrapeEveryUs }: Stage, rec
         errors: sum.errors + errors,
       };
       const counters = { process: sum, platform: null };
-      const values = toColumns(requestValues(latencies, errors, scrapeEveryUs));
+      const values = putRequests(emptyRow(), latencies, errors, scrapeEveryUs);
       samples.push({ timeUs: (i + 1) * scrapeEveryUs, component: USERS, instance, values, counters });
     }
   }
