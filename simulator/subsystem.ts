@@ -75,6 +75,7 @@ export function struckShare<Key extends string>(
   name: string,
 ): number {
   let struck = 0;
+  if (layers.length === 0) return struck;
   for (const rule of layers) if (covers(rule[key], name)) struck = either(struck, rule.share);
   return struck;
 }

@@ -1,14 +1,15 @@
 import { type Call, type Step, splitEndpoint } from '../../contract/system.js';
 import { chance, mix, Purpose } from '../draws.js';
-import { type Behaviour, type Host, Signal, until } from '../effects.js';
-import { FAILURES, type Failure, failed, type Reply } from '../failures.js';
+import { type Behaviour, type Host, type Outgoing, Signal, until } from '../effects.js';
+import { FAILURES, type Failure, failed } from '../failures.js';
 import { firstAttempt, retry } from '../subsystems/policy.js';
 import type { Link } from './link.js';
 import type { Links } from './links.js';
+import { destinationOf } from './names.js';
 import type { Job } from './role.js';
 
-interface PlannedCall {
-  spec: Call;
+/** Every call has all these keys, in one order, so that one compiled path serves them all. */
+interface PlannedCall extends Pick<Call, 'call' | 'probability' | 'times' | 'optional' | 'uses'> {
   link: Link;
   operation: string;
   /** Its place in the plan, which keys its draws. */
@@ -24,9 +25,10 @@ const BRANCH_GRACE_US = 1_000_000;
 
 export function planCalls(steps: Step[], links: Links): CallPlan {
   let places = 0;
-  const plan = (spec: Call): PlannedCall => {
-    const [peer, operation] = splitEndpoint(spec.call);
-    return { spec, link: links.to(peer), operation, place: places++, onMiss: (spec.on_miss ?? []).map(plan) };
+  const plan = ({ call, probability, times, optional, uses, on_miss = [] }: Call): PlannedCall => {
+    const { peer, operation } = destinationOf(call);
+    const link = links.to(peer);
+    return { call, probability, times, optional, uses, link, operation, place: places++, onMiss: on_miss.map(plan) };
   };
   return steps.map((step) => ('parallel' in step ? step.parallel.map(plan) : [plan(step)]));
 }
@@ -56,28 +58,43 @@ function* runBranch(call: PlannedCall, job: Job, fork: Fork): Behaviour {
   if (--fork.unfinished === 0) fork.joined.fire();
 }
 
-function* runCall({ spec, link, operation, place, onMiss }: PlannedCall, job: Job): Behaviour<Failure | null> {
-  const { trace, input, deadlineUs } = job.request;
-  const key = mix(job.span, place);
-  if (spec.probability < 1 && !chance(key, Purpose.Branch, spec.probability)) return null;
-  const times = spec.times * link.terms.repeats;
-  const wrongSource = spec.uses !== undefined && job.wrong?.includes(spec.uses) ? spec.uses : null;
-  const flaw = wrongSource ? 'value' : 'none';
-  const field = wrongSource ? splitEndpoint(wrongSource)[1] : '';
+function* runCall(planned: PlannedCall, job: Job): Behaviour<Failure | null> {
+  const { link } = planned;
+  const key = mix(job.span, planned.place);
+  if (planned.probability < 1 && !chance(key, Purpose.Branch, planned.probability)) return null;
+  const times = planned.times * link.terms.repeats;
+  const field = wrongField(planned, job);
   for (let i = 0; i < times; i++) {
-    const outgoing = { operation, trace, key: mix(key, i), input, deadlineUs, flaw, field, parent: job.span } as const;
-    let reply: Reply = yield* firstAttempt(link, outgoing);
+    const outgoing = outgoingOf(planned, job, mix(key, i), field);
+    const sent = link.sendAtOnce(outgoing);
+    let reply = sent ? link.settle(sent, yield sent.effect) : yield* firstAttempt(link, outgoing);
     if (failed(reply)) reply = yield* retry(link, outgoing, reply);
     if (reply === 'ok') continue;
-    if (reply === 'wrong') job.wrong = [...(job.wrong ?? []), spec.call];
+    if (reply === 'wrong') job.wrong = [...(job.wrong ?? []), planned.call];
     else if (reply === 'miss') {
-      for (const fallback of onMiss) {
-        const failure = yield* runCall(fallback, job);
-        if (failure && !spec.optional) return failure;
-      }
-    } else return spec.optional ? null : passedUp(reply);
+      const failure = yield* runFallbacks(planned, job);
+      if (failure) return failure;
+    } else return planned.optional ? null : passedUp(reply);
   }
   return null;
+}
+
+function* runFallbacks({ onMiss, optional }: PlannedCall, job: Job): Behaviour<Failure | null> {
+  for (const fallback of onMiss) {
+    const failure = yield* runCall(fallback, job);
+    if (failure && !optional) return failure;
+  }
+  return null;
+}
+
+/** The field in which a call passes on an earlier call's wrong value, or nothing. */
+function wrongField({ uses }: PlannedCall, { wrong }: Job): string {
+  return uses !== undefined && wrong?.includes(uses) ? splitEndpoint(uses)[1] : '';
+}
+
+function outgoingOf({ operation }: PlannedCall, { request, span }: Job, key: number, field: string): Outgoing {
+  const { trace, input, deadlineUs } = request;
+  return { operation, trace, key, input, deadlineUs, flaw: field === '' ? 'none' : 'value', field, parent: span };
 }
 
 /** A caller is told only whether trying again might help. */

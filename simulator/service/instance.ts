@@ -48,8 +48,10 @@ export class Instance {
     this.links = new Links(process);
     this.exports = new BulkExports(process);
     this.role = roleOf(process, this.links);
-    for (const [name, operation] of Object.entries(process.spec.operations)) {
-      const plan = planCalls(operation.calls, this.links);
+    for (const [name, { cpu_ms, wait_ms, spread, writes, calls }] of Object.entries(process.spec.operations)) {
+      // In one shape, however it was written or parsed.
+      const operation = { cpu_ms, wait_ms, spread, writes, calls };
+      const plan = planCalls(calls, this.links);
       const [served, consumed] = [this.spansOf(name, 'server'), this.spansOf(name, 'consumer')];
       this.endpoints.set(name, { operation, plan, served, consumed });
     }

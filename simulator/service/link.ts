@@ -1,13 +1,14 @@
-import { componentOf, instancesOf } from '../../contract/system.js';
+import { componentOf } from '../../contract/system.js';
 import { choice, mix, Purpose } from '../draws.js';
-import { type Behaviour, call, type Outgoing, type Request, wait } from '../effects.js';
-import { codeOf, failed, type Reply } from '../failures.js';
+import { type Behaviour, call, type Effect, type Outgoing, type Request, wait } from '../effects.js';
+import { codeOf, type Failure, failed, type Reply } from '../failures.js';
 import type { SpanWriter } from '../span-table.js';
 import { type admission, isRevoked } from '../subsystems/admission.js';
 import { Breaker, type breaker } from '../subsystems/breaker.js';
 import { type network, unsendable } from '../subsystems/network.js';
 import { type Caller, type policy, type Terms, termsOf } from '../subsystems/policy.js';
 import type { Pools, pools } from '../subsystems/pools.js';
+import { addressesOf } from './names.js';
 import type { Process } from './process.js';
 import type { Slots } from './slots.js';
 
@@ -15,6 +16,19 @@ export type Client = Process<typeof admission & typeof breaker & typeof network 
 
 /** How long it takes to learn that a call cannot even be sent. */
 const UNSENT_US = 1500;
+
+/** An attempt that holds a connection and is under way. */
+interface Sent {
+  effect: Effect;
+  outgoing: Outgoing;
+  attempt: number;
+  key: number;
+  startUs: number;
+  stampUs: number;
+  /** Whether the request's deadline comes before the attempt's timeout. */
+  cutShort: boolean;
+  unsent: Failure | null;
+}
 
 /** One instance's way to one peer. It makes single attempts; the retry policy is above it. */
 export class Link implements Caller {
@@ -31,7 +45,7 @@ export class Link implements Caller {
     private readonly pools: Pools,
   ) {
     this.terms = termsOf(process, peer);
-    this.instances = instancesOf(process.system, peer);
+    this.instances = addressesOf(process.system, peer);
     this.pool = pools.to(peer);
     this.breaker = process.spec.client.breaker ? new Breaker(process, peer) : null;
   }
@@ -41,29 +55,49 @@ export class Link implements Caller {
   }
 
   *attempt(outgoing: Outgoing, attempt: number): Behaviour<Reply> {
-    const { process, pool } = this;
-    const { host } = process;
+    const { host } = this.process;
     if (this.breaker && !this.breaker.allows(host.nowUs())) return 'breaker';
-    const timeoutUs = Math.round(1000 * this.terms.timeoutMs);
-    if (!pool.take() && !(yield* pool.queue(Math.min(timeoutUs, outgoing.deadlineUs - host.nowUs())))) return 'pool';
+    const { timeoutUs } = this.terms;
+    if (!this.pool.take() && !(yield* this.pool.queue(Math.min(timeoutUs, outgoing.deadlineUs - host.nowUs()))))
+      return 'pool';
+    const sent = this.send(outgoing, attempt, timeoutUs);
+    return this.settle(sent, yield sent.effect);
+  }
 
-    const key = mix(outgoing.key, attempt);
-    const startUs = host.nowUs();
-    const stampUs = process.stamp(startUs);
-    const allowedUs = Math.min(timeoutUs, outgoing.deadlineUs - startUs);
-    let reply: Reply | null = allowedUs > 0 ? unsendable(process, this.peer, key) : 'deadline';
-    if (reply) yield wait(UNSENT_US);
-    else {
-      const request = this.requestOf(outgoing, key, stampUs, startUs + allowedUs);
-      reply = yield call(choice(key, Purpose.Replica, this.instances), request, allowedUs);
-      if (reply === 'timeout' || reply === 'deadline') reply = allowedUs < timeoutUs ? 'deadline' : 'timeout';
-    }
+  /** Begins the usual first attempt, which has nothing to wait for and so needs no generator. Null for any other. */
+  sendAtOnce(outgoing: Outgoing): Sent | null {
+    const { breaker, terms } = this;
+    if (terms.eagerRetries > 0 || (breaker && !breaker.allows(this.process.host.nowUs()))) return null;
+    return this.pool.take() ? this.send(outgoing, 1, terms.timeoutUs) : null;
+  }
 
-    this.pools.giveBack(pool, this.peer, key);
+  /** Ends an attempt, given what its effect came to. */
+  settle({ outgoing, attempt, key, startUs, stampUs, cutShort, unsent }: Sent, answer: Reply): Reply {
+    const late = answer === 'timeout' || answer === 'deadline';
+    const reply = unsent ?? (late ? (cutShort ? 'deadline' : 'timeout') : answer);
+    this.pools.giveBack(this.pool, this.peer, key);
     this.count(outgoing, attempt, failed(reply));
     const { operation, trace, parent } = outgoing;
-    this.spansOf(operation).write(trace, key, parent, stampUs, host.nowUs() - startUs, codeOf(reply), attempt);
+    const durationUs = this.process.host.nowUs() - startUs;
+    this.spansOf(operation).write(trace, key, parent, stampUs, durationUs, codeOf(reply), attempt);
     return reply;
+  }
+
+  private send(outgoing: Outgoing, attempt: number, timeoutUs: number): Sent {
+    const { process } = this;
+    const key = mix(outgoing.key, attempt);
+    const startUs = process.host.nowUs();
+    const stampUs = process.stamp(startUs);
+    const allowedUs = Math.min(timeoutUs, outgoing.deadlineUs - startUs);
+    const unsent = allowedUs > 0 ? unsendable(process, this.peer, key) : 'deadline';
+    const effect = unsent
+      ? wait(UNSENT_US)
+      : call(
+          choice(key, Purpose.Replica, this.instances),
+          this.requestOf(outgoing, key, stampUs, startUs + allowedUs),
+          allowedUs,
+        );
+    return { effect, outgoing, attempt, key, startUs, stampUs, cutShort: allowedUs < timeoutUs, unsent };
   }
 
   private requestOf(outgoing: Outgoing, key: number, signedAtUs: number, deadlineUs: number): Request {

@@ -31,6 +31,8 @@ export class RunningProcess<Settings extends SettingsOf<typeof clock>> {
   readonly key: number;
   /** An operator has no view into an outside provider. */
   readonly observed: boolean;
+  /** The component's own, here since nearly every call reads it. */
+  readonly errorRate: number;
   readonly workers: Slots;
   readonly counts = { outbound: 0, outboundErrors: 0, retries: 0, cacheReads: 0, cacheHits: 0, gcPauseUs: 0 };
   private second = 0;
@@ -47,6 +49,7 @@ export class RunningProcess<Settings extends SettingsOf<typeof clock>> {
     this.spec = componentOf(stage.system, component);
     this.key = mixText(0, `${stage.streamKey}/${instance}`);
     this.observed = this.spec.kind !== 'provider';
+    this.errorRate = this.spec.error_rate;
     this.workers = new Slots(host, this.spec.workers);
   }
 

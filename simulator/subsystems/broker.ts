@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { type Operation, splitEndpoint } from '../../contract/system.js';
+import type { Operation } from '../../contract/system.js';
 import { chance, choice, mix, Purpose } from '../draws.js';
 import { type Behaviour, type Outgoing, wait } from '../effects.js';
 import { type Failure, failed, type Reply } from '../failures.js';
+import { destinationOf } from '../service/names.js';
 import type { Process } from '../service/process.js';
 import type { Job, Role } from '../service/role.js';
 import { event, flag, portion } from '../subsystem.js';
@@ -43,9 +44,9 @@ export class Broker implements Role {
     private readonly process: Process<typeof broker>,
     links: { to(peer: string): Caller },
   ) {
-    const [consumer, operation] = splitEndpoint(process.spec.consumer ?? '');
+    const { peer, operation } = destinationOf(process.spec.consumer ?? '');
     this.partitions = Array.from({ length: process.spec.partitions }, () => []);
-    this.consumer = links.to(consumer);
+    this.consumer = links.to(peer);
     this.operation = operation;
   }
 

@@ -68,7 +68,7 @@ export function medianWaitMs(settings: Own, operation: Operation, request: Reque
 export function throws(process: Process<typeof handlers>, settings: Own, { request, span }: Job): boolean {
   const { operation, trace } = request;
   const always = strikes(settings.exceptions, request);
-  if (!always && !chance(span, Purpose.StrayServe, process.spec.error_rate)) return false;
+  if (!always && !chance(span, Purpose.StrayServe, process.errorRate)) return false;
   if (process.spec.kind === 'service' || process.spec.kind === 'gateway') {
     const exception = uniform(always ? process.key + mixText(0, operation) : span, Purpose.Wording);
     process.emit('handler.threw', { operation, exception }, trace);

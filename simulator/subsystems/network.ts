@@ -54,8 +54,12 @@ export function handshakeFails({ expiredShare }: SettingsOf<typeof network>, { k
 }
 
 /** Why an attempt cannot even be sent, if it cannot. */
-export function unsendable({ settings, spec }: Process<typeof network>, peer: string, key: number): Failure | null {
+export function unsendable(
+  { settings, errorRate }: Process<typeof network>,
+  peer: string,
+  key: number,
+): Failure | null {
   if (chance(key, Purpose.Lookup, settings.lookupFailureShare)) return 'lookup';
   if (chance(key, Purpose.Address, struckShare(settings.staleAddress, 'peer', peer))) return 'refused';
-  return chance(key, Purpose.StrayCall, spec.error_rate) ? choice(key, Purpose.Wording, STRAY_FAILURES) : null;
+  return chance(key, Purpose.StrayCall, errorRate) ? choice(key, Purpose.Wording, STRAY_FAILURES) : null;
 }

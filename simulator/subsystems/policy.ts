@@ -34,6 +34,7 @@ export const policy = {
 /** The policy towards one peer. */
 export interface Terms {
   timeoutMs: number;
+  timeoutUs: number;
   eagerRetries: number;
   repeats: number;
 }
@@ -43,8 +44,10 @@ export function termsOf({ settings, spec }: Process<typeof policy>, peer: string
   const own = <Rule extends { peer: string | null }>(all: readonly Rule[]) =>
     all.filter((rule) => covers(rule.peer, peer));
   const timeouts = own(settings.timeout).map(({ ms }) => ms);
+  const timeoutMs = timeouts.length > 0 ? Math.min(...timeouts) : spec.client.timeout_ms;
   return {
-    timeoutMs: timeouts.length > 0 ? Math.min(...timeouts) : spec.client.timeout_ms,
+    timeoutMs,
+    timeoutUs: Math.round(1000 * timeoutMs),
     eagerRetries: Math.max(0, ...own(settings.eagerRetries).map(({ count }) => count)),
     repeats: own(settings.repeatedCalls).reduce((so, { times }) => Math.min(MOST_REPEATS, so * times), 1),
   };

@@ -1,5 +1,5 @@
 import { Purpose, uniform } from '../draws.js';
-import type { Behaviour, Effect, Request } from '../effects.js';
+import type { Behaviour, Effect, Request, Signal } from '../effects.js';
 import type { Reply } from '../failures.js';
 import { type Clock, type Timed, UNSCHEDULED } from './clock.js';
 import type { Core } from './core.js';
@@ -44,7 +44,7 @@ export class Life {
 
   releaseCore(): void {
     this.coreBusy = false;
-    const next = this.runQueue.shift();
+    const next = this.runQueue.length > 0 && this.runQueue.shift();
     if (next) this.requestCore(next.task, this.alive ? next.us : 0);
   }
 }
@@ -95,7 +95,7 @@ class Task implements Timed {
       return;
     }
     clock.schedule(this, clock.nowUs + effect.us);
-    if (effect.kind === 'until') effect.signal.listener = () => this.resumeEarly(turn, 'ok', 0);
+    if (effect.kind === 'until') this.listenTo(effect.signal);
     else if (effect.kind === 'call') {
       this.reply = 'timeout';
       const hopUs = LEAST_HOP_US + Math.floor(HOP_JITTER_US * uniform(effect.request.key, Purpose.Network));
@@ -104,6 +104,12 @@ class Task implements Timed {
         clock.schedule(new Task(server.life, server.instance.serve(effect.request), this, hopUs), clock.nowUs + hopUs);
       else this.resumeEarly(turn, 'refused', 2 * hopUs);
     }
+  }
+
+  /** Apart from `begin`, where a closure would make every effect allocate its context. */
+  private listenTo(signal: Signal): void {
+    const { turn } = this;
+    signal.listener = () => this.resumeEarly(turn, 'ok', 0);
   }
 
   private answer(reply: Reply): void {

@@ -1,6 +1,6 @@
-import { instancesOf } from '../../contract/system.js';
 import type { Script } from '../play.js';
 import { emptyRecording, type Recording } from '../recording.js';
+import { addressesOf } from '../service/names.js';
 import { endOfRunUs, type Stage } from '../stage.js';
 import { journeySamples } from '../telemetry/journeys.js';
 import { users } from '../workload/users.js';
@@ -52,7 +52,7 @@ export function simulate(
     network: (instance) => machines.get(instance)?.running ?? null,
   };
   for (const component of Object.keys(stage.system.components)) {
-    for (const name of instancesOf(stage.system, component)) machines.set(name, new Machine(world, component, name));
+    for (const name of addressesOf(stage.system, component)) machines.set(name, new Machine(world, component, name));
   }
   const usersHost = new VirtualHost({ ...world, keeps: WHOLE.keeps }, new Core(), 0, () => {});
   usersHost.spawn(users(usersHost, stage));

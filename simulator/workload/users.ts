@@ -1,9 +1,9 @@
-import { instancesOf, splitEndpoint } from '../../contract/system.js';
 import { USERS } from '../../contract/telemetry.js';
 import { choice, mix, mixText, Purpose } from '../draws.js';
 import { type Behaviour, call, type Host, type Request, wait } from '../effects.js';
 import { codeOf } from '../failures.js';
 import { NO_PARENT } from '../recording.js';
+import { addressesOf, destinationOf } from '../service/names.js';
 import type { SpanWriter } from '../span-table.js';
 import type { Stage } from '../stage.js';
 import { type Arrival, arrivalsOf } from './arrivals.js';
@@ -37,10 +37,10 @@ export function* users(host: Host, stage: Stage): Behaviour {
 }
 
 function routeOf(host: Host, { system }: Stage, { call, journey }: Arrival): Route {
-  const [peer, operation] = splitEndpoint(call);
+  const { peer, operation } = destinationOf(call);
   return {
     operation,
-    instances: instancesOf(system, peer),
+    instances: addressesOf(system, peer),
     timeoutMs: journey ? (system.journeys[journey]?.timeout_ms ?? null) : null,
     spans: journey ? host.spans({ component: USERS, instance: journey, name: operation, kind: 'client', peer }) : null,
   };
