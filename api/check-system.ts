@@ -7,6 +7,7 @@ import { loadCatalog, systemOf } from '../faults/catalog.js';
 import { whyIneligible } from '../faults/eligibility.js';
 import { valuesOf } from '../faults/signatures/measures.js';
 import { callsPerS, flowsOf } from '../faults/traffic.js';
+import { canBeFelt } from '../generator/authoring/impact.js';
 import { healthyRun } from '../generator/systems/healthy-run.js';
 import { whyNotDrawn } from '../generator/systems/sites.js';
 
@@ -59,20 +60,19 @@ export async function checkSystem(options: CheckSystemOptions): Promise<SystemCh
         : { component, requests_per_s: perS * replicas, error_share: perS && average('errors_per_s') / perS, ...load };
     },
   );
-  const faults = catalog.faults.map((fault) => {
-    const reasons = Object.keys(system.components).map((name) => {
-      const reason = whyNotDrawn(run, fault, name);
-      return [
-        name,
-        reason && `${whyIneligible(system, fault, name) ? 'ineligible' : 'allowed, but never drawn'}: ${reason}`,
-      ] as const;
-    });
-    return {
-      fault: fault.id,
-      targets: reasons.flatMap(([name, reason]) => (reason ? [] : name)),
-      left_out: Object.fromEntries(reasons.flatMap(([name, reason]) => (reason ? [[name, reason]] : []))),
-    };
-  });
+  const faults: SystemCheck['faults'] = [];
+  for (const fault of catalog.faults) {
+    const found: SystemCheck['faults'][number] = { fault: fault.id, targets: [], left_out: {} };
+    for (const component of Object.keys(system.components)) {
+      const reason = whyNotDrawn(run, fault, component);
+      if (reason)
+        found.left_out[component] =
+          `${whyIneligible(system, fault, component) ? 'ineligible' : 'allowed, but never drawn'}: ${reason}`;
+      else if (await canBeFelt(run, { fault, component }, catalog)) found.targets.push(component);
+      else found.left_out[component] = 'drawn, but rejected: at the harshest dose, no user felt it';
+    }
+    faults.push(found);
+  }
   return {
     system: system.id,
     healthy: journeys.every(({ met }) => met),

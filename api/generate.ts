@@ -6,6 +6,7 @@ import { runtimeSchema } from '../contract/label.js';
 import type { OptionsOf } from '../contract/options/declaration.js';
 import type { GENERATE } from '../contract/options/generating.js';
 import type { Supervision } from '../contract/progress.js';
+import { MAX_ATTEMPTS, specSchema } from '../contract/spec.js';
 import { catalogDigest, catalogFor, loadCatalog } from '../faults/catalog.js';
 import { buildTestbed, type GenerateSummary } from '../generator/build-testbed.js';
 import { generationIn } from '../generator/out-folder.js';
@@ -26,6 +27,9 @@ export async function generate(options: GenerateOptions): Promise<GenerateSummar
     throw new InputError(unknownName('runtime', runtime, runtimeSchema.options));
   if (options.seed?.trim() === '')
     throw new InputError('The seed is empty. Give one, or leave it out for a random one.');
+  const { maxAttempts, allowMissing } = options;
+  if (maxAttempts !== undefined && !specSchema.shape.max_attempts.safeParse(maxAttempts).success)
+    throw new InputError(`The most attempts must be a whole number from 1 to ${MAX_ATTEMPTS}, and is ${maxAttempts}.`);
   const whole = await loadCatalog(options.catalog);
   const { spec, file } = readSpec(options.spec ?? 'demo', whole, options.catalog);
   const tooLarge = oversize(spec, whole, options.systems);
@@ -39,14 +43,14 @@ export async function generate(options: GenerateOptions): Promise<GenerateSummar
     seed_chosen: options.seed !== undefined,
     runtime,
     simulator_version: SIMULATOR_VERSION,
-    spec: narrowed,
+    spec: { ...narrowed, max_attempts: Math.max(maxAttempts ?? narrowed.max_attempts, begun?.spec.max_attempts ?? 0) },
     excluded_families: [],
     catalog_digest: catalogDigest(catalog),
     catalog,
   };
   const { out, workers, redis, signal, onProgress, onNotice } = options;
   try {
-    return await buildTestbed(generation, { out, workers, redis, signal, onProgress, onNotice });
+    return await buildTestbed(generation, { out, workers, redis, allowMissing, signal, onProgress, onNotice });
   } catch (error) {
     throw error instanceof ShortfallError ? file.error(['cases'], error.message) : error;
   }

@@ -115,6 +115,11 @@ export const benchmarkSchema = aboutSchema.extend({
     .describe('How attempts become a score.'),
   categories: z.record(z.string(), z.number().positive()).describe("Each category's relative weight in the score."),
   limits: protocolSchema.describe('The protocol that every agent runs under.'),
+  missing_cases: z
+    .number()
+    .int()
+    .optional()
+    .describe('Cases that the spec asked for, and for which no scenario passed its checks.'),
   sources: z.array(sourceSchema).optional().describe('The sources of collected cases.'),
 });
 export type Benchmark = z.infer<typeof benchmarkSchema>;

@@ -5,6 +5,7 @@ import { difficultySchema, partitionSchema } from './label.js';
 import { nameSchema } from './system.js';
 
 export const MAX_CASES = 200_000;
+export const MAX_ATTEMPTS = 200;
 const MAX_WINDOW_S = 7200;
 const GENERATED_SIZES = { min: 8, max: 200 };
 
@@ -73,7 +74,13 @@ export const specSchema = z.strictObject({
     .describe("Each difficulty's weight."),
   window: windowSchema.prefault({}).describe('What a case records.'),
   cases_per_family: z.number().int().min(1).default(1).describe('The most cases that one family may have.'),
-  max_attempts: z.number().int().min(1).max(200).default(40).describe('Scenarios drawn for one case before giving up.'),
+  max_attempts: z
+    .number()
+    .int()
+    .min(1)
+    .max(MAX_ATTEMPTS)
+    .default(40)
+    .describe('Scenarios drawn for one case before giving up.'),
   split: z
     .partialRecord(partitionSchema, weight)
     .refine(someWeight, 'give some partition a weight')

@@ -2,6 +2,7 @@ import { unknownName } from './errors.js';
 import {
   callsOf,
   componentOf,
+  consumersOf,
   MAX_COMPONENTS,
   operationOf,
   type System,
@@ -48,16 +49,16 @@ function checkComponent(system: System, name: string, refuse: Refuse): void {
   const { kind, consumer, operations, memory_mb, memory_limit_mb } = componentOf(system, name);
   const here = ['components', name];
   if (name === USERS) refuse(here, `"${USERS}" is where journeys are measured. Give the component another name.`);
-  if (memory_mb > 0.7 * memory_limit_mb) {
-    refuse(
-      [...here, 'memory_mb'],
-      `memory_mb (${memory_mb}) must be at most 70% of memory_limit_mb (${memory_limit_mb}).`,
-    );
+  if (memory_mb >= memory_limit_mb) {
+    refuse([...here, 'memory_mb'], `memory_mb (${memory_mb}) must be below memory_limit_mb (${memory_limit_mb}).`);
   }
   if (kind === 'queue' && !consumer) refuse(here, `queue "${name}" needs a consumer, as component.operation.`);
   if (kind !== 'queue' && consumer)
     refuse([...here, 'consumer'], `only a queue has a consumer, and "${name}" is a ${kind}.`);
-  if (consumer) checkEndpoint(system, consumer, [...here, 'consumer'], refuse);
+  consumersOf({ consumer }).forEach((endpoint, i, all) => {
+    checkEndpoint(system, endpoint, [...here, 'consumer'], refuse);
+    if (all.indexOf(endpoint) < i) refuse([...here, 'consumer'], `"${endpoint}" is listed twice.`);
+  });
   for (const [operationName, operation] of Object.entries(operations)) {
     const earlier = new Set<string>();
     for (const { call, at: within } of callsOf(operation)) {
@@ -80,10 +81,9 @@ function checkFinite(system: System, refuse: Refuse): void {
     if (known !== undefined) return known;
     const [name, operation] = splitEndpoint(endpoint);
     const here = ['components', name, 'operations', operation];
-    const { consumer } = componentOf(system, name);
     const onward = callsOf(operationOf(system, endpoint)).map(({ call, at }) => ({ ...call, at: [...here, ...at] }));
-    if (consumer)
-      onward.push({ call: consumer, times: 1, probability: 1, optional: false, at: ['components', name, 'consumer'] });
+    for (const call of consumersOf(componentOf(system, name)))
+      onward.push({ call, times: 1, probability: 1, optional: false, at: ['components', name, 'consumer'] });
     const path = [...trail, endpoint];
     let total = 1;
     for (const { call, times, probability, at } of onward) {

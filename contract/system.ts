@@ -51,7 +51,7 @@ export type Operation = z.infer<typeof operationSchema>;
 
 const clientSchema = z.strictObject({
   timeout_ms: z.number().positive().max(600_000).default(1500).describe('Time allowed for one attempt.'),
-  retries: z.number().int().min(0).max(2).default(1).describe('Further attempts after a failure that may pass.'),
+  retries: z.number().int().min(0).max(10).default(1).describe('Further attempts after a failure that may pass.'),
   backoff_ms: z.number().min(0).max(60_000).default(25).describe('The wait before the first retry; it then doubles.'),
   pool: z
     .number()
@@ -69,9 +69,14 @@ const componentSchema = z.strictObject({
   replicas: z.number().int().min(1).max(20).default(1).describe('Its instances.'),
   workers: z.number().int().min(1).max(10_000).default(12).describe('Requests that one instance serves at once.'),
   max_waiting: z.number().int().min(0).max(100_000).default(32).describe('Requests that may wait for a worker.'),
-  cpu_limit_cores: z.number().min(0.01).max(1).default(0.5).describe('The CPU limit. An instance runs on one core.'),
+  cpu_limit_cores: z
+    .number()
+    .min(0.01)
+    .max(64)
+    .default(0.5)
+    .describe('The CPU limit. An instance has this many cores, rounded up, and each has an equal part of it.'),
   memory_mb: z.number().min(1).max(65_536).default(90).describe('Memory in use when idle.'),
-  memory_limit_mb: z.number().min(128).max(65_536).default(256).describe('Above this, the instance is killed.'),
+  memory_limit_mb: z.number().min(2).max(65_536).default(256).describe('Above this, the instance is killed.'),
   startup_s: z.number().min(0).max(300).default(8).describe('How long a restart takes.'),
   error_rate: z
     .number()
@@ -86,7 +91,12 @@ const componentSchema = z.strictObject({
     .max(1)
     .default(0.99)
     .describe('For a cache: the share of reads that hit when it is warm.'),
-  consumer: endpoint.optional().describe('For a queue: the operation that its messages are delivered to.'),
+  consumer: z
+    .union([endpoint, z.array(endpoint).min(1).max(20)])
+    .optional()
+    .describe(
+      'For a queue: the operation that its messages are delivered to, or a list of them. Each gets every message, at its own pace.',
+    ),
   partitions: z
     .number()
     .int()
@@ -100,7 +110,7 @@ const componentSchema = z.strictObject({
     .min(1)
     .max(1_000_000)
     .default(20)
-    .describe('For a queue: the backlog at which it refuses messages.'),
+    .describe('For a queue: the backlog, of its slowest consumer, at which it refuses messages.'),
   operations: z.record(z.string().min(1), operationSchema.prefault({})).describe('What it serves, by name.'),
 });
 export type Component = z.infer<typeof componentSchema>;
@@ -158,6 +168,13 @@ export function callsOf({ calls }: Operation): { call: Call; at: PropertyKey[] }
       : withMisses(step, ['calls', i]),
   );
 }
+
+export const consumersOf = ({ consumer }: Pick<Component, 'consumer'>): string[] => [consumer ?? []].flat();
+
+export const coresOf = ({ cpu_limit_cores }: Component) => Math.ceil(cpu_limit_cores);
+
+/** The share of the time that one core may run. */
+export const limitPerCore = (spec: Component) => spec.cpu_limit_cores / coresOf(spec);
 
 export function instancesOf(system: System, name: string): string[] {
   return Array.from({ length: componentOf(system, name).replicas }, (_, replica) => `${name}-${replica}`);

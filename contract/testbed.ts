@@ -29,7 +29,7 @@ export class PublicTestbed {
     if (!existsSync(join(this.publicDir, 'index.jsonl'))) {
       throw new InputError(
         existsSync(join(path, 'hidden'))
-          ? `${path}: this testbed is unfinished. Run the command that began it again, and it will resume.`
+          ? `${path}: this testbed is unfinished. Run the command that began it again, and it will resume. If it found no scenario for some cases, add --max-attempts or --allow-missing.`
           : `${path}: not a testbed (it has no public/index.jsonl). Make one with "faultbed generate --out ${path}".`,
       );
     }

@@ -6,6 +6,7 @@ import { USERS } from '../contract/telemetry.js';
 import type { Stage } from '../simulator/stage.js';
 import { launch, type Site } from './launch.js';
 import { Life } from './life.js';
+import { refuseUnfit } from './limits.js';
 import { Machine } from './machine.js';
 import type { RunClock } from './run-clock.js';
 
@@ -26,6 +27,7 @@ export interface Fleet {
  */
 export async function launchFleet(site: Site, clock: RunClock, stage: Stage): Promise<Fleet> {
   await refuseOversized(site, stage);
+  refuseUnfit([stage.system]);
   const users = await booting.add(() => launchUsers(site, clock, stage));
   const machines = new Map<string, Machine>();
   const failures: unknown[] = [];

@@ -1,7 +1,7 @@
 import type { Fault } from '../contract/fault.js';
-import { callsOf, componentOf, operationOf, type System } from '../contract/system.js';
+import { componentOf, type System } from '../contract/system.js';
 import { causeId, NO_FAULT } from '../contract/task.js';
-import { type Flow, flowsOf } from './traffic.js';
+import { type Flow, flowsOf, resultIsUsed, writes } from './traffic.js';
 
 const NO_TRAFFIC: Record<Fault['targets']['traffic'], string> = {
   served: 'no journey reaches it',
@@ -17,14 +17,9 @@ export function peerOf({ targets }: Fault, flow: Flow): string {
 }
 
 function carries(system: System, traffic: Fault['targets']['traffic'], flow: Flow): boolean {
-  const endpoint = `${flow.to}.${flow.operation}`;
-  const caller = system.components[flow.from];
-  if (traffic === 'writes') return operationOf(system, endpoint).writes;
-  if (traffic === 'consumed') return caller?.kind === 'queue';
-  if (traffic !== 'used') return true;
-  return Object.values(caller?.operations ?? {}).some((operation) =>
-    callsOf(operation).some(({ call }) => call.uses === endpoint),
-  );
+  if (traffic === 'writes') return writes(system, flow);
+  if (traffic === 'consumed') return system.components[flow.from]?.kind === 'queue';
+  return traffic !== 'used' || resultIsUsed(system, flow);
 }
 
 /** The flows that a fault would act on at a component. */

@@ -1,4 +1,4 @@
-import { callsOf, componentOf, operationOf, type System, splitEndpoint } from '../contract/system.js';
+import { callsOf, componentOf, consumersOf, operationOf, type System, splitEndpoint } from '../contract/system.js';
 import { USERS } from '../contract/telemetry.js';
 
 /** The calls that one journey makes along one link to one operation, worked out from the call plans. */
@@ -48,8 +48,7 @@ export function flowsOf(system: System): Flow[] {
     const cached = below.get(endpoint);
     if (cached) return cached;
     const [name] = splitEndpoint(endpoint);
-    const { consumer } = componentOf(system, name);
-    const flows = consumer ? through(name, consumer, 1, true, name) : [];
+    const flows = consumersOf(componentOf(system, name)).flatMap((consumer) => through(name, consumer, 1, true, name));
     for (const { call, at } of callsOf(operationOf(system, endpoint))) {
       if (at.includes('on_miss')) continue;
       const visits = call.probability * call.times;
@@ -86,6 +85,15 @@ function merge(flows: Onward[]): Onward[] {
     }
   }
   return [...merged.values()];
+}
+
+export const writes = (system: System, { to, operation }: Flow) => operationOf(system, `${to}.${operation}`).writes;
+
+/** Whether a later call passes a flow's result on, to be validated. */
+export function resultIsUsed(system: System, { from, to, operation }: Flow): boolean {
+  return Object.values(system.components[from]?.operations ?? {}).some((own) =>
+    callsOf(own).some(({ call }) => call.uses === `${to}.${operation}`),
+  );
 }
 
 export function journeyPerS({ journeys, requests_per_s }: System, journey: string): number {

@@ -2,23 +2,25 @@ import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { newBenchmark } from '../contract/benchmark.js';
-import type { Rejection } from '../contract/case-record.js';
-import { IncompleteError } from '../contract/errors.js';
 import { DRAW_FILE, type Draw, drawSchema, type Generation, type Slot } from '../contract/generation.js';
-import { readJson, writeJsonLines } from '../contract/json-files.js';
+import { readJson } from '../contract/json-files.js';
 import type { Supervision } from '../contract/progress.js';
 import { finishTestbed, storeCaseFiles } from '../contract/testbed-writer.js';
+import { refuseUnfit } from '../docker/limits.js';
+import { systemOf } from '../faults/catalog.js';
 import { lockFolder } from '../jobs/folder-lock.js';
 import { runJobs } from '../jobs/run-jobs.js';
 import { CASE_JOB, type CaseSettings, type FilledSlot } from './case-job.js';
 import { beginGeneration, generationIn, refuseOtherSettings } from './out-folder.js';
 import { planCases } from './planning/plan.js';
+import { reportUnfilled, type Unfilled } from './unfilled.js';
 import { type Yield, yieldOf } from './yield.js';
 
 export interface BuildSettings extends Supervision {
   out: string;
   workers?: number | undefined;
   redis?: string | undefined;
+  allowMissing?: boolean | undefined;
 }
 
 export interface GenerateSummary {
@@ -26,6 +28,8 @@ export interface GenerateSummary {
   cases: number;
   /** The cases that this call made. The rest were there already. */
   made: number;
+  /** Cases of the spec that the testbed lacks, since no scenario for them passed. */
+  missing: number;
   partitions: Record<string, number>;
   scenarios: Yield;
   /** What the spec asks for and the testbed does not have. */
@@ -41,28 +45,36 @@ type Done = Omit<Draw, 'slot' | 'format_version'>;
 export async function buildTestbed(generation: Generation, settings: BuildSettings): Promise<GenerateSummary> {
   const { out, onNotice } = settings;
   const { slots, remarks } = planCases(generation);
-  const isBegun = () => {
+  const begunAs = () => {
     const begun = generationIn(out);
     if (begun) refuseOtherSettings(out, begun, generation);
-    return begun !== undefined;
+    return begun;
   };
-  const finished = isBegun() && existsSync(join(out, 'public', 'index.jsonl'));
+  const finished = begunAs() !== undefined && existsSync(join(out, 'public', 'index.jsonl'));
+  if (generation.runtime === 'docker')
+    refuseUnfit(generation.spec.systems.named.map((id) => systemOf(generation.catalog, id)));
   if (generation.runtime === 'docker' && !settings.redis && !finished)
     await (await import('../docker/run-docker.js')).prepareDocker(settings);
   for (const remark of remarks) onNotice?.(remark);
 
   const release = lockFolder(out);
   try {
-    if (!isBegun()) beginGeneration(out, generation);
+    const begun = begunAs();
+    if (!begun) beginGeneration(out, generation);
+    else if (!finished && begun.spec.max_attempts < generation.spec.max_attempts)
+      beginGeneration(out, { ...begun, spec: generation.spec });
     const done = new Map<string, Done>();
     for (const { case_id } of slots) {
       const path = join(out, 'hidden', 'cases', case_id, DRAW_FILE);
       if (existsSync(path)) done.set(case_id, summaryOf(readJson(path, drawSchema)));
     }
     const pending = finished ? [] : slots.filter(({ case_id }) => !done.has(case_id));
-    await fillSlots(pending, done, generation, settings);
+    const unfilled = await fillSlots(pending, done, generation, settings);
     const cases = slots.flatMap(({ case_id }) => done.get(case_id) ?? []);
-    const rejections = cases.flatMap((made) => made.rejections);
+    const rejections = [...cases, ...unfilled].flatMap((tried) => tried.rejections);
+    if (unfilled.length > 0 && (!settings.allowMissing || cases.length === 0))
+      throw reportUnfilled(out, generation.spec, unfilled, rejections);
+    const missing = slots.length - cases.length;
     const labels = cases.map(({ label }) => label);
     const { spec } = generation;
     const categories = Object.entries(spec.categories).filter(([name]) =>
@@ -71,7 +83,10 @@ export async function buildTestbed(generation: Generation, settings: BuildSettin
     // A finished testbed may since have been reviewed, added to or frozen, so it is never written again.
     if (!finished)
       finishTestbed(out, {
-        benchmark: newBenchmark(spec, Object.fromEntries(categories), spec.protocol),
+        benchmark: {
+          ...newBenchmark(spec, Object.fromEntries(categories), spec.protocol),
+          ...(missing > 0 && { missing_cases: missing }),
+        },
         cases,
         rejections,
       });
@@ -81,7 +96,8 @@ export async function buildTestbed(generation: Generation, settings: BuildSettin
     return {
       out,
       cases: cases.length,
-      made: pending.length,
+      made: pending.length - unfilled.length,
+      missing,
       partitions,
       scenarios: yieldOf(labels, rejections),
       remarks,
@@ -98,10 +114,10 @@ async function fillSlots(
   done: Map<string, Done>,
   generation: Generation,
   settings: BuildSettings,
-): Promise<void> {
+): Promise<Unfilled[]> {
   const { spec, catalog, catalog_digest: catalogDigest, runtime } = generation;
   const { out, onProgress } = settings;
-  const unfilled: { slot: Slot; rejections: Rejection[] }[] = [];
+  const unfilled: Unfilled[] = [];
   const report = () => onProgress?.({ done: done.size, total: spec.cases, what: 'Verified cases' });
   if (pending.length > 0) report();
   await runJobs<CaseSettings, Slot, FilledSlot>({
@@ -119,21 +135,5 @@ async function fillSlots(
       report();
     },
   });
-  if (unfilled.length === 0) return;
-  const rejectedPath = join(out, 'hidden', 'rejected.jsonl');
-  writeJsonLines(
-    rejectedPath,
-    [...done.values(), ...unfilled].flatMap(({ rejections }) => rejections),
-  );
-  const examples = unfilled.slice(0, 5).map(({ slot, rejections }) => {
-    const last = rejections.at(-1);
-    return `  ${slot.fault ?? 'no fault'}, ${slot.difficulty}: ${last ? `the last failed ${last.reason}. ${last.detail}` : 'no generated system had a target for it.'}`;
-  });
-  throw new IncompleteError(
-    [
-      `${unfilled.length} of ${spec.cases} cases had no scenario pass its checks in ${spec.max_attempts} attempts:`,
-      ...examples,
-      `All reasons are in ${rejectedPath}. "faultbed faults check" and "faultbed systems check" show what to mend. Or leave a fault out with the spec's "faults". Either needs a new --out.`,
-    ].join('\n'),
-  );
+  return unfilled.sort((a, b) => (a.slot.case_id < b.slot.case_id ? -1 : 1));
 }

@@ -39,12 +39,12 @@ function comparableDigest({ systems, faults, mechanisms }: Catalog, { spec, cata
   return catalogDigest({ systems: Object.fromEntries(named), faults: faults.map(asToday), mechanisms });
 }
 
-/** Refuses to resume under other settings, and names the one that differs. */
+/** Refuses to resume under other settings, and names the one that differs. More attempts change no case already made. */
 export function refuseOtherSettings(dir: string, begun: Generation, wanted: Generation): void {
   const settings = ({
     seed,
     runtime,
-    spec,
+    spec: { max_attempts: _mayRise, ...spec },
     catalog,
     simulator_version,
     excluded_families,

@@ -56,7 +56,7 @@ export type Behaviour<Result = void> = Generator<Effect, Result, Reply>;
 
 export const wait = (us: number): Effect => ({ kind: 'wait', us });
 
-/** Queues, first come first served, for the instance's one core, and uses it for this long. */
+/** Queues, first come first served, for one of the instance's cores, and uses it for this long. */
 export const useCpu = (us: number): Effect => ({ kind: 'cpu', us });
 
 /** Waits until a signal that has not fired yet does, or for at most this long. */

@@ -55,6 +55,7 @@ function verdictText({ fault, passed, trials, confused_with, yield: share }: Fau
     `${passed ? 'pass' : 'FAIL'} ${fault}: ${percent(share, 0)} of ${trials.length} scenarios passed every check.`,
     ...(rivals.length > 0 ? [`It could not be told from ${rivals.join(', ')}.`] : []),
     ...new Set(trials.flatMap(({ broken_laws }) => broken_laws)),
+    ...new Set(trials.flatMap(({ warnings }) => warnings.map((warning) => `Warning: ${warning}`))),
   ].join(' ');
 }
 

@@ -18,7 +18,7 @@ function tallyTable(heading: string, tallies: Record<string, Tally>): string {
   return table([[heading, 'Kept', 'Rejected', 'Yield'], ...rows]);
 }
 
-export function generateHeadline({ out, cases, made, partitions, scenarios }: GenerateSummary): string {
+export function generateHeadline({ out, cases, made, missing, partitions, scenarios }: GenerateSummary): string {
   const earlier =
     made === cases
       ? ''
@@ -28,6 +28,11 @@ export function generateHeadline({ out, cases, made, partitions, scenarios }: Ge
   const reasons = scenarios.rejected > 0 ? `Rejected by check: ${listed(scenarios.reasons)}.` : 'None was rejected.';
   return [
     `${out} has ${cases} verified ${cases === 1 ? 'case' : 'cases'} (${listed(partitions)}).${earlier}`,
+    ...(missing > 0
+      ? [
+          `It lacks ${missing} of the spec's ${cases + missing}, for which no scenario passed. Its benchmark.json says so.`,
+        ]
+      : []),
     `Yield: ${percent(scenarios.yield, 0)} of ${scenarios.kept + scenarios.rejected} scenarios. ${reasons}`,
   ].join('\n');
 }

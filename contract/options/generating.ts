@@ -18,6 +18,16 @@ export const GENERATE = {
   catalog: { help: 'a folder of your own faults, systems, mechanisms and specs', flag: '--catalog <dir>' },
   systems: { help: 'draw only from this system (repeatable)', flag: '--system <id>', type: 'list' },
   faults: { help: 'draw only this fault (repeatable)', flag: '--fault <id>', type: 'list' },
+  maxAttempts: {
+    help: "scenarios to draw for one case, instead of the spec's number; it can be raised when resuming",
+    flag: '--max-attempts <n>',
+    type: 'count',
+  },
+  allowMissing: {
+    help: 'finish without the cases for which no scenario passed, and record how many',
+    flag: '--allow-missing',
+    type: 'switch',
+  },
   workers: { help: 'cases made at once (default: one for each core)', flag: '--workers <n>', type: 'count' },
   redis: { help: 'hand the cases to "faultbed worker" processes', flag: '--redis <url>' },
 } as const satisfies Declarations;

@@ -1,4 +1,4 @@
-import { callsOf, componentOf, instancesOf, type System, splitEndpoint } from '../../contract/system.js';
+import { callsOf, componentOf, consumersOf, instancesOf, type System, splitEndpoint } from '../../contract/system.js';
 import { USERS } from '../../contract/telemetry.js';
 import type { Part } from '../protocol.js';
 
@@ -16,6 +16,6 @@ export function peersOf({ stage: { system, workload }, component }: Part): strin
   const endpoints = spec
     ? Object.values(spec.operations).flatMap((operation) => callsOf(operation).map(({ call }) => call.call))
     : [...Object.values(system.journeys), ...workload.crawls].map(({ call }) => call);
-  if (spec?.consumer) endpoints.push(spec.consumer);
+  if (spec) endpoints.push(...consumersOf(spec));
   return [...new Set(endpoints.flatMap((endpoint) => instancesOf(system, splitEndpoint(endpoint)[0])))];
 }

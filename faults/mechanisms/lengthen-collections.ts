@@ -1,3 +1,4 @@
+import { limitPerCore } from '../../contract/system.js';
 import { defineMechanism, MULTIPLE } from '../mechanism.js';
 
 /** Only requests that arrive early in a stop wait long enough to matter, so a stop must outlast the slack. */
@@ -8,6 +9,6 @@ export default defineMechanism({
   params: { times_slack: MULTIPLE },
   *apply(target, { times_slack }, level) {
     const stoppedMs = (times_slack * target.headroom.latencyMs + LEAST_STOP_MS) * level;
-    return yield* target.set({ gcPauseMs: stoppedMs * target.spec.cpu_limit_cores });
+    return yield* target.set({ gcPauseMs: stoppedMs * limitPerCore(target.spec) });
   },
 });

@@ -3,8 +3,11 @@ import type { ChangedSignals, CheckResult } from '../../contract/case-record.js'
 import type { Catalog } from '../../contract/generation.js';
 import { type Difficulty, difficultySchema } from '../../contract/label.js';
 import { windowSchema, workloadShape } from '../../contract/spec.js';
+import { instancesOf, type System } from '../../contract/system.js';
 import { faultOf, systemOf } from '../../faults/catalog.js';
 import { candidatesOf } from '../../faults/eligibility.js';
+import { inertSettings } from '../../faults/inert-settings.js';
+import type { InjectionEntry } from '../../faults/injection.js';
 import { valuesOf } from '../../faults/signatures/measures.js';
 import { movedSignals } from '../../faults/signatures/moved-signals.js';
 import type { Period } from '../../faults/signatures/period.js';
@@ -40,7 +43,18 @@ export interface ProbeResult extends Omit<Probe, 'seed'> {
   /** Other causes whose signatures held too. */
   rivals: string[];
   broken_laws: string[];
+  /** Settings that the mechanism made where they can do nothing. */
+  warnings: string[];
   moved: Omit<ChangedSignals, 'metrics'> & { metrics: MovedMetric[] };
+}
+
+function warningsOf(system: System, journal: InjectionEntry[]): string[] {
+  const warnings = Object.keys(system.components).flatMap((component) =>
+    journal
+      .filter(({ instances }) => instancesOf(system, component).some((instance) => instances.includes(instance)))
+      .flatMap(({ settings }) => inertSettings(system, component, settings)),
+  );
+  return [...new Set(warnings)];
 }
 
 /** Tries one fault at one target, and keeps all that its author could want to know. */
@@ -75,6 +89,7 @@ export default async function probe({ seed, ...place }: Probe, catalog: Catalog)
     checks: trial.checks,
     rivals: trial.rivals,
     broken_laws: brokenLaws(trial),
+    warnings: warningsOf(run.system, trial.journal),
     moved: { ...moved, metrics },
   };
 }

@@ -1,5 +1,5 @@
 import { FORMAT_VERSION } from '../../contract/format.js';
-import { callsOf, componentOf, type System, splitEndpoint } from '../../contract/system.js';
+import { callsOf, componentOf, consumersOf, type System, splitEndpoint } from '../../contract/system.js';
 import { type Topology, USERS } from '../../contract/telemetry.js';
 
 export function topologyOf(system: System): Topology {
@@ -7,10 +7,11 @@ export function topologyOf(system: System): Topology {
   const calls = (from: string, endpoints: string[]) =>
     [...new Set(endpoints.map((endpoint) => splitEndpoint(endpoint)[0]))].sort().map((to) => ({ from, to }));
   const onward = (name: string) => {
-    const { consumer, operations } = componentOf(system, name);
-    return consumer
-      ? [consumer]
-      : Object.values(operations).flatMap((operation) => callsOf(operation).map(({ call }) => call.call));
+    const spec = componentOf(system, name);
+    const called = Object.values(spec.operations).flatMap((operation) =>
+      callsOf(operation).map(({ call }) => call.call),
+    );
+    return [...consumersOf(spec), ...called];
   };
   return {
     format_version: FORMAT_VERSION,

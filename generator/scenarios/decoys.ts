@@ -1,5 +1,5 @@
 import type { DecoyKind } from '../../contract/generation.js';
-import { componentOf, type System } from '../../contract/system.js';
+import { componentOf, limitPerCore, type System } from '../../contract/system.js';
 import { callsPerS, flowsOf } from '../../faults/traffic.js';
 import type { Workload } from '../../simulator/stage.js';
 import type { Dice } from '../dice.js';
@@ -57,7 +57,7 @@ export function drawDecoy(kind: DecoyKind, { run, timeline, targets, workload }:
       const memoryMb = dice.between(0.1, 0.35) * Math.min(170, spec.memory_limit_mb - spec.memory_mb);
       // Where users can spare the stalls, the job takes all the CPU that the limit allows, and is throttled.
       const greedy = spec.cpu_limit_cores < 1 && harmlessDelayMs(run, component) >= GREEDY_JOB_DELAY_MS;
-      const cores = greedy ? 1 : dice.between(0.3, 0.6) * spec.cpu_limit_cores;
+      const cores = greedy ? 1 : dice.between(0.3, 0.6) * limitPerCore(spec);
       return decoy({ batch: { cores, memoryMb, diskRatio: dice.between(0.05, 0.3), gcMs: dice.between(5, 22) } });
     }
     case 'failing-uploads':

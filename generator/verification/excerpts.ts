@@ -23,3 +23,9 @@ export function controlRuntime({ timeline: { onsetUs, windowEndUs } }: Scenario)
       keeps: { fromUs: onsetUs, toUs: Number.POSITIVE_INFINITY, earlier: null },
     });
 }
+
+/** For a run of which only the users' requests, up to a time, are read. */
+export function usersOnlyRuntime(untilUs: number): Runtime {
+  const keeps = { fromUs: Number.POSITIVE_INFINITY, toUs: untilUs, earlier: null };
+  return (stage, scripts) => runExcerpt(stage, scripts, { untilUs, keeps });
+}

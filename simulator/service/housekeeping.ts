@@ -1,3 +1,4 @@
+import { coresOf } from '../../contract/system.js';
 import { mix, Purpose, uniform } from '../draws.js';
 import { type Behaviour, useCpu, wait } from '../effects.js';
 import type { Settings } from '../settings.js';
@@ -10,6 +11,10 @@ import type { Pools } from '../subsystems/pools.js';
 import { startUploads } from '../subsystems/uploads.js';
 import type { Process } from './process.js';
 import type { Role } from './role.js';
+
+function* occupyCore(us: number): Behaviour {
+  yield useCpu(us);
+}
 
 /** Gives each subsystem that works between requests its turn, once a second. */
 export function* housekeeping(
@@ -29,12 +34,13 @@ export function* housekeeping(
     const key = mix(process.key, second);
     if (crashIfDue(process, startedAtUs)) return;
     const { batch } = process.settings;
-    host.holdMemory(heap.grow(key) + (batch?.memoryMb ?? 0) + (role?.heldMb?.() ?? 0));
+    host.holdMemory(heap.grow(key, batch?.memoryMb ?? 0, role?.heldMb?.() ?? 0));
     doChores(process, key);
     role?.tick?.();
     startUploads(process, pools, key);
     jobs.tick();
     const pauseUs = heap.pauseUs(key, batch?.gcMs ?? 0);
+    for (let core = 1; core < coresOf(process.spec); core++) host.spawn(occupyCore(pauseUs));
     yield useCpu(pauseUs);
     process.counts.gcPauseUs += pauseUs;
   }

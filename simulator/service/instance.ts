@@ -1,4 +1,4 @@
-import type { Operation } from '../../contract/system.js';
+import { consumersOf, type Operation } from '../../contract/system.js';
 import { heavyTailedUs, mix, Purpose } from '../draws.js';
 import { type Behaviour, type Host, type Request, useCpu, wait } from '../effects.js';
 import { codeOf, type Failure, type Reply } from '../failures.js';
@@ -55,8 +55,8 @@ export class Instance {
       const [served, consumed] = [this.spansOf(name, 'server'), this.spansOf(name, 'consumer')];
       this.endpoints.set(name, { operation, plan, served, consumed });
     }
-    this.queues = Object.entries(stage.system.components).flatMap(([name, { consumer }]) =>
-      consumer?.startsWith(`${component}.`) ? name : [],
+    this.queues = Object.entries(stage.system.components).flatMap(([name, spec]) =>
+      consumersOf(spec).some((consumer) => consumer.startsWith(`${component}.`)) ? name : [],
     );
     process.emit('process.started', {});
     host.spawn(housekeeping(process, this.role, this.links.pools, host.nowUs()));

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Operation } from '../../contract/system.js';
+import { consumersOf, type Operation } from '../../contract/system.js';
 import { chance, choice, mix, Purpose } from '../draws.js';
 import { type Behaviour, type Outgoing, wait } from '../effects.js';
 import { type Failure, failed, type Reply } from '../failures.js';
@@ -33,59 +33,70 @@ export function* blockedHandler(process: Process<typeof broker>): Behaviour<Fail
   return 'deadline';
 }
 
+/** One consumer's way through the queue. */
+interface Group {
+  consumer: Caller;
+  operation: string;
+  /** Its place among the groups, which keys its draws. */
+  place: number;
+  partitions: Job[][];
+  unacknowledged: number;
+}
+
 /** A bounded queue. Each partition delivers in order, so a message that keeps failing holds up those behind it. */
 export class Broker implements Role {
-  private readonly partitions: Job[][];
-  private readonly consumer: Caller;
-  private readonly operation: string;
-  private messages = 0;
+  private readonly groups: Group[];
 
   constructor(
     private readonly process: Process<typeof broker>,
     links: { to(peer: string): Caller },
   ) {
-    const { peer, operation } = destinationOf(process.spec.consumer ?? '');
-    this.partitions = Array.from({ length: process.spec.partitions }, () => []);
-    this.consumer = links.to(peer);
-    this.operation = operation;
+    this.groups = consumersOf(process.spec).map((endpoint, place) => {
+      const { peer, operation } = destinationOf(endpoint);
+      const partitions = Array.from({ length: process.spec.partitions }, () => []);
+      return { consumer: links.to(peer), operation, place, partitions, unacknowledged: 0 };
+    });
   }
 
   after(job: Job, _operation: Operation, reply: Reply): Reply {
     const { process } = this;
     if (reply !== 'ok') return reply;
-    if (this.messages >= process.spec.capacity) {
-      process.emit('message.refused', { unacknowledged: this.messages }, job.request.trace, job.request.from);
+    if (this.backlog() >= process.spec.capacity) {
+      process.emit('message.refused', { unacknowledged: this.backlog() }, job.request.trace, job.request.from);
       return 'overloaded';
     }
-    const partition = choice(job.span, Purpose.Partition, this.partitions);
-    this.messages++;
-    if (partition.push(job) === 1) process.host.spawn(this.drain(partition));
+    for (const group of this.groups) {
+      const partition = choice(job.span, Purpose.Partition, group.partitions);
+      group.unacknowledged++;
+      if (partition.push(job) === 1) process.host.spawn(this.drain(group, partition));
+    }
     return 'ok';
   }
 
+  /** A message is kept until the slowest group has it. */
   backlog(): number {
-    return this.messages;
+    return this.groups.reduce((most, { unacknowledged }) => Math.max(most, unacknowledged), 0);
   }
 
   heldMb(): number {
-    return MESSAGE_MB * this.messages;
+    return MESSAGE_MB * this.backlog();
   }
 
-  private *drain(partition: Job[]): Behaviour {
+  private *drain(group: Group, partition: Job[]): Behaviour {
     for (let head = partition[0]; head; head = partition[0]) {
-      yield* this.deliver(head);
+      yield* this.deliver(group, head);
       partition.shift();
-      this.messages--;
+      group.unacknowledged--;
     }
   }
 
-  private *deliver({ request: { trace, input }, span }: Job): Behaviour {
-    const { process, consumer, operation } = this;
+  private *deliver({ consumer, operation, place }: Group, { request: { trace, input }, span }: Job): Behaviour {
+    const { process } = this;
     for (let delivery = 1; delivery <= MAX_DELIVERIES; delivery++) {
       const outgoing: Outgoing = {
         operation,
         trace,
-        key: mix(span, 0),
+        key: mix(span, place),
         input,
         deadlineUs: process.host.nowUs() + 2000 * consumer.terms.timeoutMs,
         flaw: chance(span, Purpose.Input, process.settings.malformedShare) ? 'encoding' : 'none',

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { coresOf } from '../../contract/system.js';
 import { type Behaviour, useCpu, wait } from '../effects.js';
 import type { Process } from '../service/process.js';
 import { amount, event, setting, share, total } from '../subsystem.js';
@@ -18,7 +19,7 @@ const together = (a: Batch, b: Batch): Batch => ({
 /** Background work that takes the core. */
 export const jobs = {
   settings: {
-    spinSliceMs: total(amount, 'A background task that holds the core for this long, again and again.'),
+    spinSliceMs: total(amount, 'A background task that holds each core for this long, again and again.'),
     batch: setting(batch.nullable().default(null).describe('A scheduled job that works in short slices.'), (layers) =>
       layers.length > 0 ? layers.reduce(together) : null,
     ),
@@ -30,18 +31,15 @@ export const jobs = {
 };
 
 export class Jobs {
-  private spinning = false;
+  private spinners = 0;
   private batching = false;
 
   constructor(private readonly process: Process<typeof jobs>) {}
 
   /** Starts what the settings ask for and is not yet running. */
   tick(): void {
-    const { host, settings } = this.process;
-    if (settings.spinSliceMs > 0 && !this.spinning) {
-      this.spinning = true;
-      host.spawn(this.spin());
-    }
+    const { host, settings, spec } = this.process;
+    if (settings.spinSliceMs > 0) for (; this.spinners < coresOf(spec); this.spinners++) host.spawn(this.spin());
     if (settings.batch && !this.batching) {
       this.batching = true;
       host.spawn(this.batch());
@@ -52,7 +50,7 @@ export class Jobs {
     const { process } = this;
     process.emit('job.started', {});
     while (process.settings.spinSliceMs > 0) yield useCpu(Math.ceil(1000 * process.settings.spinSliceMs));
-    this.spinning = false;
+    this.spinners--;
   }
 
   private *batch(): Behaviour {

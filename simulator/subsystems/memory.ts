@@ -6,10 +6,12 @@ const GC_MEDIAN_MS = 0.5;
 const GC_SPREAD = 0.4;
 const GARBAGE_MB = 6;
 const REQUEST_MB = 0.4;
+/** A component with less than this to spare is taken to be that much more frugal with its working memory. */
+const ROOMY_MB = 38;
 
 export const memory = {
   settings: {
-    gcPauseMs: total(amount, 'Lengthens the collection that runs about once a second.'),
+    gcPauseMs: total(amount, 'Lengthens the collection that stops every core about once a second.'),
     leakMbPerS: total(amount, 'Memory that is allocated and kept.'),
   },
   events: {},
@@ -21,12 +23,13 @@ export class Heap {
 
   constructor(private readonly process: Process<typeof memory>) {}
 
-  /** Grows by a second's leak, and gives what the process holds for its requests and its leaks. */
-  grow(key: number): number {
-    const { settings, workers } = this.process;
+  /** Grows by a second's leak, and gives what the process holds beyond its idle size. */
+  grow(key: number, jobMb: number, dataMb: number): number {
+    const { settings, spec, workers } = this.process;
     this.leakedMb = settings.leakMbPerS > 0 ? this.leakedMb + settings.leakMbPerS : 0;
     const workingMb = GARBAGE_MB * uniform(key, Purpose.Housekeeping) + REQUEST_MB * (workers.inUse + workers.waiting);
-    return workingMb + this.leakedMb;
+    const frugality = Math.min(1, (spec.memory_limit_mb - spec.memory_mb) / ROOMY_MB);
+    return frugality * workingMb + this.leakedMb + jobMb + frugality * dataMb;
   }
 
   pauseUs(key: number, moreMs: number): number {

@@ -28,6 +28,7 @@ export class Clock {
   /** By slot, less the heads. */
   private readonly events: Timed[] = [];
   private free = UNSCHEDULED;
+  private waiting = 0;
 
   /** Schedules an event, or moves it if it is scheduled already. */
   schedule(event: Timed, timeUs: number): void {
@@ -51,7 +52,8 @@ export class Clock {
   }
 
   runUntil(endUs: number): void {
-    for (let turn = turnsBy(this.nowUs), last = turnsBy(endUs); turn <= last; turn++) this.runBucket(turn, endUs);
+    for (let turn = turnsBy(this.nowUs), last = turnsBy(endUs); turn <= last && this.waiting > 0; turn++)
+      this.runBucket(turn, endUs);
     this.nowUs = endUs;
   }
 
@@ -64,6 +66,7 @@ export class Clock {
       this.unlink(slot);
       this.links[2 * slot] = this.free;
       this.free = slot;
+      this.waiting--;
       event.slot = UNSCHEDULED;
       this.nowUs = event.timeUs;
       event.fire();
@@ -80,6 +83,7 @@ export class Clock {
 
   private hold(event: Timed): number {
     const slot = this.free;
+    this.waiting++;
     if (slot === UNSCHEDULED) return this.holdInNewSlot(event);
     this.free = this.links[2 * slot] as number;
     this.events[slot - BUCKETS] = event;

@@ -4,8 +4,8 @@ import type { SpanSource, SpanTable, SpanWriter } from '../span-table.js';
 import type { Stage } from '../stage.js';
 import { emptyHistogram, observe } from '../telemetry/histogram.js';
 import type { Clock } from './clock.js';
-import type { Core } from './core.js';
 import { Life, type Network } from './kernel.js';
+import type { Processor } from './processor.js';
 
 /** The spans that a recording keeps: all that begin in one period and, from before it, those of some traces. */
 export interface Keeps {
@@ -66,12 +66,12 @@ export class VirtualHost implements Host {
 
   constructor(
     private readonly world: World,
-    core: Core,
+    processor: Processor,
     private readonly spareMb: number,
     readonly exit: () => void,
   ) {
     this.clock = world.clock;
-    this.life = new Life(world.clock, core, world.network);
+    this.life = new Life(world.clock, processor, world.network);
   }
 
   nowUs(): number {

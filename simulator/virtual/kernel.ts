@@ -3,6 +3,7 @@ import type { Behaviour, Effect, Request, Signal } from '../effects.js';
 import type { Reply } from '../failures.js';
 import { type Clock, type Timed, UNSCHEDULED } from './clock.js';
 import type { Core } from './core.js';
+import type { Processor } from './processor.js';
 
 const LEAST_HOP_US = 150;
 const HOP_JITTER_US = 300;
@@ -12,19 +13,25 @@ export type Network = (
   instance: string,
 ) => { life: Life; instance: { serve(request: Request): Behaviour<Reply> } } | null;
 
-/** One life of one process: its tasks, and their queue for its core. When it ends, they are simply dropped. */
+/** One life of one process: its tasks, and their queue for its cores. When it ends, they are simply dropped. */
 export class Life {
   alive = true;
   /** The tasks that came due while it was frozen; null when it is not. */
   held: Task[] | null = null;
   private readonly runQueue: { task: Task; us: number }[] = [];
-  private coreBusy = false;
+  /** A ring, longest idle first, so that the cores spend their quotas evenly. */
+  private readonly idle: Core[];
+  private firstIdle = 0;
+  private idleCount: number;
 
   constructor(
     readonly clock: Clock,
-    private readonly core: Core,
+    { cores }: Processor,
     readonly network: Network,
-  ) {}
+  ) {
+    this.idle = [...cores];
+    this.idleCount = cores.length;
+  }
 
   spawn(behaviour: Behaviour): void {
     this.clock.schedule(new Task(this, behaviour, null, 0), this.clock.nowUs);
@@ -37,13 +44,18 @@ export class Life {
   }
 
   requestCore(task: Task, us: number): void {
-    if (this.coreBusy) this.runQueue.push({ task, us });
-    else this.clock.schedule(task, this.core.run(this.clock.nowUs, us));
-    this.coreBusy = true;
+    if (this.idleCount === 0) {
+      this.runQueue.push({ task, us });
+      return;
+    }
+    task.core = this.idle[this.firstIdle] as Core;
+    if (++this.firstIdle === this.idle.length) this.firstIdle = 0;
+    this.idleCount--;
+    this.clock.schedule(task, task.core.run(this.clock.nowUs, us));
   }
 
-  releaseCore(): void {
-    this.coreBusy = false;
+  releaseCore(core: Core): void {
+    this.idle[(this.firstIdle + this.idleCount++) % this.idle.length] = core;
     const next = this.runQueue.length > 0 && this.runQueue.shift();
     if (next) this.requestCore(next.task, this.alive ? next.us : 0);
   }
@@ -53,10 +65,11 @@ export class Life {
 class Task implements Timed {
   timeUs = 0;
   slot = UNSCHEDULED;
+  /** The core that it is running on. */
+  core: Core | null = null;
   /** Counts resumptions, so that a reply or a signal that comes too late is ignored. */
   private turn = 0;
   private reply: Reply = 'ok';
-  private onCore = false;
   private readonly callerTurn: number;
 
   constructor(
@@ -75,8 +88,8 @@ class Task implements Timed {
       life.held.push(this);
       return;
     }
-    if (this.onCore) life.releaseCore();
-    this.onCore = false;
+    if (this.core) life.releaseCore(this.core);
+    this.core = null;
     if (!life.alive) {
       this.answer('reset');
       return;
@@ -90,7 +103,6 @@ class Task implements Timed {
     const { life, turn } = this;
     const { clock } = life;
     if (effect.kind === 'cpu') {
-      this.onCore = true;
       life.requestCore(this, effect.us);
       return;
     }

@@ -1,17 +1,18 @@
+import { coresOf } from '../../contract/system.js';
 import { type Driver, Lifecycle } from '../lifecycle.js';
 import type { Sample } from '../recording.js';
 import { Instance } from '../service/instance.js';
 import type { Settings } from '../settings.js';
 import type { Restraints } from '../subsystems/container.js';
-import { Core } from './core.js';
 import { VirtualHost, type World } from './host.js';
 import type { Life } from './kernel.js';
+import { Processor } from './processor.js';
 
 /** One instance's processes on the virtual clock. */
 export class Machine implements Driver {
   running: { host: VirtualHost; life: Life; instance: Instance } | null = null;
   readonly lifecycle: Lifecycle;
-  private readonly core = new Core();
+  private readonly processor: Processor;
 
   constructor(
     private readonly world: World,
@@ -19,6 +20,7 @@ export class Machine implements Driver {
     private readonly name: string,
   ) {
     this.lifecycle = new Lifecycle(this, world.stage, component, name);
+    this.processor = new Processor(coresOf(this.lifecycle.spec));
     this.lifecycle.start();
   }
 
@@ -33,7 +35,7 @@ export class Machine implements Driver {
   begin(settings: Settings): void {
     const { world, lifecycle } = this;
     const spareMb = lifecycle.spec.memory_limit_mb - lifecycle.spec.memory_mb;
-    const host = new VirtualHost(world, this.core, spareMb, () => lifecycle.crashed());
+    const host = new VirtualHost(world, this.processor, spareMb, () => lifecycle.crashed());
     const instance = new Instance(host, world.stage, this.component, this.name, settings);
     this.running = { host, life: host.life, instance };
   }
@@ -43,7 +45,7 @@ export class Machine implements Driver {
   }
 
   restrain({ cores, frozen }: Restraints): void {
-    this.core.limit(cores);
+    this.processor.limit(cores);
     this.running?.life.freeze(frozen);
   }
 
@@ -55,14 +57,9 @@ export class Machine implements Driver {
   }
 
   scrape(): Sample {
-    const { running, core, lifecycle } = this;
-    const platform = running && {
-      cpuUs: core.usedUs,
-      throttledUs: core.throttledUs,
-      memoryMb: lifecycle.spec.memory_mb + running.host.heldMb,
-    };
-    core.usedUs = 0;
-    core.throttledUs = 0;
+    const { running, lifecycle } = this;
+    const { cpuUs, throttledUs } = this.processor.takeUsage();
+    const platform = running && { cpuUs, throttledUs, memoryMb: lifecycle.spec.memory_mb + running.host.heldMb };
     const process =
       running && !running.life.held
         ? {

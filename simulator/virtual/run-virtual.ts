@@ -5,9 +5,9 @@ import { endOfRunUs, type Stage } from '../stage.js';
 import { journeySamples } from '../telemetry/journeys.js';
 import { users } from '../workload/users.js';
 import { Clock } from './clock.js';
-import { Core } from './core.js';
 import { type Keeps, VirtualHost, type World } from './host.js';
 import { Machine } from './machine.js';
+import { Processor } from './processor.js';
 
 /** The part of a run that will be read. It changes what is recorded, never what happens. */
 export interface Excerpt {
@@ -54,7 +54,7 @@ export function simulate(
   for (const component of Object.keys(stage.system.components)) {
     for (const name of addressesOf(stage.system, component)) machines.set(name, new Machine(world, component, name));
   }
-  const usersHost = new VirtualHost({ ...world, keeps: WHOLE.keeps }, new Core(), 0, () => {});
+  const usersHost = new VirtualHost({ ...world, keeps: WHOLE.keeps }, new Processor(1), 0, () => {});
   usersHost.spawn(users(usersHost, stage));
 
   const observed = [...machines.values()].filter(({ lifecycle }) => lifecycle.spec.kind !== 'provider');

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { HiddenTestbed, PublicTestbed } from '../../contract/testbed.js';
 import { faultbed, workspace } from '../fixtures/workspace.js';
 
@@ -102,4 +103,52 @@ test('the demo prints a leaderboard and the report, and can be run again', async
     expect(stdout.includes('nothing was generated')).toBe(earlier);
   }
   expect(existsSync(path('out', 'demo', 'report', 'index.html'))).toBe(true);
+});
+
+test('faults check warns of a setting that does nothing on its target', async () => {
+  const other = (...args) => faultbed([...args, '--catalog', path('inert')]);
+  await other('faults', 'new', 'idle');
+  edit(
+    path('inert', 'faults', 'idle.yaml'),
+    /mechanism: .*?(?=\n\n)/s,
+    'mechanism: miscalculate-results\nparams: { times_budget: [2, 4] }',
+  );
+  const { stdout, stderr } = await other('faults', 'check', 'idle', ...quickly);
+  expect(stdout, stderr).toContain('Warning: wrongResults does nothing on order-events');
+});
+
+test('systems check lists no target whose queue keeps it from every user', async () => {
+  const { faults } = JSON.parse((await faultbed(['systems', 'check', 'shop', '--json'])).stdout);
+  const of = (id) => faults.find(({ fault }) => fault === id);
+  expect(of('memory-leak').left_out.fulfilment).toContain('no user felt it');
+  expect(of('memory-leak').targets).not.toContain('fulfilment');
+  expect(of('stalled-consumer').targets).toEqual(['fulfilment']);
+});
+
+test('a system of real sizes makes virtual cases, and containers refuse it with every problem', async () => {
+  await faultbed(['init', path('real')]);
+  const file = path('real', 'systems', 'library.yaml');
+  const system = parse(readFileSync(file, 'utf8'));
+  Object.assign(system.components.members, { memory_mb: 12, memory_limit_mb: 20, client: { retries: 5 } });
+  Object.assign(system.components.records, { cpu_limit_cores: 2, memory_mb: 500, memory_limit_mb: 620 });
+  writeFileSync(file, JSON.stringify(system));
+  const flags = [
+    '--catalog',
+    path('real'),
+    '--spec',
+    'smoke',
+    '--system',
+    'library',
+    '--fault',
+    'slow-query',
+    '--seed',
+    'a',
+  ];
+  const virtual = await faultbed(['generate', ...flags, '--workers', '1', '--out', path('real-bed')]);
+  expect(virtual.exitCode, virtual.stderr).toBe(0);
+  const { exitCode, stderr } = await faultbed(['generate', ...flags, '--runtime', 'docker', '--out', path('refused')]);
+  expect([exitCode, stderr.match(/library\/\w+: \w+/g).sort()]).toEqual([
+    2,
+    ['library/members: memory_limit_mb', 'library/records: cpu_limit_cores', 'library/records: memory_mb'],
+  ]);
 });

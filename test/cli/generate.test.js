@@ -160,3 +160,27 @@ test('when no scenario passes, the reasons are kept and the work is reported as 
   ).toHaveLength(4);
   expect(existsSync(path('unseen', 'public', 'index.jsonl'))).toBe(false);
 });
+
+test('when some cases have no scenario, more can be drawn, or the testbed finished without them', async () => {
+  await faultbed(['faults', 'new', 'unseen', '--catalog', path('partly')]);
+  const file = path('partly', 'faults', 'unseen.yaml');
+  writeFileSync(file, readFileSync(file, 'utf8').replace('rises_by: 100', 'rises_by: 100000'));
+  const flags = ['--spec', 'smoke', '--catalog', path('partly'), '--fault', 'unseen', '--fault', 'hang', '--seed', 'a'];
+  const generate = (...more) => faultbed(['generate', ...flags, '--workers', '1', '--out', path('short'), ...more]);
+  const stored = (...parts) => readFileSync(path('short', ...parts), 'utf8');
+  const rejections = () => stored('hidden', 'rejected.jsonl').match(/"fault":"unseen"/g).length;
+
+  const first = await generate();
+  expect([first.exitCode, rejections()]).toEqual([1, 4]);
+  expect(first.stderr).toMatch(/--max-attempts 12.*Finish with the 1 that passed.*--allow-missing/s);
+  expect([(await generate('--max-attempts', '6')).exitCode, rejections()]).toEqual([1, 6]);
+  expect(JSON.parse(stored('hidden', 'generation.json')).spec.max_attempts).toBe(6);
+
+  const last = await generate('--allow-missing', '--json');
+  expect(JSON.parse(last.stdout)).toMatchObject({ cases: 1, made: 0, missing: 1 });
+  const { missing_cases, categories } = JSON.parse(stored('public', 'benchmark.json'));
+  expect([missing_cases, categories, rejections()]).toEqual([1, { process: 1 }, 6]);
+  expect(
+    (await faultbed(['run', path('short'), '--agent', 'none', '--partition', 'all', '--out', path('ran')])).exitCode,
+  ).toBe(0);
+});

@@ -35,7 +35,7 @@ test.each(checks)(
     expect(trials).toHaveLength(TRIALS);
     expect(shareVerified(trials), JSON.stringify(problems)).toBeGreaterThanOrEqual(0.5);
     expect(problems.flat().map(({ check }) => check)).not.toContain('recovery');
-    expect(trials.flatMap(({ broken_laws }) => broken_laws)).toEqual([]);
+    expect(trials.flatMap(({ broken_laws, warnings }) => [...broken_laws, ...warnings])).toEqual([]);
     expect(trials.find(({ passed }) => passed).moved.metrics.length).toBeGreaterThan(0);
   },
 );

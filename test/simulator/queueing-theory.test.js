@@ -5,18 +5,19 @@ import { Slots } from '../../simulator/service/slots.js';
 import { Clock } from '../../simulator/virtual/clock.js';
 import { Core } from '../../simulator/virtual/core.js';
 import { VirtualHost } from '../../simulator/virtual/host.js';
+import { Processor } from '../../simulator/virtual/processor.js';
 
 const CUSTOMERS = 120_000;
 const SERVICE_US = 10_000;
 
 /** Sends Poisson arrivals with exponential service times through `station`, and gives their mean wait. */
-function meanWait(load, station) {
+function meanWait(load, station, cores = 1) {
   const random = seedrandom.alea(`load ${load}`);
   const exponential = (meanUs) => Math.round(-meanUs * Math.log(1 - random()));
   const clock = new Clock();
-  const core = new Core();
-  core.limit(1);
-  const host = new VirtualHost({ clock, network: () => null, recording: null }, core, 0, () => {});
+  const processor = new Processor(cores);
+  processor.limit(cores);
+  const host = new VirtualHost({ clock, network: () => null, recording: null }, processor, 0, () => {});
   const serve = station(host);
   const total = { waitUs: 0, stayUs: 0, endUs: 0 };
   function* customer(serviceUs) {
@@ -56,14 +57,17 @@ function erlangC(servers, load) {
 
 const expectWithin = (share, value, theory) => expect(Math.abs(value / theory - 1)).toBeLessThan(share);
 
+const onACore = () =>
+  function* (serviceUs) {
+    yield useCpu(serviceUs);
+  };
+
+test('the wait for one of 3 cores at load 2 is that of M/M/c', () => {
+  expectWithin(0.07, meanWait(2, onACore, 3).waitUs, SERVICE_US * erlangC(3, 2));
+});
+
 test.each([0.3, 0.7])('the wait for a core at load %f is that of M/M/1', (load) => {
-  const { waitUs } = meanWait(
-    load,
-    () =>
-      function* (serviceUs) {
-        yield useCpu(serviceUs);
-      },
-  );
+  const { waitUs } = meanWait(load, onACore);
   expectWithin(0.05, waitUs, (SERVICE_US * load) / (1 - load));
 });
 

@@ -121,6 +121,44 @@ test('a process over its memory limit is killed, refuses calls while it starts, 
   expect(share(calls, ({ code }) => code === 'UNAVAILABLE')).toBeGreaterThan(0.2);
 });
 
+test('each consumer gets every message, and one that stalls holds up no other until the queue is full', () => {
+  const others = {
+    queue: quiet({ kind: 'queue', consumer: ['back.get', 'audit.get'], capacity: 200, operations: { put: fixed(1) } }),
+    audit: quiet({ operations: { get: fixed(1) } }),
+  };
+  const healthy = run({ step: 'queue.put', others });
+  expect(['back', 'audit'].map((name) => healthy.of(name, 'consumer').length)).toEqual(
+    Array(2).fill(healthy.users.length),
+  );
+  const stalled = run({ step: 'queue.put', others, settings: { consumerBlocked: true } });
+  expect(stalled.of('audit', 'consumer').length).toBe(stalled.users.filter(({ code }) => !code).length);
+  expect(stalled.series('queue', 'queue_depth').at(-1)).toBe(200);
+});
+
+test('an instance uses several cores, up to its limit and no further', () => {
+  const cores = (cpu_limit_cores) => {
+    const back = { cpu_limit_cores, workers: 100, operations: { get: fixed(0, { cpu_ms: 100 }) } };
+    const used = run({ front: { client: { pool: 100, retries: 0 } }, back }).series('back', 'cpu_cores');
+    return used.reduce((sum, value) => sum + value) / used.length;
+  };
+  expect(cores(4)).toBeCloseTo(2, 0);
+  expect(cores(1.5)).toBeCloseTo(1.5, 1);
+});
+
+test('a collection stops every core', () => {
+  const { served } = run({
+    back: { cpu_limit_cores: 4, workers: 100, operations: { get: fixed(0, { cpu_ms: 1 }) } },
+    settings: { gcPauseMs: 400 },
+  });
+  expect(share(served, ({ durationUs }) => durationUs > 100_000)).toBeGreaterThan(0.2);
+});
+
+test('a 20 MB cache lives in health, and is killed by a leak', () => {
+  const back = { kind: 'cache', memory_mb: 12, memory_limit_mb: 20 };
+  const restarts = (settings) => run({ back, settings }).series('back', 'restarts_total').at(-1);
+  expect([restarts({}), restarts({ leakMbPerS: 0.2 }) > 0]).toEqual([0, true]);
+});
+
 const leastMs = (spans) => Math.min(...spans.map(({ durationUs }) => durationUs / 1000));
 
 test('two layers of extra work add up, each for its own operation', () => {
