@@ -51,7 +51,8 @@ export function* inject(
   const onset = yield { kind: 'sleep', untilUs: onsetUs };
   let nowUs = onsetUs;
   let waits = 0;
-  let applications = 0;
+  /** Rises with each application and each wait. */
+  let stage = 0;
   function* sleepUntil(timeUs: number): Script {
     nowUs = Math.max(nowUs, Math.min(removalUs, Math.round(timeUs)));
     yield { kind: 'sleep', untilUs: nowUs };
@@ -72,10 +73,11 @@ export function* inject(
           `The mechanism of ${injection.fault} never returns its undo. For a fault that comes and goes, give it "onsets: [intermittent]".`,
         );
       }
+      stage++;
       yield* sleepUntil(nowUs + 1e6 * seconds);
     },
     *set(settings, instances = injection.instances) {
-      const undo = yield* board.set(instances, settings, { source: injection.fault, step: applications });
+      const undo = yield* board.set(instances, settings, { source: injection.fault, step: stage });
       journal.push({ time_us: nowUs, action: 'set', instances, settings });
       return function* () {
         yield* undo();
@@ -84,7 +86,7 @@ export function* inject(
     },
   };
   function* apply(level: number): Script<Undo> {
-    applications++;
+    stage++;
     const undo = yield* mechanism.apply(target, injection.params, level);
     if (typeof undo === 'function') return undo;
     throw new InputError(

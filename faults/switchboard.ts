@@ -5,8 +5,8 @@ import { isHealthy, type SettingsPatch, settingsOf, settingsSchema } from '../si
 import type { Undo } from './mechanism.js';
 
 /**
- * Who made a layer. On each setting, a source's later step takes the place of its earlier ones, as in a gradual
- * onset. Layers of one step, or of different sources, combine.
+ * Who made a layer. A source's later step takes the place of its earlier one on the same setting and scope, as when a
+ * fault grows worse. All other layers combine.
  */
 export interface Author {
   source: string;
@@ -17,12 +17,16 @@ interface Layer extends Author {
   patch: SettingsPatch;
 }
 
+function scopeOf(value: unknown): string {
+  const { peer, from, operation } = Object(value);
+  return JSON.stringify([peer ?? null, from ?? null, operation ?? null]);
+}
+
 /** Writing a setting's healthy value lifts the same source's earlier layers on it, and nobody else's. */
 function overrides(later: Layer, earlier: Layer, name: string): boolean {
-  const value = later.patch[name as keyof SettingsPatch];
-  return (
-    later.source === earlier.source && name in later.patch && (later.step > earlier.step || isHealthy(name, value))
-  );
+  if (later.source !== earlier.source || !(name in later.patch)) return false;
+  const [value, before] = [later, earlier].map(({ patch }) => patch[name as keyof SettingsPatch]);
+  return isHealthy(name, value) || (later.step > earlier.step && scopeOf(value) === scopeOf(before));
 }
 
 function inForce(layers: Layer[]): SettingsPatch[] {

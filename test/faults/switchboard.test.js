@@ -35,6 +35,17 @@ test("a source's later step takes the place of its earlier one, on that setting 
   expect(settings).toMatchObject({ gcPauseMs: 21, leakMbPerS: 3 });
 });
 
+test("a source's layers combine if they are of one step, or for different calls", () => {
+  const delays = (...layers) =>
+    layered(...layers)
+      .at(-1)
+      .settings.ingress.map(({ delayMs }) => delayMs);
+  const first = [{ ingress: { delayMs: 1 } }, 'fault', 1];
+  expect(delays(first, [{ ingress: { delayMs: 2 } }, 'fault', 1])).toEqual([1, 2]);
+  expect(delays(first, [{ ingress: { from: 'cart', delayMs: 2 } }, 'fault', 2])).toEqual([1, 2]);
+  expect(delays(first, [{ ingress: { from: null, delayMs: 2 } }, 'fault', 2])).toEqual([2]);
+});
+
 test("a healthy value lifts its own source's layers until it is undone, and no other's", () => {
   const lifted = layered(
     [{ ingress: { delayMs: 1 } }, 'bystander'],

@@ -18,6 +18,13 @@ export const LOCKED = {
   named: { spec: here('specs/named.yaml'), seed: 'golden' },
   generated: { spec: here('specs/generated.yaml'), seed: 'golden' },
   'own-catalog': { spec: here('specs/own-catalog.yaml'), catalog: here('catalog'), seed: 'golden' },
+  escalating: {
+    spec: here('specs/own-catalog.yaml'),
+    catalog: here('escalating'),
+    faults: ['slow-disk'],
+    cases: 2,
+    seed: 'golden',
+  },
 };
 
 export const goldenPath = (name) => here(`golden/${name}.jsonl`);

@@ -47,6 +47,15 @@ test('a stop is no crash, and the start after it no restart', () => {
   expect([orders, restarts()]).toEqual([['kill', 'boot 7000000', 'begin', 'limit'], 0]);
 });
 
+test('a stop that is lifted while a crashed process boots neither delays it nor hides the restart', () => {
+  const { life, orders, ready, restarts } = started();
+  life.crashed();
+  life.configure(STOPPED);
+  life.configure(HEALTHY);
+  ready();
+  expect([orders, restarts()]).toEqual([['kill', 'boot 7000000', 'begin', 'limit'], 1]);
+});
+
 test('a process that is stopped while it boots never begins', () => {
   const { life, orders, ready } = started();
   life.crashed();
