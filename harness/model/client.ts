@@ -1,11 +1,12 @@
 import { protocolSchema } from '../../contract/benchmark.js';
+import { proxyFor } from '../../contract/proxy.js';
 import { AttemptFailure } from '../agents/agent.js';
 import { overLimit } from '../running/limits.js';
 import { retryInfrastructure } from '../running/retry.js';
 import { apiKeyOf, type Endpoint, endpointOf, type ModelChoice } from './endpoint.js';
 import { explainFailure } from './explain-failure.js';
 import { type ModelReply, type ModelRequest, sdkRequest } from './sdk-request.js';
-import { proxyFor, Transport } from './transport.js';
+import { Transport } from './transport.js';
 
 const BROKEN_OFF = ['error', 'abort', 'insufficient_system_resource'];
 /** On the wire, text is escaped, and comes with signatures and with the request's own tools. */

@@ -52,7 +52,7 @@ export async function fetchLoki(fetching: Fetching): Promise<void> {
       );
     } catch (error) {
       if (!(error instanceof TooMuch)) throw error;
-      if (/entries|message larger/.test(error.message) && limit > 2) limit = Math.ceil(limit / 2);
+      if (/entries limit|message larger/.test(error.message) && limit > 2) limit = Math.ceil(limit / 2);
       else if (end - start > NS_PER_S) rangeNs = (end - start) / 2n;
       else throw error;
       continue;

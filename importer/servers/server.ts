@@ -1,6 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
+import { fetch } from 'undici';
 import { IncompleteError, InputError } from '../../contract/errors.js';
 import type { Query } from '../../contract/incident.js';
+import { dispatcherFor, proxyFor } from '../../contract/proxy.js';
 import { BadRow } from '../files/bad-row.js';
 import { parseExactly } from '../files/json-documents.js';
 
@@ -8,10 +10,12 @@ const TIMEOUT_MS = 130_000;
 const MAX_REPLY_BYTES = 256 * 1024 * 1024;
 const MAX_TRIES = 6;
 const MAX_WAIT_S = 120;
+/** A shorter password could be any word of the evidence, so it is taken only out of errors. */
+const MIN_TELLING_SECRET = 12;
 const BUSY = [429, 502, 503, 504];
 /** How Prometheus, Mimir, Loki and Tempo say that a smaller request would do. */
 const TOO_MUCH =
-  /too many samples|exceed|larger than (?:the )?max|too (?:large|long)|maximum number of|limit .* reached/i;
+  /too many (?:samples|bytes)|exceed|larger than (?:the )?max|too (?:large|long)|max(?:imum)? number of|limit .*reached/i;
 
 /** The server will not answer so large a request. A caller that cannot ask for less lets this stop the import. */
 export class TooMuch extends InputError {}
@@ -37,7 +41,12 @@ export class Server {
     if (!token) return;
     const credential = user ? Buffer.from(`${user}:${token}`).toString('base64') : token;
     this.headers.authorization = `${user ? 'Basic' : 'Bearer'} ${credential}`;
-    this.secrets = [credential, token];
+    this.secrets = [credential, token].flatMap((secret) => [
+      secret,
+      encodeURIComponent(secret),
+      JSON.stringify(secret).slice(1, -1),
+      secret.replaceAll('/', '\\/'),
+    ]);
   }
 
   async get(path: string, params: Params = {}): Promise<unknown> {
@@ -46,8 +55,8 @@ export class Server {
     for (const [name, value] of Object.entries(params)) url.searchParams.set(name, String(value));
     for (let tries = 1; ; tries++) {
       const { status, headers, text } = await this.send(url);
-      const said = `${this.name}: the server answered ${status} to ${path}: ${JSON.stringify(text.trim().slice(0, 300))}.`;
-      if (status === 200) return this.parse(text, path);
+      if (status === 200) return this.parse(this.scrub(text, MIN_TELLING_SECRET), path);
+      const said = `${this.name}: the server answered ${status} to ${path}: ${JSON.stringify(this.scrub(text).trim().slice(0, 300))}.`;
       if (status === 401 || status === 403) throw new InputError(`${said} Check "token_env", "user" and "tenant".`);
       if (status === 404) throw new NotFound(`${said} Is the address right, with any prefix of its path?`);
       if (status >= 300 && status < 400) {
@@ -69,23 +78,30 @@ export class Server {
     }
   }
 
-  private async send(url: URL): Promise<{ status: number; headers: Headers; text: string }> {
+  private async send(url: URL): Promise<{ status: number; headers: Pick<Headers, 'get'>; text: string }> {
+    const proxy = proxyFor(this.address.href);
     const signal = AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(this.signal ? [this.signal] : [])]);
     const chunks: Uint8Array[] = [];
     let bytes = 0;
     try {
-      const { status, headers, body } = await fetch(url, { headers: this.headers, redirect: 'manual', signal });
+      const { status, headers, body } = await fetch(url, {
+        headers: this.headers,
+        redirect: 'manual',
+        signal,
+        dispatcher: dispatcherFor(proxy),
+      });
       for await (const chunk of body ?? []) {
         bytes += chunk.length;
         if (bytes > MAX_REPLY_BYTES) return { status: 413, headers, text: `over ${MAX_REPLY_BYTES} bytes` };
         chunks.push(chunk);
       }
-      return { status, headers, text: this.scrub(Buffer.concat(chunks).toString()) };
+      return { status, headers, text: Buffer.concat(chunks).toString() };
     } catch (error) {
       this.signal?.throwIfAborted();
       const { message, cause } = error as Error & { cause?: NodeJS.ErrnoException };
+      const through = proxy && ` through the proxy ${new URL(proxy).host}`;
       throw new IncompleteError(
-        `${this.name}: no answer (${this.scrub(cause?.code ?? cause?.message ?? message)}). Is the address right?`,
+        `${this.name}: no answer${through} (${this.scrub(cause?.code ?? cause?.message ?? message)}). Is the address right?`,
       );
     }
   }
@@ -96,15 +112,15 @@ export class Server {
     } catch (error) {
       if (!(error instanceof BadRow)) throw error;
       throw new InputError(
-        `${this.name}: the answer to ${path} is not JSON. Is this the address of the API, and not of a page?`,
+        `${this.name}: the answer to ${path} is not JSON that can be read (${error.message}). Is this the address of the API, and not of a page?`,
       );
     }
   }
 
-  /** A proxy may log or echo the header. A short password could be any word of the evidence, so it is left alone. */
-  private scrub(text: string): string {
+  /** A proxy may log or echo the header. */
+  private scrub(text: string, minLength = 1): string {
     return this.secrets.reduce(
-      (rest, secret) => (secret.length < 12 ? rest : rest.replaceAll(secret, '[redacted]')),
+      (rest, secret) => (secret.length < minLength ? rest : rest.replaceAll(secret, '[redacted]')),
       text,
     );
   }

@@ -149,6 +149,32 @@ test('a token comes from the environment, goes to its server, and is neither sto
   expect(requests.at(-1).headers.authorization).toBe(`Basic ${btoa(`42:${TOKEN}`)}`);
 });
 
+test('a short password is not shown either, however the server spells it', async () => {
+  vi.stubEnv('LOGS_TOKEN', 'a/b+c');
+  const { url: loki } = await startScripted(() => [401, 'not a/b+c or a%2Fb%2Bc']);
+  await expect(asking({ loki, query: '{a="b"}', token_env: 'LOGS_TOKEN' })).rejects.toThrow(
+    '"not [redacted] or [redacted]"',
+  );
+});
+
+test('HTTP_PROXY carries a query', async () => {
+  const proxy = await startScripted(lokiAnswers(entries, limits));
+  for (const name of Object.keys(process.env).filter((one) => /_proxy$/i.test(one))) vi.stubEnv(name, '');
+  vi.stubEnv('HTTP_PROXY', proxy.url);
+  const { summary } = await asking({ loki: 'http://logs.invalid', query: '{a="b"}' });
+  expect([summary.rows.kept, proxy.requests[0].headers.host]).toEqual([101, 'logs.invalid']);
+});
+
+test.each([
+  'the query would read too many bytes (query: 9GB, limit: 1GB)',
+  'the query hit the max number of chunks limit (limit: 20 chunks)',
+  'limit reached while evaluating the query',
+])('Loki is asked for a shorter range when it says: %s', async (said) => {
+  const answers = lokiAnswers(entries, limits);
+  const { url: loki } = await startScripted((request, count) => (count === 1 ? [400, said] : answers(request)));
+  expect((await asking({ loki, query: '{a="b"}' })).summary.rows.kept).toBe(101);
+});
+
 test('a redirect is not followed', async () => {
   const other = await startScripted(() => [200, {}]);
   const { url } = await startScripted(() => [302, '', { location: `${other.url}/login?state=1` }]);

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, request as httpRequest } from 'node:http';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { proxyFor } from '../../../harness/model/transport.js';
+import { proxyFor } from '../../../contract/proxy.js';
 import { providerTrials, scriptedProvider } from '../../fixtures/providers.js';
 
 const { attemptWith } = providerTrials();
