@@ -1,5 +1,6 @@
 import { InputError } from '../contract/errors.js';
 import type { InputFile } from './files/input-file.js';
+import { workloadOf } from './readers/labels.js';
 
 /** Fewer rows than this prove nothing. */
 const MIN_EMPTY_ROWS = 3;
@@ -46,6 +47,16 @@ export function warnOfOddities(file: InputFile): void {
     file.warn(`The level of ${levels.unknown} of its ${rows.logs} lines is unknown.`);
   const unlabelled = [...file.contents.metrics].filter((name) => !name.includes('{'));
   for (const twins of twinsAmong(unlabelled, 'metrics')) file.warn(twins);
+  for (const [component, instances] of file.contents.instances) {
+    const pods = [...instances].filter(
+      (name) => /-[a-z0-9]{6,10}-[a-z0-9]{5}$/.test(name) && workloadOf(name) !== name,
+    );
+    const workloads = new Set(pods.map(workloadOf));
+    if (workloads.size > 1)
+      file.warn(
+        `"${component}" has the pods of ${some(workloads)}. If those are components, name what tells them apart in "component_label" or "fields".`,
+      );
+  }
   if (file.counts.unread > read) file.warn(`More of its rows are unread (${file.counts.unread}) than read (${read}).`);
 }
 

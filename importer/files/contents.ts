@@ -10,6 +10,8 @@ type Signal = 'metrics' | 'logs' | 'traces';
 export class Contents {
   readonly rows: Record<Signal, number> = { metrics: 0, logs: 0, traces: 0 };
   readonly components = new Set<string>();
+  /** The instances of each component. */
+  readonly instances = new Map<string, Set<string>>();
   readonly metrics = new Set<string>();
   readonly levels: Partial<Record<LogLine['level'], number>> = {};
   /** Levels that rows state in a field, and that have no known meaning. */
@@ -41,6 +43,12 @@ export class Contents {
     if (message.trim()) return;
     this.empty.rows++;
     for (const name of Object.keys(attributes ?? {})) remember(this.empty.fields, name);
+  }
+
+  addInstance(component: string, instance: string): void {
+    if (!this.instances.has(component) && this.instances.size < MAX_NAMES) this.instances.set(component, new Set());
+    const known = this.instances.get(component);
+    if (known) remember(known, instance);
   }
 
   addMetric(name: string): void {

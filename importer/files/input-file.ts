@@ -103,6 +103,7 @@ export class InputFile {
     if (values.length === 0) return;
     const kept = this.count(this.sink.metrics(timeNs, component, instance, values, this));
     for (const [metric] of values) this.contents.addMetric(metric);
+    this.contents.addInstance(component, instance);
     this.contents.add('metrics', timeNs, component, kept, () => values.map((pair) => pair.join(' is ')).join(', '));
   }
 
@@ -110,6 +111,7 @@ export class InputFile {
   log(timeNs: bigint, line: Omit<LogLine, 'time'>, statedLevel?: string): void {
     const kept = this.count(this.sink.log(timeNs, line, this));
     this.contents.addLine(line, statedLevel);
+    this.contents.addInstance(line.component, line.instance);
     this.contents.add('logs', timeNs, line.component, kept, () => `[${line.level}] ${line.message}`);
   }
 

@@ -10,15 +10,27 @@ const WHOLE_LONG = new RegExp(`^${LONG}$`);
 const MAY_HOLD_LONG = new RegExp(String.raw`[:,[]\s*${LONG}`);
 const TOKENS = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
+/** Far more than any export has, and far less than overflows the stack. */
+const MAX_DEPTH = 200;
+const TOO_DEEP = `nested more than ${MAX_DEPTH} deep`;
+
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner));
+}
+
 /** Parses one line of JSON. Numbers that a float would round become strings. */
 export function parseExactly(line: string): unknown {
   const quote = (token: string) => (WHOLE_LONG.test(token) ? `"${token}"` : token);
+  let value: unknown;
   try {
-    return JSON.parse(MAY_HOLD_LONG.test(line) ? line.replace(TOKENS, quote) : line);
+    value = JSON.parse(MAY_HOLD_LONG.test(line) ? line.replace(TOKENS, quote) : line);
   } catch {
     // The parser's own message quotes the line, which may hold a secret.
     throw new BadRow('it is not valid JSON');
   }
+  if (line.length > 2 * MAX_DEPTH && isDeeperThan(MAX_DEPTH, value)) throw new BadRow(`it is JSON ${TOO_DEEP}`);
+  return value;
 }
 
 class ExactTokenizer extends Tokenizer {
@@ -81,13 +93,16 @@ export async function eachDocument(file: InputFile, read: DocumentReader): Promi
   };
   const ready: [unknown, string][] = [];
   parser.onValue = (element) => {
+    if (element.stack.length > MAX_DEPTH)
+      throw new InputError(`${file.path}: the JSON is ${TOO_DEEP} near byte ${offset}.`);
     const piece = element.stack.length === 0 ? element.value : pieceOf(element);
     if (piece !== undefined) ready.push([piece, `byte ${offset}`]);
   };
   const advance = (step: () => void) => {
     try {
       step();
-    } catch {
+    } catch (error) {
+      if (error instanceof InputError) throw error;
       throw new InputError(`${file.path}: the JSON is broken or cut off near byte ${offset}. Save the file again.`);
     }
     for (const [piece, at] of ready.splice(0)) file.row(at, () => read(piece, at));

@@ -28,9 +28,12 @@ export function findTable(head: string, timeColumn?: string): Table | undefined 
   for (const [i, text] of lines.entries()) {
     for (const delimiter of [',', ';', '\t', '|']) {
       const options = { ...LENIENT_CSV, delimiter, trim: true };
-      const header = parse(text, options)[0] ?? [];
+      let header = parse(text, options)[0] ?? [];
       // CloudWatch's console heads its times with "Label".
-      if (header[0] === 'Label' && /^"?Full label/.test(lines[i - 1] ?? '')) header[0] = 'time';
+      if (header[0] === 'Label' && /^"?Full label/.test(lines[i - 1] ?? '')) {
+        if (new Set(header).size < header.length) header = parse(lines[i - 1] ?? '', options)[0] ?? [];
+        header[0] = 'time';
+      }
       if (header.filter(Boolean).length < 2 || !header.some((name) => name === timeColumn || isTimeColumn(name)))
         continue;
       const rows = parse(head, { ...options, from_line: i + 2 });
@@ -40,9 +43,9 @@ export function findTable(head: string, timeColumn?: string): Table | undefined 
   return undefined;
 }
 
-/** Files that were joined repeat their header. */
+/** Files that were joined repeat their header, and a table drawn in text has rules. */
 function isData(cells: string[], header: string[]): boolean {
-  return cells.some((cell, i) => cell && cell !== header[i]);
+  return cells.some((cell, i) => cell && cell !== header[i] && !/^:?-{3,}:?$/.test(cell));
 }
 
 export async function tableOf(file: InputFile, timeColumn: string | undefined): Promise<Table> {

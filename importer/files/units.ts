@@ -20,8 +20,8 @@ const SCALES = new Map<string, Scale>([
   ...scaled(COUNTS, ''),
   ...scaled({ ...DURATIONS, ...LONG_DURATIONS }, 'ms'),
   ...scaled(LONG_DURATIONS, 'ms', 's'),
-  ...Object.entries({ B: 'bytes', 'B/s': 'bytes/s', b: 'bits', 'b/s': 'bits/s' }).flatMap(([suffix, base]) =>
-    scaled(SIZES, base, suffix),
+  ...Object.entries({ B: 'bytes', 'B/s': 'bytes/s', b: 'bits', 'b/s': 'bits/s', bps: 'bits/s' }).flatMap(
+    ([suffix, base]) => scaled(SIZES, base, suffix),
   ),
   ...RATES.flatMap((rate) => [' ', ''].flatMap((gap) => scaled(COUNTS, rate, gap + rate))),
   ...['%', '°C', 'cores', 'bytes', ...RATES].map((unit): [string, Scale] => [unit, [unit, 1]]),

@@ -24,7 +24,7 @@ const REGION = String.raw`(?:Africa|America|Asia|Atlantic|Australia|Europe|India
 const ZONE = new RegExp(
   [
     String.raw` ?(?:UTC|GMT|utc|gmt)([+-]\d\d?(?::?\d\d)?)(?!\d)`,
-    String.raw` ?([+-]\d\d(?::?\d\d)?)(?!\d)`,
+    String.raw` ?([+-](?:0\d|1[0-4])(?::\d\d|00|30|45)?)(?!\d)`,
     String.raw` ?(Z|UTC|GMT|z|utc|gmt)\b`,
     String.raw`(?: ?| \()(${ZONE_NAMES.join('|')})\)?(?![\w/=])`,
     String.raw`(?: | ?\[)(${REGION})\]?`,

@@ -58,7 +58,7 @@ export function recognise(path: string, head: string, stated: FileEntry['fields'
   if (spanRowsReader(head)) return { format: 'spans' };
   const linesOf = (text: string) => text.split(/\r\n?|\n/, 200);
   const isEntry = (line: string) => !/^\s*["{]|^\s*\[\s*[{[]|^\s{2}/.test(line) && hasTime(line);
-  const isNamedTable = /\.[ct]sv(?:\.gz)?$/i.test(path);
+  const isNamedTable = /\.[ct]sv(?:\.gz)?$/i.test(path) || head.startsWith('**CloudWatch Logs Insights**');
   const jsonAt = jsonStartIn(head);
   if (jsonAt === 0 || (jsonAt > 0 && !isNamedTable)) {
     const found = jsonFormat(head.slice(jsonAt), stated);

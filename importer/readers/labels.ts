@@ -20,6 +20,8 @@ const SCRAPE_LABELS = 'job service endpoint metrics_path instance node id name i
 /** Kubernetes draws these from digits and consonants. */
 const RANDOM = '(?=[a-z]*\\d|[^aeiou-]+(?:-|$))[a-z0-9]';
 const POD_ENDING = new RegExp(`-(?:${RANDOM}{6,10}-[a-z0-9]{5}|${RANDOM}{5}|\\d+)$`);
+/** What a Deployment adds to the name of a ReplicaSet, and a CronJob to that of a Job. */
+const OWNED_ENDING = new RegExp(`-${RANDOM}{6,10}$`);
 
 /** The Deployment, DaemonSet or StatefulSet that a pod is named after. */
 export function workloadOf(pod: string): string {
@@ -68,10 +70,12 @@ function reportedOwner(labels: Labels, reporter: string): Owner {
   // Beside each container's series, cAdvisor has one for the pod's sandbox and one for the whole pod.
   if (pod && others.id) others.container ??= others.image ? 'POD' : 'all';
   const ofPod = pod && (workloadOf(pod) === pod && !others.id ? others.container : undefined);
+  const owned = others.replicaset ?? others.job_name;
   const component =
     take(others, [...WORKLOAD_LABELS, 'exported_service', 'service_name', 'app']) ??
     (pod ? (ofPod ?? workloadOf(pod)) : undefined) ??
     take(others, ['container', 'container_label_com_docker_compose_service', 'persistentvolumeclaim', 'service']) ??
+    owned?.replace(OWNED_ENDING, '') ??
     take(others, ['name', 'node', 'nodename', 'instance']);
   if (others.container === component) delete others.container;
   for (const name of SCRAPE_LABELS) delete others[name];
@@ -89,7 +93,13 @@ export function ownerOf(labels: Labels, given: RowSettings): Owner {
     if (reporter && !isOwn) return reportedOwner(labels, reporter);
   }
   const pod = given.component_label ? undefined : POD_LABELS.map((name) => labels[name]).find(Boolean);
-  return { component: named ?? (pod && workloadOf(pod)), instance: take(others, INSTANCE_LABELS), others };
+  const workload = pod && workloadOf(pod);
+  // Many workloads call their container "server" or "app", and a sidecar has one name in all of them.
+  const isPart = !given.component && named && !('container' in others) && named === labels.container;
+  if (isPart && workload && workload !== pod && !workload.includes(named))
+    return { component: workload, instance: take(others, INSTANCE_LABELS), others: { ...others, container: named } };
+  const node = given.component_label ? undefined : labels.node;
+  return { component: named ?? workload ?? node, instance: take(others, INSTANCE_LABELS), others };
 }
 
 export function noOwner(labels: Labels): string {

@@ -12,8 +12,13 @@ const NAMES = {
   unit: /^units?$/,
 };
 
+/** Labels whose values are numbers. */
+const NUMERIC_LABEL = /^(?:le|quantile|(?:http|response|status|grpc)?(?:status)?code|(?:http)?status)$/;
+
 /** Whether a cell holds words, and not a number or the lack of one. */
 export function isWords(cell: string | undefined = ''): boolean {
+  // Grafana can print a duration as a clock.
+  if (/^\d+:\d\d:\d\d$/.test(cell)) return false;
   return !isMissing(cell) && !/^[+\-−$€£]?[\d.,'\s]+(?:e[+-]?\d+)?$/i.test(numberIn(cell));
 }
 
@@ -26,7 +31,8 @@ function timeColumns({ header, sample }: Table): number[] {
 }
 
 /** What each column of a table of metrics is for. A role that no column has is -1. */
-export function columnRoles(table: Table, { fields = {}, path }: FileEntry) {
+export function columnRoles(table: Table, given: FileEntry) {
+  const { fields = {}, path } = given;
   const { header, sample } = table;
   const stated = (name: string | undefined) => {
     if (name && !header.includes(name)) throw new InputError(`${path}: ${unknownName('column', name, header)}`);
@@ -39,12 +45,15 @@ export function columnRoles(table: Table, { fields = {}, path }: FileEntry) {
     stated(fields.component) ?? find('component'),
     stated(fields.instance) ?? find('instance'),
   ];
-  const value = find('value');
+  // Grafana puts the query's letter after the name.
+  const lettered = [...header.keys()].filter((i) => /^Value #\w+$/.test(header[i] ?? ''));
+  const value = lettered.length === 1 && find('value') < 0 ? (lettered[0] ?? -1) : find('value');
   const [metric, unit] = value < 0 ? [-1, -1] : [find('metric'), find('unit')];
   const rest = [...header.keys()].filter((i) => header[i] && ![...time, component, instance, metric, unit].includes(i));
   const cellsOf = (i: number) => sample.map((cells) => cells[i]);
   const isLabel = (i: number) => {
     if (i === value || sample.length === 0 || isTimeColumn(header[i] ?? '')) return false;
+    if ((value >= 0 || lettered.length > 0) && NUMERIC_LABEL.test(plainKey(header[i] ?? ''))) return true;
     // The sample's last row may be cut off.
     if (metric < 0)
       return cellsOf(i)
@@ -53,8 +62,20 @@ export function columnRoles(table: Table, { fields = {}, path }: FileEntry) {
     // Beside "metric" and "value", a number that recurs is a label too, as a status code is.
     return cellsOf(i).some(isWords) || new Set(cellsOf(i)).size < sample.length;
   };
+  // Grafana's table of a Prometheus query has a column for each label, and then the values.
+  const has = (...names: string[]) => names.some((name) => header.includes(name));
+  const isQuery =
+    has('__name__') ||
+    (has('job') && metric < 0) ||
+    (has('pod', 'container') && component < 0 && !given.component && metric < 0);
+  if (isQuery && /^Value(?: #\w+)?$/.test(header.at(-1) ?? '') && !fields.component && !fields.instance) {
+    const measured = lettered.length > 0 ? lettered : [value];
+    const queryLabels = [...header.keys()].filter((i) => header[i] && ![...time, ...measured].includes(i));
+    const none = { component: -1, instance: -1, metric: -1, unit: -1, labels: [], ignored: [] };
+    return { ...none, time, value, measured, queryLabels };
+  }
   const labels = rest.filter(isLabel);
   const others = rest.filter((i) => !labels.includes(i));
   const [measured, ignored] = metric < 0 ? [others, []] : [[value], others.filter((i) => i !== value)];
-  return { time, component, instance, metric, value, unit, labels, measured, ignored };
+  return { time, component, instance, metric, value, unit, labels, measured, ignored, queryLabels: undefined };
 }

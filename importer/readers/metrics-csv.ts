@@ -21,7 +21,10 @@ function labelsInName(name: string) {
 export async function readMetricsCsv(file: InputFile, times: TimeReader, given: FileEntry): Promise<void> {
   const table = await tableOf(file, given.fields?.time);
   const { line, header, sample } = table;
-  const { time, component, instance, metric, value, unit, labels, measured, ignored } = columnRoles(table, given);
+  const { time, component, instance, metric, value, unit, labels, measured, ignored, queryLabels } = columnRoles(
+    table,
+    given,
+  );
   const refuse = (problem: string) => new InputError(`${file.path}:${line}: ${problem}`);
   const named = (columns: number[]) => columns.map((i) => `"${header[i]}"`).join(', ');
   if (measured.length === 0)
@@ -30,7 +33,7 @@ export async function readMetricsCsv(file: InputFile, times: TimeReader, given: 
   if (byComponent && !given.metric) throw refuse('its columns are components, so give this file a "metric".');
   const nameIn = (cells: string[], i: number) => (metric >= 0 ? cells[metric] : header[i]) ?? '';
   const isOwned = component >= 0 || given.component !== undefined;
-  if (!isOwned && !byComponent && !measured.some((i) => labelsInName(nameIn(sample[0] ?? [], i)))) {
+  if (!isOwned && !byComponent && !queryLabels && !measured.some((i) => labelsInName(nameIn(sample[0] ?? [], i)))) {
     throw refuse(
       'there is no "component" column. Add one, or give this file a "component". If each series is named for a component, give it "columns: components" and a "metric".',
     );
@@ -45,6 +48,10 @@ export async function readMetricsCsv(file: InputFile, times: TimeReader, given: 
 
   function seriesOf(cells: string[], i: number): SeriesName {
     const name = required(nameIn(cells, i), 'metric');
+    if (queryLabels) {
+      const stated = Object.fromEntries(queryLabels.flatMap((j) => (cells[j] ? [[header[j], cells[j]]] : [])));
+      return names.of(measured.length > 1 ? { ...stated, __name__: name } : stated);
+    }
     const own = isOwned || byComponent ? undefined : labelsInName(name);
     if (own) return names.of(own);
     const whose = byComponent ? name : required(cells[component]?.trim() || given.component, 'component');

@@ -39,6 +39,14 @@ test.each([
     "Grafana's CSV",
     `labels,Time,Line,tsNs,id\n"${JSON.stringify(labels).replaceAll('"', '""')}",2026-03-02 11:05:07,${TEXT},${NS},7`,
   ],
+  [
+    "Grafana's CSV with a body",
+    `labels,timestamp,body\n"${JSON.stringify(labels).replaceAll('"', '""')}",2026-03-02 11:05:07.000,${TEXT}`,
+  ],
+  [
+    "Logs Insights' Markdown",
+    `**CloudWatch Logs Insights**\nstart-time: ${ISO}\n---\n| @timestamp | @log | @logStream | @message |\n| --- | --- | --- | --- |\n| 2026-03-02 10:05:07.000 | 1:/ecs/api | ${POD} | ${inner} |\n---`,
+  ],
   ['kubectl --prefix --timestamps', `[pod/${POD}/server] 2026-03-02T10:05:07.000000000Z ${inner}`],
   ['kubectl --prefix', `[pod/${POD}/server] ${jsonl({ ts: S, level: 'error', msg: TEXT })}`],
   [
@@ -110,6 +118,7 @@ test.each([
   ['MongoDB', jsonl({ t: { $date: ISO }, s: 'E', c: 'NETWORK', msg: TEXT })],
   ['Monolog', jsonl({ message: TEXT, level: 400, level_name: 'ERROR', datetime: ISO })],
   ['Log4j', jsonl({ instant: { epochSecond: S, nanoOfSecond: 0 }, level: 'ERROR', message: TEXT })],
+  ["Kubernetes' JSON", jsonl({ ts: MS, caller: 'sync.go:77', msg: TEXT, err: 'closed' })],
   ['GELF', jsonl({ timestamp: S, level: 3, short_message: TEXT })],
   ['nulls', jsonl({ time: null, timestamp: S, level: 'error', message: null, msg: TEXT, trace_id: null })],
   ["loghub's CSV", `LineId,Date,Time,Level,Component,Content\n1,2026-03-02,"10:05:07,000",ERROR,Worker,${TEXT}`],
@@ -155,6 +164,10 @@ test.each([
   [`${ISO}\tinfo\tserver/main.go:9\tan ERROR was handled`, 'info'],
   ['[GIN] 2026/03/02 - 10:05:07 | 200 | GET /', 'unknown'],
   ['Mar 02, 2026 10:05:07 AM org.shop.Api start\nSEVERE: x', 'error'],
+  [`ERRO[${ISO}] x`, 'error'],
+  ['2026-03-02 10:05:07.000 UTC [7] LOG:  statement: SELECT ERROR', 'info'],
+  [`${ISO} heroku[router]: at=error code=H12`, 'error'],
+  ['2026-03-02 10:05:07,000-1234-INFO-x', 'info'],
   [`<11>1 ${ISO} host api - - - x`, 'error'],
   [jsonl({ '@t': ISO, '@mt': 'Up {{ok}}' }), 'info'],
 ])('%j has its time and level', async (line, level) => {
@@ -177,6 +190,20 @@ test("a stack trace stays with its pod's entry, though kubectl stamps each line 
     ['web', 'INFO fine'],
     ['web', 'INFO still fine'],
   ]);
+});
+
+test('a time that a line only speaks of is not its own', async () => {
+  const text = `${ISO} ERROR failed\nValueError: bad date 2026-03-02 10:50:00\nIt is valid until 2026-03-02 10:45:00`;
+  const { evidence, summary } = await one(text);
+  expect([evidence.logs, summary.rows.unread]).toMatchObject([
+    [{ time: row.time, message: 'ERROR failed\nValueError: bad date 2026-03-02 10:50:00' }],
+    1,
+  ]);
+});
+
+test('a bar in a message of a table drawn with bars loses nothing', async () => {
+  const { evidence } = await one(`| timestamp | message |\n|---|---|\n| ${MS} | a|b |`);
+  expect(evidence.logs).toMatchObject([{ time: row.time, message: 'a|b' }]);
 });
 
 test('text that is not UTF-8 is refused by line, and read in a stated encoding', async () => {

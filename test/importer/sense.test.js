@@ -278,3 +278,61 @@ test('moving a case moves every time in it alike, also those that its text quote
   ]);
   expect(JSON.stringify(testbed.benchmark)).not.toContain(String(-moved_s));
 });
+
+const DEEP = '['.repeat(20_000) + ']'.repeat(20_000);
+test.each([
+  ['a line', `{"time":"${ISO}","msg":"up","x":${DEEP}}\n`],
+  ['a document', `{"data":{"resultType":"matrix","result":[{"metric":{},"values":[[${START_S},${DEEP}]]}]}}`],
+])('JSON that is nested without end is refused: %s', async (_, content) => {
+  const message = expect.stringContaining('nested more than 200 deep');
+  await expect(one(content)).rejects.toMatchObject({ name: 'InputError', message });
+});
+
+const [API, WEB] = ['api-6b7c8d9f5d-x2x4z', 'web-6b7c8d9f5d-x2x4z'];
+test.each([
+  [
+    "Grafana's table of the kubelet's series",
+    `Time,__name__,instance,job,pod,service,Value\n${ISO},mem,n:1,kubelet,${API},k-kubelet,5\n${ISO},mem,n:1,kubelet,${WEB},k-kubelet,6`,
+    {},
+    { [`api ${API} mem`]: [5], [`web ${WEB} mem`]: [6] },
+  ],
+  [
+    "Grafana's table with a label that is a number",
+    `Time,service,code,Value #A\n${ISO},api,200,5\n${ISO},api,500,6`,
+    { metric: 'hits' },
+    { 'api api hits{code=200}': [5], 'api api hits{code=500}': [6] },
+  ],
+  [
+    "CloudWatch's CSV with one label twice",
+    'Id,m1,m2\nFull label,i-1 CPU,i-2 CPU\nLabel,CPU,CPU\n2026/03/02 10:05:00,1,2',
+    { component: 'api' },
+    { 'api api i-1 CPU': [1], 'api api i-2 CPU': [2] },
+  ],
+  [
+    'containers that have one name in every workload',
+    [API, WEB].map((pod, i) => series({ pod, container: 'server' }, i)),
+    { metric: 'cpu' },
+    { [`api ${API} cpu{container=server}`]: [0, 0], [`web ${WEB} cpu{container=server}`]: [1, 1] },
+  ],
+  [
+    'a ReplicaSet, and a node',
+    [series({ job: 'kube-state-metrics', instance: 'k:1', replicaset: 'api-6b7c8d9f5d' }), series({ node: 'n1' })],
+    { metric: 'up' },
+    { 'api api up{replicaset=api-6b7c8d9f5d}': [1, 1], 'n1 n1 up{node=n1}': [1, 1] },
+  ],
+])('each series is its own: %s', async (_, content, entry, values) => {
+  expect(valuesOf(await one(content, entry))).toEqual(values);
+});
+
+test('a duration that is printed as a clock is unread, and no label', async () => {
+  const result = await one(`Time,cpu,age\n${ISO},1,00:01:05\n2026-03-02T10:06:07Z,2,00:02:05\n`);
+  expect([valuesOf(result), result.summary.rows.unread]).toEqual([{ 'api api cpu': [1, 2] }, 2]);
+});
+
+test("a component with several workloads' pods gets a warning", async () => {
+  const { summary } = await one(
+    [API, WEB].map((pod) => series({ pod, component: 'server' })),
+    { metric: 'cpu' },
+  );
+  expect(summary.files[0].warnings).toEqual([expect.stringContaining('"server" has the pods of api, web')]);
+});

@@ -1,4 +1,5 @@
 import type { Attributes } from '../../files/input-file.js';
+import { isNameOf } from './fields.js';
 import { levelOfPriority } from './levels.js';
 
 const HOLE = /\{\{|\}\}|\{[@$]?(\w+)(?:,-?\d+)?(:[^}]*)?\}/g;
@@ -46,6 +47,11 @@ export function withUsualNames(record: Record<string, unknown>): Record<string, 
   if ('__REALTIME_TIMESTAMP' in record) return { level: levelOfPriority(Number(record.PRIORITY)), ...record };
   if ('short_message' in record && typeof record.level === 'number')
     return { ...record, level: levelOfPriority(record.level) };
+  // Kubernetes gives a verbosity to all but its errors.
+  if ('ts' in record && 'caller' in record && !Object.keys(record).some((key) => isNameOf('level', key))) {
+    if (typeof record.v === 'number') return { level: 'info', ...record };
+    if ('err' in record) return { level: 'error', ...record };
+  }
   // MongoDB
   if ('s' in record && 'c' in record && typeof record.t === 'object') return { level: record.s, ...record };
   const { instant } = record as { instant?: { epochSecond?: number; nanoOfSecond?: number } };

@@ -1,10 +1,10 @@
 import type { LogLine } from '../../../contract/telemetry.js';
 
 const LEVELS: [LogLine['level'], RegExp][] = [
-  ['error', /^(?:err|fatal|crit|severe|panic|emerg|alert|fail|ftl|eror|dpanic|(?:[ef]|[56]0)$)/i],
+  ['error', /^(?:err|fata|crit|severe|panic|emerg|alert|fail|ftl|eror|dpanic|(?:[ef]|[56]0)$)/i],
   ['warn', /^(?:warn|wrn|(?:w|40)$)/i],
   ['info', /^(?:inf|not(?:ic)?e|(?:i|log|30)$)/i],
-  ['debug', /^(?:debug|dbu?g|trace|trce?|verbose|vrb|silly|fine|(?:d\d?|v|[12]0)$)/i],
+  ['debug', /^(?:debug|dbu?g|trace|trce?|verbose|vrb|silly|fine|(?:debu|d\d?|v|[12]0)$)/i],
 ];
 
 /** A level by any of its usual names, or by its number in pino and bunyan. */
@@ -28,13 +28,15 @@ export function levelOfPriority(priority: number): LogLine['level'] {
   return (['error', 'error', 'error', 'error', 'warn', 'info', 'info', 'debug'] as const)[priority % 8] ?? 'unknown';
 }
 
-const SHORT = 'TRC|VRB|DBG|INF|WRN|ERR|FTL|EROR|CRIT';
+const SHORT = 'TRC|VRB|DBG|INF|WRN|ERR|FTL|EROR|CRIT|ERRO|DEBU|FATA';
 /** Places that hold nothing but a level, so they come before any word of the message. */
 const IN_PLACE = [
   new RegExp(String.raw`^\W{0,3}(${SHORT})\b`),
   new RegExp(String.raw`^\W{0,3}(${LEVEL_WORD}|dbug|trce|fail|crit)(?:\t| {2}|: | ?[|\]])`, 'i'),
   /(?:^|: )([IWEF])\d{4} \d\d:\d\d:/,
   /^\d+ +\d+ ([VDIWEF]) /,
+  /^\[\d+\] (?:\S+ )?(LOG): {2}/,
+  /(?:^|: )at=(error|warning|info) /,
 ];
 const ELSEWHERE = [
   new RegExp(String.raw`(?:^|[\s[|])(${SHORT}|LOG(?=: )|${LEVEL_WORD.toUpperCase()})(?:[\s\]|:]|$)`),

@@ -8,6 +8,7 @@ const KUBECTL_PREFIX = /^\[(?:pod\/)([^/\]\s]+)\/([^\]\s]+)\](?: |$)/;
 const COMPOSE_PREFIX = /^(([a-z][\w.-]*)[-_]\d{1,3}) +\|(?: |$)/;
 const LEADING_UNIX_TIME = /^\[?(\d{10}(?:\.\d+|\d{3}|\d{6}|\d{9})?)\b/;
 const INNER_UNIX_TIME = /(?<=[ (])\d{10}(?:\.\d+)?(?=[ :])/;
+const SENTENCE = /\S [a-z]+ [a-z]+:? ['"]?$|^[\w.$]*(?:Exception|Error): /;
 const THREE_YEARS_NS = 3n * 365n * 86_400n * NS_PER_S;
 
 /** What `kubectl logs --prefix` or `docker compose logs` put before a line, and the line. */
@@ -27,6 +28,12 @@ export interface Stamped {
   rest: string;
   /** Whether a container runtime wrote the time, which it does for every line of an entry. */
   byRuntime: boolean;
+}
+
+/** Whether a line's first time is one that it speaks of, as in "the token expired at 2026-04-07 10:05". */
+export function onlyMentionsTime(line: string): boolean {
+  const start = line.slice(0, 120);
+  return !LEADING_UNIX_TIME.test(start) && SENTENCE.test(start.slice(0, findTime(start)?.index ?? 0));
 }
 
 /** The time near the start of a line of text. */

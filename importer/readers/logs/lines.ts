@@ -5,7 +5,7 @@ import { parseExactly } from '../../files/json-documents.js';
 import { type Labels, leadingLabels } from '../labels.js';
 import { fieldsInText, klogEntry, type Said, takeSaid, takeTime } from './entry.js';
 import { levelInAnyLayout } from './levels.js';
-import { type Stamped, splitPrefix, stampOf } from './line-start.js';
+import { onlyMentionsTime, type Stamped, splitPrefix, stampOf } from './line-start.js';
 import type { LogRows } from './rows.js';
 
 const MAX_ENTRY_CHARACTERS = 65_536;
@@ -13,7 +13,7 @@ const MAX_ENTRY_CHARACTERS = 65_536;
 const ONE_WRITE_NS = 100n * NS_PER_MS;
 /** The lines of a Java, Python or Go stack trace. */
 const TRACE_LINE =
-  /^(?:\s|Caused by|Traceback|During handling|The above|goroutine |[\w.$/]*(?:Exception|Error)\b|[\w./]+\(|[}\]]|-----|[\w+/=]{40,}$)/;
+  /^(?:\s|Caused by|Traceback|Trace\[\d+\]: |During handling|The above|goroutine |[\w.$/]*(?:Exception|Error)\b|[\w./]+\(|[}\]]|-----|[\w+/=]{40,}$)/;
 /** What logcli and Grafana print above the lines. */
 const COMMON_LABELS = /^(?:[\d/]{10} [\d:]{8} )?Common labels: (\{.*\})$/;
 const LOGCLI_REQUEST = /^(?:[\d/]{10} [\d:]{8} )?https?:\/\/\S+\/api\/(?:v1|prom)\/query/;
@@ -31,6 +31,8 @@ class LineReader {
   private readonly open = new Map<string, Entry>();
   private common: Labels = {};
   private partial: Stamped | undefined;
+  /** Whether some line began with its time, which shows how the file is laid out. */
+  private timesLead = false;
 
   constructor(private readonly rows: LogRows) {}
 
@@ -68,14 +70,16 @@ class LineReader {
     const { times, given } = this.rows;
     const klog = klogEntry(text);
     const fields = klog ? undefined : fieldsInText(text, given);
+    this.timesLead ||= klog !== undefined;
     if (klog) this.begin(prefix, times.read(klog.time), klog, carrier);
     else if (fields?.keysOf('time').length) {
       const timeNs = takeTime(fields, times);
       const own = takeSaid(fields, this.rows.overruled(carrier));
       this.begin(prefix, timeNs, own.message ? own : { ...own, message: text, attributes: undefined }, carrier);
     } else {
-      const stamped = stampOf(text, times);
+      const stamped = this.timesLead && onlyMentionsTime(text) ? undefined : stampOf(text, times);
       if (!stamped) return false;
+      this.timesLead ||= stamped.rest !== text;
       this.readStamped(prefix, stamped, carrier);
     }
     return true;

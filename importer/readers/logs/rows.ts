@@ -109,7 +109,7 @@ export class LogRows {
       return true;
     }
     const [key = ''] = fields.keysOf('message');
-    if (!/^line$/i.test(key)) return false;
+    if (!/^line$/i.test(key) && !(key === 'body' && 'labels' in rest)) return false;
     const timeNs = takeTime(fields, this.times);
     const text = fields.takeKey(key) ?? '';
     this.addText(timeNs, text, this.labelled(labelsAmong(fields), carrier));

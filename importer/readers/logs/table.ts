@@ -17,7 +17,9 @@ export function holdsLogs({ header, sample }: Table): boolean {
 /** Reads a table with a log entry in each row. */
 export async function readCsvLogs(rows: LogRows): Promise<void> {
   const table = await tableOf(rows.file, rows.given.fields?.time);
-  const { header, delimiter } = table;
+  const { delimiter } = table;
+  // A table drawn with bars ends each row in one.
+  const header = table.header.slice(0, table.header.findLastIndex(Boolean) + 1);
   const endsInMessage = isNameOf('message', header.at(-1) ?? '');
   await eachTableRow(rows.file, table, (cells) => {
     const extra = cells.slice(header.length).filter(Boolean);
