@@ -35,7 +35,13 @@ export class DateReader {
     const name = date.match(/[a-z]{3}/i)?.[0].toLowerCase();
     if (name) {
       const month = 'janfebmaraprmayjunjulaugsepoctnovdec'.indexOf(name) / 3 + 1;
-      if (a > 31) return { year: fullYear(a), month, day: b };
+      const yearFirst = { year: fullYear(a), month, day: b };
+      if (a > 31) return yearFirst;
+      // Beside a month's name, the day nearly always comes first.
+      if (parts.length > 1 && b < 32 && /^\d/.test(date)) {
+        const isLikelier = this.isNear(yearFirst) && !this.isNear({ year: fullYear(b), month, day: a });
+        if (this.settings.dateOrder ? this.settings.dateOrder === 'year-first' : isLikelier) return yearFirst;
+      }
       return { year: parts.length > 1 ? fullYear(b) : this.nearestYear(month), month, day: a };
     }
     if (c === undefined) {
@@ -61,7 +67,7 @@ export class DateReader {
   }
 
   private beginsWithYear(date: string, yearFirst: Day, [a, b, c]: [number, number, number]): boolean {
-    const { dateOrder, near, onNote } = this.settings;
+    const { dateOrder, onNote } = this.settings;
     if (dateOrder) return dateOrder === 'year-first';
     if (this.yearIsFirst !== undefined) return this.yearIsFirst;
     const year = fullYear(c);
@@ -71,17 +77,21 @@ export class DateReader {
     ].filter(exists);
     if (!exists(yearFirst) || yearLast.length === 0) return exists(yearFirst);
     if (yearLast.every((other) => msOf(other) === msOf(yearFirst))) return true;
-    const isNear = (day: Day) => near !== undefined && Math.abs(msOf(day) - Number(near / NS_PER_MS)) < HALF_YEAR_MS;
-    if (isNear(yearFirst) === yearLast.some(isNear)) {
+    if (this.isNear(yearFirst) === yearLast.some((day) => this.isNear(day))) {
       throw new InputError(
         `the date ${quoted(date)} can be read in two ways, with its year first or last. Add "date_order: year-first", "day-first" or "month-first" to the incident file.`,
       );
     }
-    this.yearIsFirst = isNear(yearFirst);
+    this.yearIsFirst = this.isNear(yearFirst);
     onNote?.(
       `${quoted(date)} is read with its year ${this.yearIsFirst ? 'first' : 'last'}, since only that is near the window. "date_order" overrides it.`,
     );
     return this.yearIsFirst;
+  }
+
+  private isNear(day: Day): boolean {
+    const { near } = this.settings;
+    return near !== undefined && Math.abs(msOf(day) - Number(near / NS_PER_MS)) < HALF_YEAR_MS;
   }
 
   private nearestYear(month: number): number {

@@ -1,4 +1,4 @@
-import { type ParsedElementInfo, Tokenizer, TokenParser } from '@streamparser/json';
+import { type ParsedElementInfo, Tokenizer, TokenParser, TokenType } from '@streamparser/json';
 import { InputError } from '../../contract/errors.js';
 import { BadRow } from './bad-row.js';
 import type { InputFile } from './input-file.js';
@@ -86,15 +86,16 @@ export async function eachDocument(file: InputFile, read: DocumentReader): Promi
   }
   const tokenizer = new ExactTokenizer();
   const parser = new TokenParser({ separator: '' });
-  let offset = 0;
+  let [offset, depth] = [0, 0];
   tokenizer.onToken = (token) => {
     offset = token.offset;
+    if (token.token === TokenType.LEFT_BRACE || token.token === TokenType.LEFT_BRACKET) depth++;
+    else if (token.token === TokenType.RIGHT_BRACE || token.token === TokenType.RIGHT_BRACKET) depth--;
+    if (depth > MAX_DEPTH) throw new InputError(`${file.path}: the JSON is ${TOO_DEEP} near byte ${offset}.`);
     parser.write(token);
   };
   const ready: [unknown, string][] = [];
   parser.onValue = (element) => {
-    if (element.stack.length > MAX_DEPTH)
-      throw new InputError(`${file.path}: the JSON is ${TOO_DEEP} near byte ${offset}.`);
     const piece = element.stack.length === 0 ? element.value : pieceOf(element);
     if (piece !== undefined) ready.push([piece, `byte ${offset}`]);
   };

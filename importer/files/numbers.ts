@@ -3,7 +3,7 @@ import { BadRow, quoted } from './bad-row.js';
 
 export type DecimalMark = '.' | ',';
 
-const MISSING = /^(?:|[+-]?nan|[+-]?inf(?:inity)?|null|undefined|none|n\/?a|#n\/a|-)$/i;
+const MISSING = /^(?:|[+-]?nan|[+-]?inf(?:inity)?|null|undefined|none|no data|n\/?a|#n\/a|-)$/i;
 const PLAIN = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
 const GROUPED = {
   '.': /^[+-]?[1-9]\d{0,2}(?:[, '\u00a0\u202f]\d{3})+(?:\.\d*)?$/,

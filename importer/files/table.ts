@@ -2,6 +2,7 @@ import { parse } from 'csv-parse/sync';
 import { InputError } from '../../contract/errors.js';
 import { eachRecord, LENIENT_CSV } from './csv.js';
 import type { InputFile } from './input-file.js';
+import { lacksZone, splitZone, withZone } from './zone-beside.js';
 
 const TIME_COLUMN = /^(?:time|timestamp|datetime|date|ts|unixtime(?:stamp)?|eventtime|timegenerated)(?:utc|ms|ns|s)?$/;
 
@@ -11,6 +12,10 @@ export interface Table {
   delimiter: string;
   header: string[];
   sample: string[][];
+  /** The columns that hold times, each with any zone that its name states. */
+  clocks: { column: number; zone?: string | undefined }[];
+  /** The column that holds each row's zone, or -1. */
+  zoneColumn: number;
 }
 
 /** A column's or field's name without case and punctuation. */
@@ -20,6 +25,27 @@ export function plainKey(name: string): string {
 
 export function isTimeColumn(name: string): boolean {
   return TIME_COLUMN.test(plainKey(name)) && !/\d\d/.test(name);
+}
+
+/** A header's times and their zones. The names that it returns are without the zones. */
+function timesIn(written: string[], timeColumn: string | undefined): Pick<Table, 'header' | 'clocks'> {
+  const header = [...written];
+  const clocks = written.flatMap((whole, column) => {
+    const { name, zone } = splitZone(whole);
+    if (whole === timeColumn || isTimeColumn(whole)) return { column, zone };
+    if (!isTimeColumn(name)) return [];
+    header[column] = header.includes(name) ? '' : name;
+    return { column, zone };
+  });
+  return { header, clocks };
+}
+
+/** Beside times that have their own zone, a column of zones is about something else. */
+function withZoneColumn(table: Omit<Table, 'zoneColumn'>): Table {
+  const { header, clocks, sample } = table;
+  const isNeeded = clocks.some(({ column, zone }) => !zone && lacksZone(sample[0]?.[column] ?? ''));
+  const zoneColumn = isNeeded ? header.findIndex((name) => /^(?:timezone|tz)$/.test(plainKey(name))) : -1;
+  return { ...table, zoneColumn, header: header.map((name, i) => (i === zoneColumn ? '' : name)) };
 }
 
 /** Finds the header, which is the first row that names a time, and the separator that makes it one. */
@@ -34,10 +60,15 @@ export function findTable(head: string, timeColumn?: string): Table | undefined 
         if (new Set(header).size < header.length) header = parse(lines[i - 1] ?? '', options)[0] ?? [];
         header[0] = 'time';
       }
-      if (header.filter(Boolean).length < 2 || !header.some((name) => name === timeColumn || isTimeColumn(name)))
-        continue;
+      const times = timesIn(header, timeColumn);
+      if (header.filter(Boolean).length < 2 || times.clocks.length === 0) continue;
       const rows = parse(head, { ...options, from_line: i + 2 });
-      return { line: i + 1, delimiter, header, sample: rows.filter((cells) => isData(cells, header)) };
+      return withZoneColumn({
+        line: i + 1,
+        delimiter,
+        ...times,
+        sample: rows.filter((cells) => isData(cells, header)),
+      });
     }
   }
   return undefined;
@@ -61,7 +92,13 @@ export async function tableOf(file: InputFile, timeColumn: string | undefined): 
 }
 
 export function eachTableRow(file: InputFile, table: Table, read: (cells: string[], line: number) => void) {
-  const { line, delimiter, header } = table;
+  const { line, delimiter, header, clocks, zoneColumn } = table;
   const options = { delimiter, from_line: line + 1, trim: true };
-  return eachRecord(file, (cells, at) => isData(cells, header) && read(cells, at), options);
+  const readRow = (cells: string[], at: number) => {
+    if (!isData(cells, header)) return;
+    for (const { column, zone = cells[zoneColumn] } of clocks)
+      if (zone) cells[column] = withZone(cells[column] ?? '', zone);
+    read(cells, at);
+  };
+  return eachRecord(file, readRow, options);
 }

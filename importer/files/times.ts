@@ -10,6 +10,7 @@ const WEEKDAY = /^(?:[a-z]{3,9},? )?$/i;
 /** What Go, Java and JavaScript add after an offset: the zone's name, and a monotonic reading. */
 const AFTER_OFFSET = /^(?: [a-z]{3,5}| [+-]\d+| \([a-z ]+\)|\[[\w/+-]+\])?(?: m=\S+)?$/i;
 const NUMBER = /^(\d{1,19})(?:\.(\d+))?$/;
+const THREE_YEARS_NS = 3n * 365n * 86_400n * NS_PER_S;
 const END_OF_TIME_NS = 2n ** 63n;
 
 /** A count of units since 1970. Its digits never pass through a float. */
@@ -49,6 +50,16 @@ export class TimeReader {
     if (rest === '' || (written.zone && AFTER_OFFSET.test(rest))) return this.of(written);
     if (!/^ [a-z]{2,5}$/i.test(rest)) throw new BadRow(`${quoted(value)} is not a time`);
     throw new InputError(`the zone of ${quoted(text)} is not known. Export times in UTC, or with their offset.`);
+  }
+
+  /** Whether a number is a Unix time near the window. Only that tells it from an id or a duration. */
+  isNear(count: unknown): boolean {
+    try {
+      return Math.abs(Number(unixTime(count) - (this.settings.near ?? 0n))) < THREE_YEARS_NS;
+    } catch (error) {
+      if (error instanceof BadRow) return false;
+      throw error;
+    }
   }
 
   of(written: WrittenTime): bigint {

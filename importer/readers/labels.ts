@@ -13,6 +13,11 @@ const INSTANCE_LABELS = ['pod', 'instance', 'service_instance_id', ...POD_LABELS
 /** Programs that report on others. Prometheus puts their names on all that they report. */
 const REPORTER =
   /(?:^|[-/])(?:kubelet|cadvisor|kube-state-metrics|node-exporter|kubernetes-nodes|kubernetes-pods)(?:-|$)/;
+/** Programs that pass on what others say, and whose names often end up as its job. */
+const SHIPPER =
+  /(?:^|[-/])(?:fluent-?(?:bit|d)|promtail|loki\.source|envoy-stats|otel-?col|opentelemetry-collector|pushgateway)/;
+/** Names that containers have in many workloads. */
+const COMMON_CONTAINER = /^(?:server|app|application|main|service|manager|(?:istio|linkerd)-proxy|envoy|sidecar)$/;
 const WORKLOAD_LABELS = ['deployment', 'statefulset', 'daemonset', 'cronjob', 'horizontalpodautoscaler'];
 /** They tell how a series was scraped, or differ for every pod, and would give each pod columns of its own. */
 const SCRAPE_LABELS = 'job service endpoint metrics_path instance node id name image uid prometheus'.split(' ');
@@ -26,6 +31,12 @@ const OWNED_ENDING = new RegExp(`-${RANDOM}{6,10}$`);
 /** The Deployment, DaemonSet or StatefulSet that a pod is named after. */
 export function workloadOf(pod: string): string {
   return pod.replace(POD_ENDING, '');
+}
+
+/** The pod's workload, if the container's name does not say whose it is. */
+export function workloadAround(container: string | undefined, pod: string | undefined): string | undefined {
+  const workload = pod && COMMON_CONTAINER.test(container ?? '') ? workloadOf(pod) : undefined;
+  return workload === pod || workload === container ? undefined : workload;
 }
 
 /** The labels that tell a series from the others of its metric, as the end of a column's name. */
@@ -82,6 +93,19 @@ function reportedOwner(labels: Labels, reporter: string): Owner {
   return { component, instance: pod, others, reporter };
 }
 
+/** Whose telemetry a shipper passed on, if its labels say. */
+function shippedOwner(others: Labels): Owner | undefined {
+  const exported = take(others, ['exported_service', 'exported_job']);
+  // OpenTelemetry puts a service's namespace before its name.
+  if (exported) return { component: exported.split('/').at(-1), instance: take(others, ['exported_instance']), others };
+  // Alloy names a pod only as namespace/pod:container.
+  const pod =
+    POD_LABELS.map((name) => others[name]).find(Boolean) ?? /^[\w-]+\/([\w.-]+):[a-z]/.exec(others.instance ?? '')?.[1];
+  if (!pod || SHIPPER.test(pod)) return undefined;
+  take(others, POD_LABELS);
+  return { component: workloadOf(pod), instance: pod, others };
+}
+
 /** Whose series or stream this is, by what the incident file says and then by its labels. */
 export function ownerOf(labels: Labels, given: RowSettings): Owner {
   const others = { ...labels };
@@ -91,15 +115,16 @@ export function ownerOf(labels: Labels, given: RowSettings): Owner {
     // An application's own series can come through a job that scrapes every pod.
     const isOwn = named && !REPORTER.test(named) && reporter?.includes('kubernetes-pods');
     if (reporter && !isOwn) return reportedOwner(labels, reporter);
+    const shipped = named && SHIPPER.test(named) ? shippedOwner(others) : undefined;
+    if (shipped) return { ...shipped, reporter: named };
   }
   const pod = given.component_label ? undefined : POD_LABELS.map((name) => labels[name]).find(Boolean);
-  const workload = pod && workloadOf(pod);
-  // Many workloads call their container "server" or "app", and a sidecar has one name in all of them.
-  const isPart = !given.component && named && !('container' in others) && named === labels.container;
-  if (isPart && workload && workload !== pod && !workload.includes(named))
-    return { component: workload, instance: take(others, INSTANCE_LABELS), others: { ...others, container: named } };
+  const container = 'container' in others ? undefined : labels.container;
+  const around = workloadAround(container, pod);
+  if (around && container)
+    return { component: around, instance: take(others, INSTANCE_LABELS), others: { ...others, container } };
   const node = given.component_label ? undefined : labels.node;
-  return { component: named ?? workload ?? node, instance: take(others, INSTANCE_LABELS), others };
+  return { component: named ?? (pod ? workloadOf(pod) : node), instance: take(others, INSTANCE_LABELS), others };
 }
 
 export function noOwner(labels: Labels): string {

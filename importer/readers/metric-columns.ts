@@ -15,6 +15,8 @@ const NAMES = {
 /** Labels whose values are numbers. */
 const NUMERIC_LABEL = /^(?:le|quantile|(?:http|response|status|grpc)?(?:status)?code|(?:http)?status)$/;
 
+const ID = /(?:^|[_ .]|item)(?:id|ID)$|[a-z ]I[dD]$/;
+
 /** Whether a cell holds words, and not a number or the lack of one. */
 export function isWords(cell: string | undefined = ''): boolean {
   // Grafana can print a duration as a clock.
@@ -54,13 +56,13 @@ export function columnRoles(table: Table, given: FileEntry) {
   const isLabel = (i: number) => {
     if (i === value || sample.length === 0 || isTimeColumn(header[i] ?? '')) return false;
     if ((value >= 0 || lettered.length > 0) && NUMERIC_LABEL.test(plainKey(header[i] ?? ''))) return true;
+    const recurs = new Set(cellsOf(i)).size < sample.length;
+    if (value >= 0 && recurs && ID.test(header[i] ?? '')) return true;
     // The sample's last row may be cut off.
-    if (metric < 0)
-      return cellsOf(i)
-        .slice(0, Math.max(1, sample.length - 1))
-        .every(isWords);
+    const isCutOff = (row: number) => row > 0 && row === sample.length - 1 && !sample[row]?.[i + 1];
+    if (metric < 0) return cellsOf(i).every((cell, row) => isWords(cell) || isCutOff(row));
     // Beside "metric" and "value", a number that recurs is a label too, as a status code is.
-    return cellsOf(i).some(isWords) || new Set(cellsOf(i)).size < sample.length;
+    return cellsOf(i).some(isWords) || recurs;
   };
   // Grafana's table of a Prometheus query has a column for each label, and then the values.
   const has = (...names: string[]) => names.some((name) => header.includes(name));

@@ -89,6 +89,19 @@ test.each([
     ],
   ],
   [
+    'a container called server',
+    jsonl({ time: ISO, level: 'error', log: TEXT, kubernetes: { container_name: 'server', pod_name: POD } }),
+  ],
+  ["a shipper's job", [{ stream: { job: 'fluent-bit', pod: POD }, values: [[NS, inner]] }]],
+  [
+    "Alloy's job",
+    [{ stream: { job: 'loki.source.kubernetes.all', instance: `shop/${POD}:api` }, values: [[NS, inner]] }],
+  ],
+  [
+    "Azure's CSV",
+    `TimeGenerated [UTC],Service,Pod,Message\n2026-03-02 10:05:07,api,${POD},"${inner.replaceAll('"', '""')}"`,
+  ],
+  [
     'journald',
     jsonl({ __REALTIME_TIMESTAMP: `${MS}000`, PRIORITY: '3', MESSAGE: TEXT, SYSLOG_IDENTIFIER: 'api', _HOSTNAME: POD }),
   ],
@@ -119,6 +132,11 @@ test.each([
   ['Monolog', jsonl({ message: TEXT, level: 400, level_name: 'ERROR', datetime: ISO })],
   ['Log4j', jsonl({ instant: { epochSecond: S, nanoOfSecond: 0 }, level: 'ERROR', message: TEXT })],
   ["Kubernetes' JSON", jsonl({ ts: MS, caller: 'sync.go:77', msg: TEXT, err: 'closed' })],
+  ['Datadog', jsonl({ date: ISO, status: 'error', message: TEXT })],
+  ['a duration called time', jsonl({ time: 1_234_567_890, timestamp: ISO, level: 'error', msg: TEXT })],
+  ['a zone in a field name', jsonl({ timestamp_utc: '2026-03-02 10:05:07', level: 'error', msg: TEXT })],
+  ['a zone in the header', `Time (CET),level,message\n2026-03-02 11:05:07,error,${TEXT}`],
+  ['a column of zones', `date,time,level,message,tz\n2026-03-02,19:05:07,error,${TEXT},Asia/Tokyo`],
   ['GELF', jsonl({ timestamp: S, level: 3, short_message: TEXT })],
   ['nulls', jsonl({ time: null, timestamp: S, level: 'error', message: null, msg: TEXT, trace_id: null })],
   ["loghub's CSV", `LineId,Date,Time,Level,Component,Content\n1,2026-03-02,"10:05:07,000",ERROR,Worker,${TEXT}`],
@@ -164,6 +182,8 @@ test.each([
   [`${ISO}\tinfo\tserver/main.go:9\tan ERROR was handled`, 'info'],
   ['[GIN] 2026/03/02 - 10:05:07 | 200 | GET /', 'unknown'],
   ['Mar 02, 2026 10:05:07 AM org.shop.Api start\nSEVERE: x', 'error'],
+  ['2026-03-02 10:05:07 POST 2048 bytes', 'unknown'],
+  ['[2026-03-02 11:05:07] [CET] [error] x', 'error'],
   [`ERRO[${ISO}] x`, 'error'],
   ['2026-03-02 10:05:07.000 UTC [7] LOG:  statement: SELECT ERROR', 'info'],
   [`${ISO} heroku[router]: at=error code=H12`, 'error'],
@@ -190,6 +210,23 @@ test("a stack trace stays with its pod's entry, though kubectl stamps each line 
     ['web', 'INFO fine'],
     ['web', 'INFO still fine'],
   ]);
+});
+
+test('the parts of a line are joined within their stream, with the spaces at the cut', async () => {
+  const { evidence } = await one(`${ISO} stdout P stock \n${ISO} stderr F other\n${ISO} stdout F refused`);
+  expect(evidence.logs.map(({ message }) => message).sort()).toEqual(['other', TEXT]);
+});
+
+test("klog's lines have the year that the top of their file states", async () => {
+  const file = (created) =>
+    `Log file created at: ${created} 10:00:00\nRunning on machine: a\nE0302 10:05:07.000000 1 a.go:1] ${TEXT}\n`;
+  const { evidence, summary } = await one(file('2025/03/01') + file('2025/12/31'));
+  expect([evidence.logs, summary.rows]).toMatchObject([[row], { outside_window: 1, unread: 0 }]);
+});
+
+test('a table of levels and sentences is not taken for metrics', async () => {
+  const table = `time,level,details,took\n${ISO},ERROR,${TEXT},5`;
+  await expect(one(table)).rejects.toThrow(/read as csv-logs, every message is empty.*details/);
 });
 
 test('a time that a line only speaks of is not its own', async () => {

@@ -315,6 +315,30 @@ test.each([
     { [`api ${API} cpu{container=server}`]: [0, 0], [`web ${WEB} cpu{container=server}`]: [1, 1] },
   ],
   [
+    'a container with a name of its own',
+    [series({ pod: 'shop-db-0', container: 'postgres' })],
+    { metric: 'cpu' },
+    { 'postgres shop-db-0 cpu': [1, 1] },
+  ],
+  [
+    "a collector's series",
+    ['api', 'web'].map((name, i) => series({ job: 'otel-collector', exported_job: `shop/${name}` }, i)),
+    { metric: 'calls' },
+    { 'api api calls': [0, 0], 'web web calls': [1, 1] },
+  ],
+  [
+    'series that only an id tells apart',
+    `time,metric_id,value\n${[5, 700, 6, 710].map((value, i) => `${START_S + i},${i % 2},${value}`).join('\n')}`,
+    { component: 'api' },
+    { 'api api value{metric_id=0}': [5, 6], 'api api value{metric_id=1}': [700, 710] },
+  ],
+  [
+    'a panel that begins with no data, in a zone that its header states',
+    'Time (JST),cpu,mem\n2026-03-02 19:05:00,No data,1\n2026-03-02 19:06:00,5,2',
+    { component: 'api' },
+    { 'api api cpu': [5], 'api api mem': [1, 2] },
+  ],
+  [
     'a ReplicaSet, and a node',
     [series({ job: 'kube-state-metrics', instance: 'k:1', replicaset: 'api-6b7c8d9f5d' }), series({ node: 'n1' })],
     { metric: 'up' },

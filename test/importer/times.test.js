@@ -28,6 +28,18 @@ test.each([
   'Mon Dec 14 2026 10:05:07 GMT+0100 (Central European Standard Time)',
   'Dec 14, 2026 @ 10:05:07.000',
   '14-Dec-26 10:05:07',
+  '26-Dec-14 10:05:07',
+  '14 Dec 26 09:05:07 UTC',
+  'December 14th 2026, 10:05:07.000',
+  '2026-12-14 04:05:07 PET',
+  '2026-12-14 04:05:07 [EST]',
+  '2026-12-14 04:05:07, EST',
+  '2026-12-14 09:05:07 (UTC)',
+  '2026-12-14 11:05:07 (UTC+02:00)',
+  '2026-12-14 11:05:07 UTC +02:00',
+  '2026-12-14 11:05:07  +0200',
+  '2026-12-14 11:05:07 +2:00',
+  '2026-12-14T08:05:07−01:00',
   '26/12/14 10:05:07',
   '14.12.26 10:05:07',
   '20261214T090507Z',
@@ -64,7 +76,12 @@ test("a zone's name that has several meanings, or none, is refused", () => {
   expect(read('2026-12-14 17:05:07 CST', { zone: 'Asia/Shanghai' })).toBe('2026-12-14T09:05:07.000Z');
   expect(read('2026-12-14 14:35:07 IST', { zone: 'UTC+5:30' })).toBe('2026-12-14T09:05:07.000Z');
   expect(() => read('2026-12-14 14:35:07 IST', berlin)).toThrow(/IST can be/);
-  expect(() => read('2026-12-14 10:05:07 XYZT', berlin)).toThrow(/is not known/);
+  for (const text of [
+    '2026-12-14 10:05:07 XYZT',
+    'Dec 14 10:05:07 XYZT 2026',
+    '2026-12-14 10:05 W. Europe Standard Time',
+  ])
+    expect(() => read(text, berlin)).toThrow(/is not known/);
 });
 
 test('a two-digit year is placed by the window or a setting, and never by habit', () => {

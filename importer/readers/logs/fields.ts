@@ -5,7 +5,8 @@ import { plainKey } from '../../files/table.js';
 /** The usual names of each field, without case and punctuation, the likeliest first. */
 const FIELDS = {
   time: `tsns time timestamp ts timeunixnano datetime asctime date t tdate timemillis realtimetimestamp eventtime
-    timegenerated timelocal timeiso timeutc timestamputc timestampms unixtime recordtimetimestamp created`,
+    timegenerated timelocal timeiso timeutc timestamputc timestampms unixtime recordtimetimestamp created
+    timegeneratedutc datetimeutc dateutc eventtimeutc tsutc unixtimestamp`,
   component: `component service servicename app application containername kubernetescontainername applicationname
     appname resourcelabelscontainername resourcelabelsservicename resourceservicename propertiesapplication
     syslogidentifier`,

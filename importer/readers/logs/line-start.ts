@@ -1,4 +1,3 @@
-import { NS_PER_S } from '../../../contract/nanoseconds.js';
 import { type TimeReader, unixTime } from '../../files/times.js';
 import { findTime } from '../../files/written-time.js';
 import { workloadOf } from '../labels.js';
@@ -9,7 +8,6 @@ const COMPOSE_PREFIX = /^(([a-z][\w.-]*)[-_]\d{1,3}) +\|(?: |$)/;
 const LEADING_UNIX_TIME = /^\[?(\d{10}(?:\.\d+|\d{3}|\d{6}|\d{9})?)\b/;
 const INNER_UNIX_TIME = /(?<=[ (])\d{10}(?:\.\d+)?(?=[ :])/;
 const SENTENCE = /\S [a-z]+ [a-z]+:? ['"]?$|^[\w.$]*(?:Exception|Error): /;
-const THREE_YEARS_NS = 3n * 365n * 86_400n * NS_PER_S;
 
 /** What `kubectl logs --prefix` or `docker compose logs` put before a line, and the line. */
 export function splitPrefix(line: string): { prefix: string; carrier: Said; rest: string } {
@@ -48,10 +46,7 @@ export function stampOf(line: string, times: TimeReader): Stamped | undefined {
   }
   const written = findTime(start);
   const inner = written && written.index < 2 ? null : INNER_UNIX_TIME.exec(start.slice(0, written?.index));
-  const { near = 0n } = times.settings;
-  // Only its value tells such a number from an id.
-  if (inner && Math.abs(Number(unixTime(inner[0]) - near)) < THREE_YEARS_NS)
-    return { timeNs: unixTime(inner[0]), rest: line, byRuntime: false };
+  if (inner && times.isNear(inner[0])) return { timeNs: unixTime(inner[0]), rest: line, byRuntime: false };
   if (!written) return undefined;
   const atStart = /^\s*\[?$/.test(line.slice(0, written.index));
   return {

@@ -13,11 +13,14 @@ const MAX_ENTRY_CHARACTERS = 65_536;
 const ONE_WRITE_NS = 100n * NS_PER_MS;
 /** The lines of a Java, Python or Go stack trace. */
 const TRACE_LINE =
-  /^(?:\s|Caused by|Traceback|Trace\[\d+\]: |During handling|The above|goroutine |[\w.$/]*(?:Exception|Error)\b|[\w./]+\(|[}\]]|-----|[\w+/=]{40,}$)/;
+  /^(?:\s|Caused by|Traceback|Trace\[\d+\]: |During handling|The above|goroutine |created by |[\w.$/]*(?:Exception|Error)\b|[\w./]+\(|[}\]]|-----|[\w+/=]{40,}$)/;
 /** What logcli and Grafana print above the lines. */
 const COMMON_LABELS = /^(?:[\d/]{10} [\d:]{8} )?Common labels: (\{.*\})$/;
 const LOGCLI_REQUEST = /^(?:[\d/]{10} [\d:]{8} )?https?:\/\/\S+\/api\/(?:v1|prom)\/query/;
-const CRI = /^std(?:out|err) ([FP])(?: |$)/;
+/** What glog and klog print at the top of a file, which is the only place that has the year. */
+const KLOG_HEAD =
+  /^(?:Log file created at: (\d{4})\/(\d\d)\/|Running on machine: |Binary: Built with |Log line format: )/;
+const CRI = /^(std(?:out|err)) ([FP])(?: |$)/;
 
 interface Entry {
   timeNs: bigint;
@@ -30,14 +33,20 @@ class LineReader {
   /** The entry that further lines may continue, for each prefix, since pods' lines interleave. */
   private readonly open = new Map<string, Entry>();
   private common: Labels = {};
-  private partial: Stamped | undefined;
+  /** The start of a line that the runtime cut into parts, for each stream. */
+  private readonly partial = new Map<string, Stamped>();
+  private created: { year: number; month: number } | undefined;
   /** Whether some line began with its time, which shows how the file is laid out. */
   private timesLead = false;
 
   constructor(private readonly rows: LogRows) {}
 
   read(raw: string): void {
-    const line = (raw.includes('\x1b') ? stripVTControlCharacters(raw) : raw).trimEnd();
+    const plain = raw.includes('\x1b') ? stripVTControlCharacters(raw) : raw;
+    const line = /^\S+ std(?:out|err) P /.test(plain) ? plain : plain.trimEnd();
+    const [klogHead, year, month] = KLOG_HEAD.exec(line) ?? [];
+    if (year) this.created = { year: Number(year), month: Number(month) };
+    if (klogHead && this.created) return;
     const common = COMMON_LABELS.exec(line)?.[1];
     if (common) this.common = leadingLabels(common)?.labels ?? (fieldsInText(common, {})?.rest as Labels) ?? {};
     if (common || LOGCLI_REQUEST.test(line)) return;
@@ -62,13 +71,13 @@ class LineReader {
   }
 
   end(): void {
-    if (this.partial) this.rows.file.unread('end', 'the last line is only a part of one');
+    if (this.partial.size > 0) this.rows.file.unread('end', 'the last line is only a part of one');
     for (const prefix of [...this.open.keys()]) this.close(prefix);
   }
 
   private beginsEntry(prefix: string, text: string, carrier: Said): boolean {
     const { times, given } = this.rows;
-    const klog = klogEntry(text);
+    const klog = klogEntry(text, this.created);
     const fields = klog ? undefined : fieldsInText(text, given);
     this.timesLead ||= klog !== undefined;
     if (klog) this.begin(prefix, times.read(klog.time), klog, carrier);
@@ -86,14 +95,15 @@ class LineReader {
   }
 
   private readStamped(prefix: string, stamped: Stamped, outer: Said): void {
-    const [cri = '', flag] = CRI.exec(stamped.rest) ?? [];
-    const { timeNs } = this.partial ?? stamped;
-    const text = (this.partial?.rest ?? '') + stamped.rest.slice(cri.length);
-    // The runtime cuts a long line into parts.
-    this.partial =
-      flag === 'P' && text.length < 16 * MAX_ENTRY_CHARACTERS ? { ...stamped, timeNs, rest: text } : undefined;
+    const [cri = '', output = '', flag] = CRI.exec(stamped.rest) ?? [];
+    const start = this.partial.get(output);
+    const { timeNs } = start ?? stamped;
+    const text = (start?.rest ?? '') + stamped.rest.slice(cri.length);
+    const goesOn = flag === 'P' && text.length < 16 * MAX_ENTRY_CHARACTERS;
+    if (goesOn) this.partial.set(output, { ...stamped, timeNs, rest: text });
+    else this.partial.delete(output);
     const byRuntime = stamped.byRuntime || cri !== '';
-    if (this.partial || (byRuntime && text === '')) return;
+    if (goesOn || (byRuntime && text === '')) return;
     const entry = this.open.get(prefix);
     const isSoon = entry && timeNs >= entry.timeNs && timeNs - entry.timeNs < ONE_WRITE_NS;
     const hasLevel = () => !/^\S*(?:Exception|Error)\b/.test(text) && levelInAnyLayout(text) !== 'unknown';
