@@ -9,6 +9,7 @@ import type { OptionsOf } from '../contract/options/declaration.js';
 import type { FREEZE } from '../contract/options/releasing.js';
 import type { Supervision } from '../contract/progress.js';
 import { PARENT_FILE, parentSchema } from '../contract/revision.js';
+import { shellWord } from '../contract/shell-word.js';
 import { copyUnfrozen, openRelease, openWhole, type Release, type WholeTestbed } from '../release/copy-testbed.js';
 import { intoNewFolder, refuseInside, refuseOccupied } from '../release/new-folder.js';
 import { hasGuessableSeed } from '../release/provenance.js';
@@ -41,9 +42,11 @@ function refusal({ checks }: AuditReport, path: string): IncompleteError {
   const blocking = checks.flatMap(({ findings }) => findings.filter(({ severity }) => severity === 'block'));
   const lines = blocking.map(({ message, details: [first] }) => `  ${message}${first ? ` (${first})` : ''}`);
   return new IncompleteError(
-    [`${path} fails its audit, and was not frozen:`, ...lines, `"faultbed audit ${path}" shows the whole report.`].join(
-      '\n',
-    ),
+    [
+      `${path} fails its audit, and was not frozen:`,
+      ...lines,
+      `"faultbed audit ${shellWord(path)}" shows the whole report.`,
+    ].join('\n'),
   );
 }
 

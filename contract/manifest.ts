@@ -5,6 +5,7 @@ import { CARD_FILE } from './card.js';
 import { InputError } from './errors.js';
 import { formatVersion, isoTime } from './format.js';
 import { readJson } from './json-files.js';
+import { shellWord } from './shell-word.js';
 import type { PublicTestbed } from './testbed.js';
 
 export const MANIFEST_FILE = 'manifest.json';
@@ -77,6 +78,6 @@ export function readManifest({ publicDir }: PublicTestbed): Manifest | undefined
 
 export function notARelease(path: string): InputError {
   return new InputError(
-    `${path}: not a release (it has no ${MANIFEST_FILE}). Make one with "faultbed freeze ${path} --release 1.0.0 --out RELEASE".`,
+    `${path}: not a release (it has no ${MANIFEST_FILE}). Make one with "faultbed freeze ${shellWord(path)} --release 1.0.0 --out RELEASE".`,
   );
 }

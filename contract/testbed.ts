@@ -9,6 +9,7 @@ import { parseJson, readJson, readJsonLines, readText } from './json-files.js';
 import { type IndexRow, indexRowSchema, type Label, labelSchema } from './label.js';
 import { type MetricTable, parseMetricsCsv } from './metrics.js';
 import { isPack, UNPACKED_PARTITION } from './pack.js';
+import { shellWord } from './shell-word.js';
 
 export const RECORD_FILE = 'record.json';
 export const CONTROL_FILE = 'control-metrics.csv.gz';
@@ -30,7 +31,7 @@ export class PublicTestbed {
       throw new InputError(
         existsSync(join(path, 'hidden'))
           ? `${path}: this testbed is unfinished. Run the command that began it again, and it will resume. If it found no scenario for some cases, add --max-attempts or --allow-missing.`
-          : `${path}: not a testbed (it has no public/index.jsonl). Make one with "faultbed generate --out ${path}".`,
+          : `${path}: not a testbed (it has no public/index.jsonl). Make one with "faultbed generate --out ${shellWord(path)}".`,
       );
     }
     const contractPath = join(this.publicDir, 'benchmark.json');

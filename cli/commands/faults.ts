@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { CHECK_FAULTS, LIST_FAULTS } from '../../contract/options/catalog.js';
+import { shellWord } from '../../contract/shell-word.js';
 import { example } from '../arguments.js';
 import { printResult, supervision } from '../terminal.js';
 import { withOptions } from '../with-options.js';
@@ -30,7 +31,7 @@ export default function (program: Command): void {
     .addHelpText('after', example('faults new slow-broker --catalog my-catalog'))
     .action(async (id: string, { json, catalog }) => {
       const { newFault } = await import('../../api/starters.js');
-      const next = `faultbed faults check ${id} --catalog ${catalog}`;
+      const next = `faultbed faults check ${id} --catalog ${shellWord(catalog)}`;
       printResult(await newFault(id, catalog), json, ({ files }) => `Wrote ${files[0]}. Edit it, then try it: ${next}`);
     });
 

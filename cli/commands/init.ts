@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { shellWord } from '../../contract/shell-word.js';
 import { example } from '../arguments.js';
 import { printResult } from '../terminal.js';
 
@@ -12,9 +13,9 @@ export default function (program: Command): void {
     .action(async (dir: string, { json }) => {
       const { initCatalog } = await import('../../api/starters.js');
       const next = [
-        `systems check library --catalog ${dir}`,
-        `faults check slow-provider --catalog ${dir}`,
-        `generate --catalog ${dir} --spec mine --out testbed`,
+        `systems check library --catalog ${shellWord(dir)}`,
+        `faults check slow-provider --catalog ${shellWord(dir)}`,
+        `generate --catalog ${shellWord(dir)} --spec mine --out testbed`,
       ];
       printResult(initCatalog(dir), json, ({ files }) =>
         ['Wrote:', ...files, '', 'Next:', ...next.map((command) => `faultbed ${command}`)].join('\n'),

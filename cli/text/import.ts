@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { ImportSummary } from '../../api/import.js';
+import { shellWord } from '../../contract/shell-word.js';
 import { table } from '../terminal.js';
 
 type FileAccount = ImportSummary['files'][number];
@@ -85,6 +86,6 @@ export function importText(summary: ImportSummary): string {
     ...warnings.map((warning) => `\nWarning: ${printable(warning)}`),
     dry_run
       ? '\nThis was a dry run: nothing was written. Leave --dry-run out to import.'
-      : `\nThe labels are the source's; Faultbed has not verified them. Next:\n  faultbed run ${testbed} --agent n-sigma --out run`,
+      : `\nThe labels are the source's; Faultbed has not verified them. Next:\n  faultbed run ${shellWord(testbed)} --agent n-sigma --out run`,
   ].join('\n');
 }

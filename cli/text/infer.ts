@@ -1,5 +1,6 @@
 import { basename, dirname } from 'node:path';
 import type { InferredSystem } from '../../api/infer.js';
+import { shellWord } from '../../contract/shell-word.js';
 import { table } from '../terminal.js';
 import { unreadLines } from './import.js';
 
@@ -24,7 +25,7 @@ export function inferText({
   ]);
   const next =
     basename(dirname(out)) === 'systems'
-      ? `Next: faultbed generate --catalog ${dirname(dirname(out))} --system ${id} --out testbed`
+      ? `Next: faultbed generate --catalog ${shellWord(dirname(dirname(out)))} --system ${id} --out testbed`
       : `Next, put it in CATALOG/systems/ and run: faultbed generate --catalog CATALOG --system ${id} --out testbed`;
   return [
     `Wrote ${out}: ${components} components, ${operations} operations and ${journeys} journeys, from ${traces} traces.`,

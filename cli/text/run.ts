@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { RunSummary } from '../../api/run.js';
 import type { Status } from '../../contract/run.js';
+import { shellWord } from '../../contract/shell-word.js';
 import { table } from '../terminal.js';
 
 export function runText(run: RunSummary): string {
@@ -19,7 +20,7 @@ export function runText(run: RunSummary): string {
     run.executed === 0 && run.finished === run.planned && 'The run was already finished: nothing was executed.',
     run.finished < run.planned && 'The budget is spent. To go on, run the same command with a larger one.',
     run.statuses.infrastructure && 'To try the infrastructure gaps again, add --retry-gaps to the same command.',
-    `Next: faultbed score ${run.out}`,
+    `Next: faultbed score ${shellWord(run.out)}`,
   ];
   return lines.filter(Boolean).join('\n');
 }

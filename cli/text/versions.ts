@@ -2,6 +2,7 @@ import type { Bridge } from '../../api/bridge.js';
 import type { Rescored } from '../../api/rescore.js';
 import type { Revised } from '../../api/revise.js';
 import type { Suite } from '../../api/suite.js';
+import { shellWord } from '../../contract/shell-word.js';
 import type { TestbedDiff } from '../../release/diff.js';
 import { table } from '../terminal.js';
 import { cells, count, figure, paragraphs, points } from './figures.js';
@@ -19,7 +20,7 @@ export function diffText({ bump, changes, hidden_labels_compared }: TestbedDiff)
 }
 
 export function revisedText({ out, diff, next_version }: Revised): string {
-  return paragraphs(diffText(diff), `Next: faultbed freeze ${out} --release ${next_version} --out RELEASE`);
+  return paragraphs(diffText(diff), `Next: faultbed freeze ${shellWord(out)} --release ${next_version} --out RELEASE`);
 }
 
 export function rescoredText({ out, carried, dropped, to_run, accuracy }: Rescored): string {
@@ -27,7 +28,7 @@ export function rescoredText({ out, carried, dropped, to_run, accuracy }: Rescor
     `Carried ${count(carried, 'attempt')} over to ${out}.${dropped > 0 ? ` Left out ${count(dropped, 'attempt')} at cases that have gone.` : ''}`,
     to_run.length > 0 && table([['Still to run', 'Why'], ...to_run.map(({ case_id, reason }) => [case_id, reason])]),
     to_run.length > 0
-      ? `To make them, repeat the run's command on the new release, with --out ${out}.`
+      ? `To make them, repeat the run's command on the new release, with --out ${shellWord(out)}.`
       : `No case is left to run.${accuracy ? ` Accuracy on the new release: ${cells(accuracy).join(', ')}.` : ''}`,
   );
 }
