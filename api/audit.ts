@@ -1,5 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { AUDIT_FILE, type AuditReport } from '../contract/audit.js';
 import { refuseAltered } from '../contract/integrity.js';
@@ -12,6 +11,7 @@ import { PublicTestbed } from '../contract/testbed.js';
 import { builtIn } from '../harness/agents/agent-spec.js';
 import { auditTestbed } from '../harness/audit/audit-testbed.js';
 import { readSubject } from '../harness/audit/subject.js';
+import { newScratch } from '../jobs/scratch.js';
 import { openWhole, type WholeTestbed } from '../release/copy-testbed.js';
 import { drawTrainingCases } from '../release/fresh-cases.js';
 import { concealedWords } from '../release/provenance.js';
@@ -20,7 +20,7 @@ import { openMarkedRuns } from './marked-runs.js';
 export interface AuditOptions extends OptionsOf<typeof AUDIT>, Supervision {}
 
 export async function withScratch<T>(use: (dir: string) => Promise<T>): Promise<T> {
-  const dir = mkdtempSync(join(tmpdir(), 'faultbed-'));
+  const dir = newScratch('faultbed-audit');
   try {
     return await use(dir);
   } finally {

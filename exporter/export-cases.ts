@@ -1,12 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { InputError, unknownName } from '../contract/errors.js';
 import { isFolder } from '../contract/folders.js';
 import type { OptionsOf } from '../contract/options/declaration.js';
 import type { EXPORT } from '../contract/options/exchange.js';
 import type { Supervision } from '../contract/progress.js';
-import { refuseInside } from '../release/new-folder.js';
+import { intoNewFolder, refuseInside } from '../release/new-folder.js';
 import { writeCredits } from './credits.js';
 import { huggingface } from './huggingface.js';
 import { inspect } from './inspect.js';
@@ -60,20 +60,17 @@ export async function exportCases(options: ExportOptions): Promise<ExportSummary
       options.onProgress?.({ done: done + 1, total: kept.length, what: 'Cases exported' });
     }
   }
-  // It is written beside its place and moved there whole.
-  const dir = join(dirname(resolve(out)), `.${basename(resolve(out))}.exporting-${process.pid}`);
-  mkdirSync(dir, { recursive: true });
   try {
-    const notes = await format.write({ testbed, dir, cases: cases(), endingNow: options.endingNow === true });
-    writeCredits(testbed, dir);
-    // By this mark, an agent's sandbox knows to cover the folder.
-    writeFileSync(join(dir, '.faultbed-export'), '');
-    if (existsSync(out)) rmdirSync(out);
-    renameSync(dir, out);
+    const notes = await intoNewFolder(out, async (dir) => {
+      const written = await format.write({ testbed, dir, cases: cases(), endingNow: options.endingNow === true });
+      writeCredits(testbed, dir);
+      // By this mark, an agent's sandbox knows to leave the folder out.
+      writeFileSync(join(dir, '.faultbed-export'), '');
+      return written;
+    });
     const secret = kept.filter(({ label, partition }) => label && (partition === 'test' || partition === 'holdout'));
     return { out, format: options.format, cases: kept.length, test_labels: secret.length, left_out, notes };
   } catch (error) {
-    rmSync(dir, { recursive: true, force: true });
     throw signal?.aborted ? signal.reason : error;
   }
 }

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
@@ -12,6 +11,7 @@ import type { Supervision } from '../contract/progress.js';
 import { MAX_REQUESTS_PER_S, nameSchema, type SystemInput } from '../contract/system.js';
 import { SpoolFolder } from '../importer/draft/spool.js';
 import { Ledger, type RowAccount } from '../importer/ledger.js';
+import { newScratch } from '../jobs/scratch.js';
 import { assumptionsOf } from './assumptions.js';
 import { calibrate, type Fit, measureFit } from './fit.js';
 import { modelOf } from './model.js';
@@ -35,7 +35,7 @@ export interface InferredSystem {
 }
 
 async function observe(paths: string[], { signal, onNotice }: Supervision) {
-  const scratch = mkdtempSync(join(tmpdir(), 'faultbed-infer-'));
+  const scratch = newScratch('faultbed-infer');
   const [ledger, seen] = [new Ledger(randomUUID(), signal), new Observations()];
   let traces = 0;
   try {

@@ -1,7 +1,8 @@
-import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { InputError } from '../contract/errors.js';
 import type { PublicTestbed } from '../contract/testbed.js';
+import { newScratch } from '../jobs/scratch.js';
 
 /** Anything written into a half of a testbed would spoil it. */
 export function refuseInside(out: string, { publicDir }: PublicTestbed): void {
@@ -23,7 +24,7 @@ export function refuseOccupied(out: string): void {
 export async function withStaging<T>(out: string, use: (dir: string) => T | Promise<T>): Promise<T> {
   const target = resolve(out);
   mkdirSync(dirname(target), { recursive: true });
-  const dir = mkdtempSync(join(dirname(target), `.${basename(target)}.unfinished-`));
+  const dir = newScratch(`.${basename(target)}.unfinished`, dirname(target));
   try {
     return await use(dir);
   } finally {

@@ -15,10 +15,10 @@ const MAY_IMPORT = {
   docker: ['contract', 'jobs', 'simulator'],
   generator: ['contract', 'jobs', 'simulator', 'faults', 'docker'],
   importer: ['contract', 'jobs'],
-  inference: ['contract', 'simulator', 'importer'],
+  inference: ['contract', 'jobs', 'simulator', 'importer'],
   release: ['contract', 'jobs', 'simulator', 'faults', 'generator', 'importer'],
   exporter: ['contract', 'importer', 'release'],
-  viewer: ['contract', 'harness'],
+  viewer: ['contract', 'jobs', 'harness'],
 };
 const FOLDERS = [...Object.keys(MAY_IMPORT), 'api', 'cli'];
 const WAYS_TO_IMPORT = {

@@ -1,9 +1,11 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
 import { report } from '../../api/report.js';
+import { listFiles } from '../../contract/integrity.js';
 import { writeMadeUpRun } from '../fixtures/made-up-run.js';
 import { writeMadeUpTestbed } from '../fixtures/made-up-testbed.js';
-import { faultbed, workspace } from '../fixtures/workspace.js';
+import { BIN, faultbed, workspace } from '../fixtures/workspace.js';
 
 const path = workspace();
 writeMadeUpTestbed(path('testbed'));
@@ -63,4 +65,16 @@ test('with the public half alone, a test run is listed as unscored', async () =>
   cpSync(path('testbed/public'), path('given/public'), { recursive: true });
   await report({ runs, testbed: path('given'), out: path('unscored') });
   expect(readFileSync(path('unscored/data/overview.js'), 'utf8')).toContain('does not have its labels');
+});
+
+test('of two reports written to one folder at once, the second is refused and leaves nothing there', async () => {
+  const out = path('contested');
+  let second;
+  const onProgress = () => {
+    second ??= execaSync(process.execPath, [BIN, 'report', ...runs, '--reveal', '--out', out], { reject: false });
+  };
+  await report({ runs, out, onProgress });
+  expect(second).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('is being written by process') });
+  await report({ runs, out: path('uncontested') });
+  expect(listFiles(out)).toEqual(listFiles(path('uncontested')));
 });
