@@ -4,6 +4,7 @@ import { stringify } from 'csv-stringify/sync';
 import { z } from 'zod';
 import { InputError } from './errors.js';
 import { parseJson, readText } from './json-files.js';
+import { cutDeep } from './nesting.js';
 
 const MAX_SHEET_BYTES = 200 * 1024 * 1024;
 const SEPARATORS = [',', ';', '\t', '|'];
@@ -75,7 +76,7 @@ export function readSheet<S extends z.ZodObject>(path: string, schema: S): Sheet
       if (at.length === 0) return message;
       return found === undefined
         ? `${at.join('.')} is empty`
-        : `${at.join('.')}: ${message} (found ${JSON.stringify(found).slice(0, 80)})`;
+        : `${at.join('.')}: ${message} (found ${JSON.stringify(cutDeep(found)).slice(0, 80)})`;
     });
     throw new InputError(`${where}: ${problems.slice(0, 3).join('; ')}.`);
   });

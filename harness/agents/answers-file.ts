@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Diagnose } from '../../contract/diagnose.js';
 import { digestOf } from '../../contract/digest.js';
 import { InputError, unknownName } from '../../contract/errors.js';
+import { cutDeep } from '../../contract/nesting.js';
 import type { Supervision } from '../../contract/progress.js';
 import { readSheet, sheetNumber } from '../../contract/sheet.js';
 import type { ChosenAgent, RunContext } from './chosen-agent.js';
@@ -65,7 +66,7 @@ function readAnswers(path: string, { testbed, protocol }: RunContext): Map<strin
       );
     }
     lines.set(key, line);
-    if (answer.cause_id !== undefined) outputs.set(key, JSON.stringify(answer));
+    if (answer.cause_id !== undefined) outputs.set(key, JSON.stringify(cutDeep(answer)));
   }
   return outputs;
 }

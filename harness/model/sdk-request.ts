@@ -2,6 +2,7 @@ import { generateText, type ModelMessage } from 'ai';
 import type { Api, SdkRequest } from './apis/api.js';
 import { apiOf, type Endpoint } from './endpoint.js';
 import type { ReasoningEffort } from './providers.js';
+import { withShallowReplies } from './shallow-reply.js';
 
 export interface ModelRequest
   extends Pick<SdkRequest, 'system' | 'tools' | 'temperature' | 'maxOutputTokens' | 'abortSignal'> {
@@ -31,7 +32,7 @@ export async function sdkRequest(
   { reasoningEffort: effort, ...request }: ModelRequest,
   access: { apiKey: string; fetch: typeof fetch },
 ): Promise<ModelReply> {
-  const server = { ...access, baseURL: endpoint.baseUrl };
+  const server = { ...access, fetch: withShallowReplies(access.fetch), baseURL: endpoint.baseUrl };
   const { messages, tools } = request;
   const own = (await loadApi(endpoint))({ model: endpoint.model, server, effort, continues: Boolean(tools), messages });
   // The SDK would print its warnings on standard output, where results go.

@@ -1,4 +1,5 @@
 import type { Attempt } from '../../contract/attempt.js';
+import { cutDeep } from '../../contract/nesting.js';
 import { findSecrets } from '../../contract/secrets.js';
 
 export type Redact = (text: string) => string;
@@ -42,7 +43,7 @@ function redactAll<T>(value: T, redact: Redact): T {
 }
 
 export function redactAttempt(attempt: Attempt, redact: Redact): Attempt {
-  const clean = redactAll(attempt, redact);
+  const clean = redactAll(cutDeep(attempt), redact);
   // These have been checked, and must stay whole even if a variable holds the same text.
   const { case_id, status, cause_id, ranked } = attempt.result;
   return { ...clean, result: { ...clean.result, case_id, status, cause_id, ranked } };

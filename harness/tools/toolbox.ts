@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { TranscriptEvent } from '../../contract/attempt.js';
 import { InputError, unknownName } from '../../contract/errors.js';
 import type { Evidence } from '../../contract/evidence.js';
+import { cutDeep } from '../../contract/nesting.js';
 import { matchCause } from '../agents/read-answer.js';
 import { clip, page } from './paging.js';
 import { READERS, SUBMIT, TOOL_LIST } from './tool-list.js';
@@ -21,7 +22,7 @@ export class Toolbox {
 
   /** A bad call gets a reply that says what is wrong with it, and never throws. */
   call(name: string, input: unknown = {}): ToolEvent {
-    const event = { type: 'tool', time: new Date().toISOString(), name, input } as const;
+    const event = { type: 'tool', time: new Date().toISOString(), name, input: cutDeep(input) } as const;
     try {
       if (name === SUBMIT.name) return { ...event, output: this.submit(input) };
       return { ...event, output: this.counted(this.read(name, input)) };
