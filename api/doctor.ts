@@ -6,7 +6,7 @@ import type { DOCTOR } from '../contract/options/machine.js';
 import { PACKAGE_VERSION } from '../contract/package.js';
 import type { Supervision } from '../contract/progress.js';
 import { PROVIDERS } from '../harness/model/providers.js';
-import { bubblewrapProblem } from '../harness/sandbox/bubblewrap.js';
+import { appArmorRemedy, bubblewrapProblem } from '../harness/sandbox/bubblewrap.js';
 
 export interface DoctorOptions extends OptionsOf<typeof DOCTOR>, Supervision {}
 
@@ -65,7 +65,8 @@ function sandbox(): Finding {
   const problem = bubblewrapProblem();
   if (!problem) return { found: 'bubblewrap works' };
   const linux = 'Install the "bubblewrap" package and allow it unprivileged user namespaces, or use';
-  const first = process.platform === 'linux' ? linux : 'Use';
+  const appArmor = appArmorRemedy();
+  const first = process.platform !== 'linux' ? 'Use' : appArmor ? `${appArmor}Or use` : linux;
   return {
     found: problem,
     remedy: `${first} --sandbox docker --image IMAGE. Until then, runs are marked as unisolated.`,

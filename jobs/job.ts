@@ -3,11 +3,11 @@ import { IncompleteError, InputError } from '../contract/errors.js';
 import { packagePath } from '../contract/package.js';
 
 /** The default export of a job module. The same function runs on the main thread, in a pool and on a worker. */
-export type Job<Shared, Input, Output> = (
-  input: Input,
-  shared: Shared,
-  signal: AbortSignal,
-) => Output | Promise<Output>;
+export interface Job<Shared, Input, Output> {
+  (input: Input, shared: Shared, signal: AbortSignal): Output | Promise<Output>;
+  /** Frees what jobs on the main thread have kept for one another, once the last has ended. */
+  release?(shared: Shared): Promise<void>;
+}
 
 /** Jobs of one kind, and what they have in common. */
 export interface Work {

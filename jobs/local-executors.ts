@@ -20,7 +20,7 @@ async function mainThread<Input, Output>(work: LocalWork): Promise<Executor<Inpu
       work.signal.throwIfAborted();
       await handle(await job(input, work.shared, work.signal));
     },
-    close: async () => {},
+    close: async () => job.release?.(work.shared),
   };
 }
 

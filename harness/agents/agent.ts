@@ -25,12 +25,18 @@ export interface Briefing {
   signal: AbortSignal;
   /** Tells the run that the trail's usage has grown, so that it is counted even if the attempt never ends. */
   reportSpending(): void;
+  /** Does work of the harness's own, with the agent's clock stopped. */
+  uncharged<T>(work: () => T | Promise<T>): Promise<T>;
   /** Retries `work` after an infrastructure failure, and gives the agent back the time that it lost. */
   patiently<T>(work: () => Promise<T>): Promise<T>;
 }
 
-/** Resolves to the text that holds its answer. An `InputError` from it stops the whole run. */
-export type Agent = (briefing: Briefing) => Promise<string>;
+/** Resolves to the text that holds its answer. An `InputError` or `IncompleteError` from it stops the whole run. */
+export interface Agent {
+  (briefing: Briefing): Promise<string>;
+  /** Frees what it holds for the length of a run. */
+  close?(): void;
+}
 
 /** Ends one attempt without an answer. */
 export class AttemptFailure extends Error {

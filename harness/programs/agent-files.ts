@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, sep } from 'node:path';
 import { sha256 } from '../../contract/digest.js';
 import { InputError } from '../../contract/errors.js';
 import { ancestry, isShared, isWithin } from '../sandbox/paths.js';
-import { entriesOf, isPrivate, LIBRARY_FOLDERS } from '../sandbox/private-folders.js';
+import { entriesOf, isPrivate, isVirtualenv, LIBRARY_FOLDERS } from '../sandbox/private-folders.js';
 import { PROGRAM_FOLDERS } from '../sandbox/toolchains.js';
 
 const PROJECT_MARKS = ['pyproject.toml', 'requirements.txt', 'package.json', 'go.mod', 'Cargo.toml', '.venv', '.git'];
@@ -13,8 +13,6 @@ const OUTPUT = /\.(log|out|pyc)$/;
 const MOST_FILES = 20_000;
 /** A larger file, such as a model's weights, counts by its size. */
 const LARGEST_HASHED_BYTES = 64 * 1024 * 1024;
-
-const isVirtualenv = (dir: string) => existsSync(join(dir, 'pyvenv.cfg')) || existsSync(join(dir, 'conda-meta'));
 
 /** Whether a file that a command names is an installed program or the system's, and so not the agent's own code. */
 export function isInstalled(file: string): boolean {

@@ -8,6 +8,7 @@ import type { RUN } from '../../contract/options/running.js';
 import type { Supervision } from '../../contract/progress.js';
 import type { ChosenAgent, RunContext } from '../agents/chosen-agent.js';
 import { redactor } from '../running/redact.js';
+import { isLabelSource } from '../sandbox/label-files.js';
 import { isWithin, realPath } from '../sandbox/paths.js';
 import { liesInPrivate } from '../sandbox/private-folders.js';
 import { isFile } from '../sandbox/toolchains.js';
@@ -29,6 +30,8 @@ function checkedPath(flag: string, path: string): string {
   if (liesInPrivate(realPath(path))) {
     throw new InputError(`${flag}: ${path} is part of a testbed, a run or a Git history, which no agent may see.`);
   }
+  if (isFile(path) && isLabelSource(path))
+    throw new InputError(`${flag}: ${path} holds a label, which no agent may see.`);
   return resolve(path);
 }
 
@@ -71,6 +74,7 @@ export async function chooseProgram(choice: ProgramChoice, context: RunContext, 
     files,
     shown: [dir ?? [], own.filter((file) => !dir || !isWithin(file, dir)), mounts].flat(),
     hidden: context.hidden.map((path) => resolve(path)),
+    caseIds: [...context.caseIds],
     env: (choice.env ?? []).map(checkedVariable),
     keep: choice.keep ?? false,
     keepGoing: choice.keepGoing ?? false,

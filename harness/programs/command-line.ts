@@ -1,16 +1,12 @@
 import { resolve } from 'node:path';
 import { EVIDENCE_FILES } from '../../contract/evidence.js';
+import { shellWord } from '../../contract/shell-word.js';
 import { isFile } from '../sandbox/toolchains.js';
 
 /** A shell word, with the `>` or `--option=` that may stand before it. */
 const WORD = /(>+\s*|--[\w-]+=)?((?:[^\s"';&|<>()]|"[^"]*"|'[^']*')+)/g;
 
 const unquoted = (word: string) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2');
-
-export function quoted(word: string): string {
-  if (/^[\w./:=@%+-]+$/.test(word)) return word;
-  return process.platform === 'win32' ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
-}
 
 export function wordsOf(command: string): string[] {
   return [...command.matchAll(WORD)].map(([, , word = '']) => unquoted(word));
@@ -35,7 +31,7 @@ export function anchorFiles(command: string, bases: readonly string[]): { comman
     const file = bases.map((base) => resolve(base, name)).find(isFile);
     if (!file) return whole;
     files.push(file);
-    return before + quoted(file);
+    return before + shellWord(file);
   });
   return { command: anchored, files };
 }

@@ -40,5 +40,6 @@ export async function describeModule(spec: ProgramSpec, fileName: string, protoc
     return { name, version, model, uses_catalog: usesCatalog };
   } finally {
     folder.remove();
+    program.view?.close();
   }
 }

@@ -1,14 +1,15 @@
 import { delimiter, join } from 'node:path';
 import { InputError } from '../../contract/errors.js';
 import { packagePath } from '../../contract/package.js';
+import { shellWord } from '../../contract/shell-word.js';
 import { bubblewrap, SYSTEM_PATHS } from '../sandbox/bubblewrap.js';
 import { noSandbox } from '../sandbox/no-sandbox.js';
 import { isShared } from '../sandbox/paths.js';
 import { basicVariables, type Sandbox, type SandboxKind } from '../sandbox/sandbox.js';
-import { faultbedRuntime, installationsOf, isFile, searchPath } from '../sandbox/toolchains.js';
+import { editableProjects, faultbedRuntime, installationsOf, isFile, searchPath } from '../sandbox/toolchains.js';
 import { type View, viewOf } from '../sandbox/view.js';
 import { fileDigest } from './agent-files.js';
-import { quoted, runsPythonModule, wordsOf } from './command-line.js';
+import { runsPythonModule, wordsOf } from './command-line.js';
 
 /** A command or module agent. It names variables and files, and holds the content of neither. */
 export interface ProgramSpec {
@@ -20,6 +21,7 @@ export interface ProgramSpec {
   files: Record<string, string>;
   shown: string[];
   hidden: string[];
+  caseIds: string[];
   env: string[];
   sandbox: SandboxKind;
   image?: string;
@@ -44,16 +46,17 @@ export async function prepareProgram(spec: ProgramSpec): Promise<Program> {
   checkFiles(spec);
   const node = spec.image ? 'node' : process.execPath;
   const host = packagePath('dist', 'harness', 'programs', 'module-host.js');
-  const command = spec.module ? [node, host, spec.module].map(quoted).join(' ') : spec.command;
+  const command = spec.module ? [node, host, spec.module].map(shellWord).join(' ') : spec.command;
   const program = { spec, command, node, env: variablesOf(spec) };
   if (spec.sandbox === 'none') return { ...program, view: undefined, sandbox: noSandbox };
 
-  const wishes = { own: spec.shown, hidden: spec.hidden, installed: faultbedRuntime() };
+  const wishes = { own: spec.shown, hidden: spec.hidden, caseIds: spec.caseIds, installed: faultbedRuntime() };
   if (spec.image) {
     const { container, imageId, sweepContainers } = await import('../sandbox/container.js');
-    const view = viewOf(wishes);
     await sweepContainers();
-    return { ...program, view, sandbox: container(await imageId(spec.image), view) };
+    const image = await imageId(spec.image);
+    const view = viewOf(wishes);
+    return { ...program, view, sandbox: await container(image, view) };
   }
   const certificates = Object.entries(basicVariables()).flatMap(([name, path = '']) =>
     /CERT|CA_BUNDLE/.test(name) ? path : [],
@@ -62,7 +65,11 @@ export async function prepareProgram(spec: ProgramSpec): Promise<Program> {
     ...searchPath().filter((dir) => !isShared(dir)),
     ...installationsOf([...wordsOf(command), ...USUAL_INTERPRETERS]),
   ];
-  const view = viewOf({ ...wishes, installed: [...SYSTEM_PATHS, ...wishes.installed, ...tools, ...certificates] });
+  const view = viewOf({
+    ...wishes,
+    own: [...wishes.own, ...tools.flatMap(editableProjects)],
+    installed: [...SYSTEM_PATHS, ...wishes.installed, ...tools, ...certificates],
+  });
   return { ...program, view, sandbox: bubblewrap(view) };
 }
 

@@ -1,6 +1,7 @@
 import { InputError } from '../../contract/errors.js';
 import type { OptionsOf } from '../../contract/options/declaration.js';
 import type { PERMISSIONS } from '../../contract/options/machine.js';
+import { shellWord } from '../../contract/shell-word.js';
 import type { AgentSpec } from '../agents/agent-spec.js';
 import { apiKeyOf, type Endpoint, endpointOf } from '../model/endpoint.js';
 import { PROVIDERS } from '../model/providers.js';
@@ -21,7 +22,9 @@ async function admitAgent(agent: AgentSpec, { allowCommands, allowBaseUrls = [] 
   if (agent.kind === 'model') {
     if (!isAllowed(agent.endpoint, allowBaseUrls)) {
       const { apiKeyEnv, baseUrl } = agent.endpoint;
-      throw new InputError(`it would send its ${apiKeyEnv} to ${baseUrl}. Start it with --allow-base-url ${baseUrl}`);
+      throw new InputError(
+        `it would send its ${apiKeyEnv} to ${baseUrl}. Start it with --allow-base-url ${shellWord(baseUrl)}`,
+      );
     }
     apiKeyOf(agent.endpoint);
     return;
@@ -31,7 +34,7 @@ async function admitAgent(agent: AgentSpec, { allowCommands, allowBaseUrls = [] 
   }
   const problem = agent.sandbox === 'bubblewrap' && bubblewrapProblem();
   if (problem) throw new InputError(`the run is isolated with bubblewrap, and ${problem}.`);
-  await prepareProgram(agent);
+  (await prepareProgram(agent)).view?.close();
 }
 
 /** A coordinator names both the server and the key's variable, so unchecked it could send any secret anywhere. */

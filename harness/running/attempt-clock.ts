@@ -17,12 +17,23 @@ export class AttemptClock {
   restartAt(chargedMs: number): void {
     this.stop();
     this.startedAtMs = performance.now() - chargedMs;
-    this.timer = setTimeout(this.onTimeUp, this.allowedMs - chargedMs);
+    this.timer = setTimeout(this.onTimeUp, Math.max(0, this.allowedMs - chargedMs));
   }
 
   stop(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
+  }
+
+  /** Stands still until the work is done. */
+  async pausedFor<T>(work: () => T | Promise<T>): Promise<T> {
+    const { chargedMs } = this;
+    this.stop();
+    try {
+      return await work();
+    } finally {
+      this.restartAt(chargedMs);
+    }
   }
 
   /** Does work of the harness's own, at no charge. */

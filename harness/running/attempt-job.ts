@@ -1,7 +1,7 @@
 import type { Usage } from '../../contract/answer.js';
 import type { Attempt } from '../../contract/attempt.js';
 import type { Protocol } from '../../contract/benchmark.js';
-import { InputError } from '../../contract/errors.js';
+import { IncompleteError, InputError } from '../../contract/errors.js';
 import type { PackedCase } from '../../contract/evidence.js';
 import type { Job } from '../../jobs/job.js';
 import type { Agent } from '../agents/agent.js';
@@ -25,7 +25,7 @@ export interface AttemptInput extends PackedCase {
   repeat: number;
 }
 
-/** Making a sandbox ready searches folders, so it is done once for a run. */
+/** Making a sandbox ready copies files, so it is done once for a run. */
 const started = new WeakMap<AgentSpec, Promise<Agent>>();
 
 const attemptJob: Job<Setup[], AttemptInput, Attempt> = async (input, setups, signal) => {
@@ -47,7 +47,16 @@ const attemptJob: Job<Setup[], AttemptInput, Attempt> = async (input, setups, si
     if (spec.kind === 'function' && spec.madeElsewhere) attempt.result.latency_ms = null;
     return redactAttempt(attempt, redact);
   } catch (error) {
-    throw error instanceof InputError ? new InputError(redact(error.message)) : error;
+    const Kind = [InputError, IncompleteError].find((kind) => error instanceof kind);
+    throw Kind ? new Kind(redact((error as Error).message)) : error;
+  }
+};
+
+attemptJob.release = async (setups) => {
+  for (const { agent: spec } of setups) {
+    const agent = await started.get(spec)?.catch(() => undefined);
+    started.delete(spec);
+    agent?.close?.();
   }
 };
 

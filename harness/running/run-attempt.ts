@@ -1,7 +1,7 @@
 import type { Usage } from '../../contract/answer.js';
 import type { Attempt } from '../../contract/attempt.js';
 import type { Protocol } from '../../contract/benchmark.js';
-import { InputError } from '../../contract/errors.js';
+import { IncompleteError, InputError } from '../../contract/errors.js';
 import { type EvidenceFile, lazyEvidence } from '../../contract/evidence.js';
 import { FORMAT_VERSION } from '../../contract/format.js';
 import { PACKAGE_VERSION } from '../../contract/package.js';
@@ -57,7 +57,8 @@ export async function runAttempt(agent: Agent, assignment: Assignment, runSignal
   // Unzipping a file is not the agent's work.
   const readFile = (file: EvidenceFile) => clock.uncharged(() => assignment.readFile(file));
   const evidence = lazyEvidence(readFile, caseId);
-  const briefing = { repeat, readFile, evidence, protocol, trail, signal, patiently, reportSpending };
+  const uncharged: Briefing['uncharged'] = (work) => clock.pausedFor(work);
+  const briefing = { repeat, readFile, evidence, protocol, trail, signal, patiently, uncharged, reportSpending };
   let verdict: Verdict;
   try {
     runSignal.throwIfAborted();
@@ -69,7 +70,7 @@ export async function runAttempt(agent: Agent, assignment: Assignment, runSignal
     takeDeclaredUsage(trail);
     reportSpending();
     runSignal.throwIfAborted();
-    if (thrown instanceof InputError) throw thrown;
+    if (thrown instanceof InputError || thrown instanceof IncompleteError) throw thrown;
     const error = signal.aborted ? signal.reason : thrown;
     const status = error instanceof AttemptFailure ? error.status : 'crashed';
     verdict = { status, cause_id: null, error: error instanceof Error ? error.message : String(error) };

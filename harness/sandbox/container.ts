@@ -1,9 +1,12 @@
+import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { execa } from 'execa';
 import { InputError } from '../../contract/errors.js';
+import { isFolder } from '../../contract/folders.js';
 import { currentOwner, ownerState } from '../../jobs/owner.js';
 import { AttemptFailure } from '../agents/agent.js';
 import { overLimit } from '../running/limits.js';
+import { onLifeline } from './lifeline.js';
 import { isWithin } from './paths.js';
 import type { Launch, Sandbox } from './sandbox.js';
 import { supervise } from './supervise.js';
@@ -47,25 +50,45 @@ function mount(...fields: string[]): string[] {
 }
 
 /** A container cannot be given a link, so its target is mounted a second time, with the same covers. */
-function viewMounts({ shown, links, covered }: View): string[] {
-  return [...shown.map((path) => [path, path] as const), ...links].flatMap(([path, source]) => [
-    ...(covered.includes(source) ? [] : mount('type=bind', `src=${source}`, `dst=${path}`, 'readonly')),
-    ...covered
-      .filter((dir) => isWithin(dir, source))
-      .flatMap((dir) => mount('type=tmpfs', `dst=${join(path, relative(source, dir))}`)),
-  ]);
+function viewMounts({ mounts, links, covered }: View): string[] {
+  const sources = new Map<string, string | undefined>(mounts);
+  for (const path of covered) sources.set(path, isFolder(path) ? undefined : '/dev/null');
+  const direct = [...sources];
+  for (const [link, target] of links) {
+    const [dir, source] = direct.findLast(([path]) => isWithin(target, path)) ?? [];
+    const linked = dir && source && join(source, relative(dir, target));
+    if (linked && existsSync(linked)) sources.set(link, linked);
+    for (const [path, inner] of direct.filter(([path]) => isWithin(path, target))) {
+      sources.set(join(link, relative(target, path)), inner);
+    }
+  }
+  return [...sources].flatMap(([path, source]) =>
+    source ? mount('type=bind', `src=${source}`, `dst=${path}`, 'readonly') : mount('type=tmpfs', `dst=${path}`),
+  );
 }
 
-function createArguments(image: string, view: View, { command, folder, cwd, env, protocol }: Launch): string[] {
+/** The arguments that make the agent this user outside, so that it can read its files and we can read what it writes. */
+async function userArguments(): Promise<string[]> {
+  const { stdout } = await docker(['info', '--format', '{{.SecurityOptions}}']);
+  // A rootless engine maps its root to the user, and every other id to a stranger.
+  if (stdout.includes('name=rootless')) return ['--user', '0:0'];
+  const unmapped = stdout.includes('name=userns') ? ['--userns', 'host'] : [];
+  return ['--user', `${process.getuid?.()}:${process.getgid?.()}`, ...unmapped];
+}
+
+/** A rootless engine that was given no control groups takes a limit, and ignores it. */
+export async function limitsMemory(): Promise<boolean> {
+  return (await docker(['info', '--format', '{{.MemoryLimit}}'])).stdout !== 'false';
+}
+
+function createArguments(image: string, fixed: string[], { command, folder, cwd, env, protocol }: Launch): string[] {
   const memory = `${protocol.max_memory_mb}m`;
   return [
     ...['create', '--label', `${OWNER_LABEL}=${currentOwner()}`, '--log-driver', 'none'],
     ...['--cap-drop', 'ALL', '--security-opt', 'no-new-privileges', '--pids-limit', `${MOST_PROCESSES}`],
     ...['--memory', memory, '--memory-swap', memory],
     ...(protocol.network ? [] : ['--network', 'none']),
-    // As the user, so that what the agent writes can be read and removed afterwards.
-    ...['--user', `${process.getuid?.()}:${process.getgid?.()}`, '--env', `HOME=${folder}`],
-    ...viewMounts(view),
+    ...['--env', `HOME=${folder}`, ...fixed],
     ...mount('type=bind', `src=${folder}`, `dst=${folder}`),
     // By name alone, so that no key shows in the list of processes.
     ...Object.keys(env).flatMap((name) => ['--env', name]),
@@ -73,14 +96,16 @@ function createArguments(image: string, view: View, { command, folder, cwd, env,
   ];
 }
 
-export function container(image: string, view: View): Sandbox {
+export async function container(image: string, view: View): Promise<Sandbox> {
+  const fixed = [...(await userArguments()), ...viewMounts(view)];
   return async (launch) => {
     const { env, protocol, signal } = launch;
-    const created = await docker(createArguments(image, view, launch), env);
+    const created = await docker(createArguments(image, fixed, launch), env);
     if (created.failed) throw new AttemptFailure('infrastructure', `Docker made no container: ${created.stderr}`);
     const id = created.stdout;
     try {
-      const ending = await supervise('docker', ['start', '--attach', id], { env: process.env, protocol, signal });
+      const start = onLifeline(['docker', 'start', '--attach', id], `docker rm -fv ${id}`);
+      const ending = await supervise('/bin/sh', start, { env: process.env, protocol, signal, lifeline: true });
       if (ending.exitCode === 0 || ending.failure || signal.aborted) return ending;
       const state = await docker(['inspect', '--format', '{{.State.OOMKilled}} {{.State.Error}}', id]);
       if (state.failed) throw new AttemptFailure('infrastructure', `Docker lost the container: ${state.stderr}`);

@@ -10,6 +10,9 @@ const MARKS = [
   ['run.json', 'results.jsonl'],
   ['faultbed-report.json'],
   ['.faultbed-export'],
+  // A case of RCAEval, and one of PetShop.
+  ['inject_time.txt'],
+  ['target.json', 'metrics.csv'],
 ];
 
 /** A half of any testbed, finished or not; any run, report or export; or a Git history, which may hold them. */
@@ -28,6 +31,15 @@ export function liesInPrivate(path: string): boolean {
 export const LIBRARY_FOLDERS = new Set(['node_modules', 'site-packages', '__pycache__']);
 const MOST_FOLDERS = 50_000;
 
+export const isVirtualenv = (dir: string) => existsSync(join(dir, 'pyvenv.cfg')) || existsSync(join(dir, 'conda-meta'));
+
+export function refuseTooMany(root: string, folders: number): void {
+  if (folders <= MOST_FOLDERS) return;
+  throw new InputError(
+    `${root} has over ${MOST_FOLDERS} folders, too many to search for testbeds. Give a smaller --agent-dir or --mount.`,
+  );
+}
+
 export function entriesOf(dir: string): Dirent[] {
   try {
     return readdirSync(dir, { withFileTypes: true });
@@ -38,14 +50,10 @@ export function entriesOf(dir: string): Dirent[] {
 }
 
 /** The private folders under `root`. One that holds only such folders is private too, since more may join them. */
-export function findPrivate(root: string, maxDepth = Infinity): string[] {
+export function findPrivate(root: string, maxDepth: number): string[] {
   let visited = 0;
   function search(dir: string, depth: number): string[] {
-    if (++visited > MOST_FOLDERS) {
-      throw new InputError(
-        `${root} has over ${MOST_FOLDERS} folders, too many to search for testbeds. Give a smaller --agent-dir or --mount.`,
-      );
-    }
+    refuseTooMany(root, ++visited);
     const entries = entriesOf(dir);
     if (isPrivate(dir, (name) => entries.some((entry) => entry.name === name))) return [dir];
     if (depth >= maxDepth) return [];

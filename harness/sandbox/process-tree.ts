@@ -1,5 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statfsSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+
+const TMPFS = 0x01021994;
 
 /** Empty for a process that has ended, and on systems other than Linux. */
 function fromProc<T>(read: () => T[]): T[] {
@@ -32,10 +35,29 @@ export class ProcessTree {
     this.starts.set(`${leader}`, startOf(`${leader}`));
   }
 
-  /** Its own memory, without files that it maps. Only Linux tells; elsewhere this is 0. */
-  memoryMb(): number {
-    const kilobytes = this.members().map((pid) => Number(fieldsOf(`${pid}/status`, /^RssAnon:\s*(\d+)/m)[1] ?? 0));
-    return kilobytes.reduce((sum, one) => sum + one, 0) / 1024;
+  /** Its own memory, with the files in `scratch` but none that it maps from a disk. Only Linux tells; elsewhere this is 0. */
+  memoryMb(scratch: readonly string[]): number {
+    const members = this.members();
+    const eachMb = (field: RegExp) => members.map((pid) => Number(fieldsOf(`${pid}/status`, field)[1] ?? 0) / 1024);
+    // Shared memory may be those same files, and the same in each process.
+    const sharedMb = Math.max(this.scratchMb(members, scratch), ...eachMb(/^RssShmem:\s*(\d+)/m));
+    return eachMb(/^RssAnon:\s*(\d+)/m).reduce((sum, one) => sum + one, sharedMb);
+  }
+
+  /** What the files in these folders of its sandbox take, where they are in memory and not this machine's own. */
+  private scratchMb(members: readonly string[], folders: readonly string[]): number {
+    if (folders.length === 0) return 0;
+    const deviceOf = (path: string) => fromProc(() => [statSync(path).dev]);
+    const counted = new Set([...folders, tmpdir()].flatMap(deviceOf));
+    let bytes = 0;
+    for (const path of members.flatMap((pid) => folders.map((dir) => `/proc/${pid}/root${dir}`))) {
+      const [device] = deviceOf(path);
+      if (device === undefined || counted.has(device)) continue;
+      counted.add(device);
+      const [disk] = fromProc(() => [statfsSync(path)]);
+      if (disk?.type === TMPFS) bytes += (disk.blocks - disk.bfree) * disk.bsize;
+    }
+    return bytes / 2 ** 20;
   }
 
   kill(): void {

@@ -19,6 +19,8 @@ export interface Supervised extends Pick<SpawnOptions, 'cwd' | 'env' | 'shell'> 
   signal: AbortSignal;
   /** Holds descriptor 3 open for as long as this process lives. */
   lifeline?: boolean;
+  /** Folders of its sandbox that are held in memory. */
+  scratch?: string[];
 }
 
 const KEPT_STDERR_CHARS = 65_536;
@@ -28,7 +30,7 @@ const DRAIN_MS = 5000;
 
 /** Runs a program within the limits on output and memory. However it ends, its whole process tree ends with it. */
 export async function supervise(file: string, args: string[], supervised: Supervised): Promise<Ending> {
-  const { protocol, signal, lifeline, ...options } = supervised;
+  const { protocol, signal, lifeline, scratch = [], ...options } = supervised;
   signal.throwIfAborted();
   const detached = process.platform !== 'win32';
   const child = spawn(file, args, {
@@ -58,7 +60,7 @@ export async function supervise(file: string, args: string[], supervised: Superv
     ending.stderr = (ending.stderr + text).slice(-KEPT_STDERR_CHARS);
   });
   const memoryCheck = setInterval(() => {
-    if (tree.memoryMb() > protocol.max_memory_mb) stopFor('MiB of memory', protocol.max_memory_mb);
+    if (tree.memoryMb(scratch) > protocol.max_memory_mb) stopFor('MiB of memory', protocol.max_memory_mb);
   }, MEMORY_CHECK_MS);
   signal.addEventListener('abort', kill);
 

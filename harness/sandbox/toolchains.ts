@@ -33,24 +33,30 @@ function nextProgram(file: string): string | undefined {
   return /^#!\s*(?:\S*\/env\s+(?:-S\s+)?)?(\S+)/.exec(readFileSync(file, 'latin1'))?.[1];
 }
 
-/** The Python that a virtualenv was made from, and the projects that were installed in it as editable. */
-function virtualenvNeeds(prefix: string): string[] {
+/** The Python that a virtualenv was made from. */
+function basePython(prefix: string): string[] {
   if (!existsSync(join(prefix, 'pyvenv.cfg'))) return [];
   const home = /^home\s*=\s*(.+)$/m.exec(readFileSync(join(prefix, 'pyvenv.cfg'), 'utf8'))?.[1]?.trim();
+  return home ? [dirname(home)] : [];
+}
+
+/** The projects that were installed as editable, if this is a virtualenv. They are the user's own, and change. */
+export function editableProjects(prefix: string): string[] {
+  if (!existsSync(join(prefix, 'pyvenv.cfg'))) return [];
   const sites = entriesOf(join(prefix, 'lib')).map(({ name }) => join(prefix, 'lib', name, 'site-packages'));
-  const editable = sites.flatMap((site) =>
+  return sites.flatMap((site) =>
     entriesOf(site)
       .filter(({ name }) => name.endsWith('.pth'))
-      .flatMap(({ name }) => readFileSync(join(site, name), 'utf8').split('\n').filter(isAbsolute)),
+      .flatMap(({ name }) => readFileSync(join(site, name), 'utf8').split('\n').filter(isAbsolute))
+      .filter((path) => !isShared(path)),
   );
-  return [...(home ? [dirname(home)] : []), ...editable];
 }
 
 function installationOf(file: string): string[] {
   const dir = dirname(file);
   if (!PROGRAM_FOLDERS.has(basename(dir))) return [file, dir];
   const prefix = dirname(dir);
-  return [dir, prefix, join(prefix, 'lib'), ...virtualenvNeeds(prefix)];
+  return [dir, prefix, join(prefix, 'lib'), ...basePython(prefix)];
 }
 
 /** Where the named programs, and the interpreters behind them, are installed. Other words are passed over. */

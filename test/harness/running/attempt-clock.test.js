@@ -25,3 +25,14 @@ test('uncharged work does not start a stopped clock again', () => {
   clock.uncharged(() => {});
   expect(vi.getTimerCount()).toBe(0);
 });
+
+test('work that takes longer than the limit, off the clock, is neither a timeout nor latency', async () => {
+  const protocol = protocolSchema.parse({ timeout_s: 1 });
+  async function agent({ uncharged }) {
+    vi.advanceTimersByTime(300);
+    await uncharged(() => vi.advanceTimersByTimeAsync(21_000));
+    throw new Error('gave up');
+  }
+  const { result } = await runAttempt(agent, { caseId: 'a', repeat: 0, protocol }, new AbortController().signal);
+  expect(result).toMatchObject({ status: 'crashed', latency_ms: 300 });
+});

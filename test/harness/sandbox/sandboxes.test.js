@@ -1,17 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { cpSync, existsSync } from 'node:fs';
+import { cpSync, existsSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { execaSync } from 'execa';
 import { afterAll, beforeAll, describe, expect } from 'vitest';
+import { readAttempt } from '../../../contract/attempt.js';
+import { deadOwner } from '../../fixtures/dead-owner.js';
 import { needs, testWith } from '../../fixtures/needs.js';
 import { background, until } from '../../fixtures/redis-server.js';
 import { trialRuns } from '../../fixtures/trial-runs.js';
 import { BIN } from '../../fixtures/workspace.js';
 
 const { at, testbed, newOut, runWith, attemptWith, write } = trialRuns();
+/** Files that the searcher is not to meet. */
+const apart = trialRuns();
 const image = `faultbed-test-${randomUUID()}`;
-const containers = () => execaSync('docker', ['ps', '-aq', '--filter', `ancestor=${image}`]).stdout;
+const containers = (...more) => execaSync('docker', ['ps', '-aq', '--filter', `ancestor=${image}`, ...more]).stdout;
 const missing = { none: false, bubblewrap: needs.bubblewrap(), docker: needs.docker() };
 
 // An image of this machine's own shell and Node, so that no registry is needed.
@@ -61,6 +65,50 @@ describe.each(Object.keys(missing))('%s', (sandbox) => {
     },
   );
 
+  if (sandbox !== 'none') {
+    test('a testbed, a run or an edit that comes after the start is not seen', async () => {
+      const text = `console.error(require('fs').readdirSync(__dirname, { recursive: true }).sort().join()); console.log('none')`;
+      const agent = apart.write(`late-${sandbox}/agent.js`, text);
+      apart.write(`late-${sandbox}/data/notes.txt`, 'Its own.');
+      const onProgress = () => {
+        cpSync(testbed, apart.at(`late-${sandbox}/data/testbed`), { recursive: true });
+        apart.write(`late-${sandbox}/runs/other/results.jsonl`, '');
+        apart.write(`late-${sandbox}/agent.js`, 'throw 1');
+      };
+      const { dir, results } = await runWith({
+        ...options,
+        command: `node ${agent}`,
+        limit: 2,
+        workers: 1,
+        onProgress,
+      });
+      expect(existsSync(apart.at(`late-${sandbox}/data/testbed/hidden/labels.jsonl`))).toBe(true);
+      expect(results.map(({ case_id }) => readAttempt(dir, case_id, 0).stderr)).toEqual(
+        Array(2).fill('agent.js,data,data/notes.txt\n'),
+      );
+    });
+
+    test('libraries, large files and linked folders are shown, and labels among them are not', async () => {
+      const own = (name, text) => apart.write(`bulky-${sandbox}/${name}`, text);
+      const files = [
+        own('node_modules/library/index.js', 'a'),
+        own('weights.bin', Buffer.alloc(5e6)),
+        own('.venv/pyvenv.cfg', 'abc'),
+        apart.at(`link-${sandbox}/notes.txt`),
+      ];
+      apart.write(`linked-${sandbox}/notes.txt`, 'abcd');
+      symlinkSync(apart.at(`linked-${sandbox}`), apart.at(`link-${sandbox}`));
+      for (const dir of [`bulky-${sandbox}/.venv`, `linked-${sandbox}`]) {
+        cpSync(testbed, apart.at(dir, 'testbed'), { recursive: true });
+        files.push(apart.at(dir.replace('linked', 'link'), 'testbed/hidden/labels.jsonl'));
+      }
+      const sizeOf = `(path) => require('fs').statSync(path, { throwIfNoEntry: false })?.size ?? 'no'`;
+      const command = `node ${own('agent.js', `console.log(${JSON.stringify(files)}.map(${sizeOf}).join())`)}`;
+      const { output } = await attemptWith({ ...options, command, mounts: [apart.at(`link-${sandbox}`)] });
+      expect(output).toBe('1,5000000,3,4,no,no\n');
+    });
+  }
+
   test('an agent that never ends is timed out', async () => {
     expect((await script('setInterval(() => {}, 1000)', { protocol: { timeout_s: 1 } })).result.status).toBe('timeout');
   });
@@ -92,6 +140,15 @@ describe.each(Object.keys(missing))('%s', (sandbox) => {
       expect((await script(text, { protocol: { network: false } })).stderr).toBe('lo\n');
     });
 
+    test("an agent reads this user's private files, and what it writes is this user's", async () => {
+      const secret = apart.write('private/answer.txt', 'none\n', 0o600);
+      const command = `read -r answer < ${secret}; : > made; echo $answer`;
+      const { result, kept_folder } = await attemptWith({ ...options, command, mounts: [secret], keep: true });
+      const { uid } = statSync(`${kept_folder}/case/made`);
+      rmSync(kept_folder, { recursive: true });
+      expect([result.cause_id, uid]).toEqual(['none', process.getuid()]);
+    });
+
     test('a module runs and has its tools, and no container is left', async () => {
       const agent = write(
         'module/agent.ts',
@@ -101,13 +158,18 @@ describe.each(Object.keys(missing))('%s', (sandbox) => {
       expect(containers()).toBe('');
     });
 
-    test('the container of a run that was killed is removed by the next run', async (context) => {
+    test('the container of a run that was killed ends with it', async (context) => {
       const command = `node ${write('idle/agent.js', 'setInterval(() => {}, 1000)')}`;
       const args = ['run', testbed, '--command', command, '--image', image, '--limit', '1', '--out', newOut()];
       const killed = background(context, process.execPath, [BIN, ...args]);
-      await until(() => expect(containers()).not.toBe(''));
+      await until(() => expect(containers('--filter', 'status=running')).not.toBe(''));
       await killed.kill();
-      expect(containers()).not.toBe('');
+      await until(() => expect(containers()).toBe(''));
+    });
+
+    test('a container that a killed run made and never started is removed by the next run', async () => {
+      const label = `faultbed.agent-owner=${deadOwner()}`;
+      execaSync('docker', ['create', '--label', label, image, 'sh']);
       await attemptWith({ ...options, command: 'echo none' });
       expect(containers()).toBe('');
     });
