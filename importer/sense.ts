@@ -8,13 +8,15 @@ const MIN_UNREAD_ROWS = 20;
 
 const some = (names: Set<string>) => [...names].slice(0, 8).join(', ') + (names.size > 8 ? ', …' : '');
 
-function problemOf({ contents, counts, firstUnread }: InputFile, allowsUnread: boolean): string | undefined {
+function problemOf({ contents, counts, firstUnread, format }: InputFile, allowsUnread: boolean): string | undefined {
   const { rows, empty, strangeLevels } = contents;
   const read = rows.logs + rows.metrics + rows.traces;
   if (empty.rows > 0 && empty.rows === rows.logs && (empty.fields.size > 0 || empty.rows >= MIN_EMPTY_ROWS)) {
     const fields = empty.fields.size > 0 ? ` Its other fields are: ${some(empty.fields)}.` : '';
     return `every message is empty.${fields} Name the one that holds it, as in "fields: { message: NAME }".`;
   }
+  if (format === 'plain-logs' && contents.wordless === rows.logs && rows.logs >= MIN_EMPTY_ROWS)
+    return 'every message is only numbers. If these are metrics, save them as CSV, under a header like time,cpu_cores.';
   if (2 * strangeLevels.rows > rows.logs) {
     return `most of its levels are unknown: ${some(strangeLevels.names)}. Say what they mean, as in "levels: { ${[...strangeLevels.names][0]}: info }", or name another field, as in "fields: { level: NAME }".`;
   }

@@ -14,6 +14,8 @@ export class Contents {
   readonly instances = new Map<string, Set<string>>();
   readonly metrics = new Set<string>();
   readonly levels: Partial<Record<LogLine['level'], number>> = {};
+  /** How many messages are nothing but numbers. */
+  wordless = 0;
   /** Levels that rows state in a field, and that have no known meaning. */
   readonly strangeLevels = { rows: 0, names: new Set<string>() };
   /** Rows with no message, and the fields that they have instead. */
@@ -35,6 +37,7 @@ export class Contents {
   }
 
   addLine({ level, message, attributes }: Omit<LogLine, 'time'>, statedLevel: string | undefined): void {
+    if (/^[\d\s,;|.+-]+$/.test(message)) this.wordless++;
     this.levels[level] = (this.levels[level] ?? 0) + 1;
     if (level === 'unknown' && statedLevel) {
       this.strangeLevels.rows++;

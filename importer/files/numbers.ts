@@ -10,7 +10,7 @@ const GROUPED = {
   ',': /^[+-]?[1-9]\d{0,2}(?:[. '\u00a0\u202f]\d{3})+(?:,\d*)?$/,
 };
 /** 1,234 or 1.234: a thousand or so in one country, and just over one in another. */
-const TWO_READINGS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
+export const TWO_READINGS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 
 /** A measurement as programs write it, or null where it is missing. */
 export function measurement(value: unknown): number | null {

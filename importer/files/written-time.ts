@@ -11,7 +11,7 @@ const DATE = [
   String.raw`${MONTH} {1,2}\d\d?(?:(?:st|nd|rd|th)?,? \d{4})?`,
 ].join('|');
 const FRACTION = String.raw`(?:[.,](\d+)|:(\d{1,3})(?![\d:]))?`;
-const CLOCK = String.raw`(\d\d?):(\d\d)(?::(\d\d)${FRACTION})?(?: ?([ap]m)\b)?`;
+const CLOCK = String.raw`(\d\d?):(\d\d)(?::(\d\d)${FRACTION})?(?: ?([ap]m\b|[ap]\. ?m\.))?`;
 const USUAL = new RegExp(String.raw`(?<!\d)(${DATE})(?:t|,? {1,2}|:| [-@] | at )${CLOCK}`, 'i');
 /** Forms that could be anything else within a line: 20260407T100500, 260407 100500 and 04-07 10:05:00. */
 const TERSE = [
@@ -35,7 +35,7 @@ const ZONE = new RegExp(
   ].join('|'),
   'y',
 );
-const YEAR_AFTER = / ((?:19|20)\d\d)(?![\w]|[:.-]\w)/y;
+const YEAR_AFTER = /,? ((?:19|20)\d\d)(?![\w]|[:.-]\w)/y;
 /** Between a clock and its year, a word is a zone's name, known or not. */
 const NAME_BEFORE_YEAR = new RegExp(` ([A-Z]{2,4}T)(?=${YEAR_AFTER.source})`, 'y');
 

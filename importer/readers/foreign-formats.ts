@@ -15,7 +15,7 @@ const TEXT: [RegExp, string][] = [
   [/^\s*<(?:!doctype html|html)/i, 'a web page, perhaps a login form. Fetch the data again.'],
   [/^\s*<(?:\?xml|Events?\b)/, 'XML. Export it as JSON or CSV.'],
   [
-    /^# (?:HELP|TYPE) \w+ /,
+    /^# (?:HELP|TYPE) \w+ |^[\w:]+\{\w+=".*"\} (?:=>|[\d.e+-]+(?: [\d.]+)?)\r?\n/,
     'a scrape in Prometheus\'s text format. Save a reply to query_range, or name the server under "queries".',
   ],
   [/^(?:.*\n)?EVENTS\t/, 'the text output of the AWS CLI. Run it with --output json.'],

@@ -31,7 +31,9 @@ function jsonFormat(json: string, stated: FileEntry['fields']): Recognised | und
   const hasTime = all.some((key) => key === stated?.time || key === 'instant' || isNameOf('time', key));
   const hasMessage = all.some((key) => key === stated?.message || /^@mt?$/.test(key) || isNameOf('message', key));
   if (hasTime && hasMessage) return { format: 'json-logs' };
-  const isZipkin = ['localEndpoint', 'binaryAnnotations', 'annotations', 'duration'].some((key) => keys.has(key));
+  const isZipkin = ['localEndpoint', 'binaryAnnotations', 'annotations', 'duration', 'kind'].some((key) =>
+    keys.has(key),
+  );
   if (has('traceId', 'id') && isZipkin) return { format: 'zipkin' };
   const format = DOCUMENTS.find(([, pattern]) => all.some((key) => pattern.test(key)))?.[0];
   if (format) return { format };

@@ -32,10 +32,25 @@ function timeColumns({ header, sample }: Table): number[] {
   return clock !== undefined && date !== undefined ? [date, clock] : all.slice(0, 1);
 }
 
+/** Grafana numbers the time columns of several queries. They can be left out only if they agree. */
+function furtherTimes({ header, sample, line }: Table, path: string): number[] {
+  const [first = 0, ...further] = [...header.keys()].filter((i) => /^Time \d+$/.test(header[i] ?? ''));
+  // A row that is shorter than the header may be cut off.
+  const differs = (cells: string[]) =>
+    cells.length >= header.length && further.some((i) => cells[i] && cells[i] !== cells[first]);
+  if (sample.some(differs))
+    throw new InputError(
+      `${path}:${line}: its series have times of their own. In Grafana, export "Series joined by time".`,
+    );
+  return further;
+}
+
 /** What each column of a table of metrics is for. A role that no column has is -1. */
 export function columnRoles(table: Table, given: FileEntry) {
   const { fields = {}, path } = given;
-  const { header, sample } = table;
+  const { sample } = table;
+  const further = furtherTimes(table, path);
+  const header = table.header.map((name, i) => (further.includes(i) ? '' : name));
   const stated = (name: string | undefined) => {
     if (name && !header.includes(name)) throw new InputError(`${path}: ${unknownName('column', name, header)}`);
     return name ? header.indexOf(name) : undefined;

@@ -2,7 +2,7 @@ import { InputError } from '../../contract/errors.js';
 import type { FileEntry } from '../../contract/incident.js';
 import { BadRow, required } from '../files/bad-row.js';
 import type { InputFile, Measurements } from '../files/input-file.js';
-import { provenDecimalMark } from '../files/numbers.js';
+import { provenDecimalMark, TWO_READINGS } from '../files/numbers.js';
 import { eachTableRow, tableOf } from '../files/table.js';
 import type { TimeReader } from '../files/times.js';
 import { numberIn, SeriesCells } from '../files/units.js';
@@ -44,6 +44,13 @@ export async function readMetricsCsv(file: InputFile, times: TimeReader, given: 
   if (ignored.length > 0) file.warn(`${named(ignored)}: not read, being neither the value nor a label.`);
   const numbers = sample.flatMap((cells) => measured.map((i) => numberIn(cells[i] ?? '')));
   const mark = given.decimal ?? provenDecimalMark(numbers);
+  // Semicolons are the separator where a point groups thousands.
+  const doubtful =
+    !mark && table.delimiter === ';' && numbers.find((cell) => cell.includes('.') && TWO_READINGS.test(cell));
+  if (doubtful)
+    file.warn(
+      `The point in ${doubtful} is taken for a decimal mark. If it groups thousands, give this file 'decimal: ","'.`,
+    );
   const [names, readers] = [new SeriesNames(file, given), new Map<string, SeriesCells>()];
 
   function seriesOf(cells: string[], i: number): SeriesName {

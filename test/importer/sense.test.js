@@ -25,6 +25,10 @@ test.each([
   ['Kubernetes objects', { apiVersion: 'v1', kind: 'List', items: [] }],
   ["Grafana's query API", { results: { A: { frames: [] } } }],
   ["Prometheus's text format", '# HELP up Whether it is.\n# TYPE up gauge\nup 1\n'],
+  ["Prometheus's text format", `up{job="api"} 1 ${START_S}\n# EOF\n`],
+  ['only numbers', `when,cpu\n${`${ISO},1.5\n`.repeat(3)}`],
+  ['Series joined by time', `Time 1,a,Time 2,b\n${START_S},1,${START_S + 60},2`],
+  ['it has no date and time', '10:05:07.123 [main] INFO next run 2026-03-02 10:30:00\n'],
   ['--output json', `EVENTS\t1\t${START_S}000\tstream\tup\t${START_S}000\n`],
   ['kubectl logs --timestamps', 'INFO:app:Page rendered\nINFO:app:Page rendered\n'],
   ['a web page', `<!DOCTYPE html>\n<p>${ISO}</p>`],
@@ -346,6 +350,18 @@ test.each([
   ],
 ])('each series is its own: %s', async (_, content, entry, values) => {
   expect(valuesOf(await one(content, entry))).toEqual(values);
+});
+
+test('times that a table repeats for each query are no metric', async () => {
+  expect(valuesOf(await one(`Time 1,a,Time 2,b\n${START_S},1,${START_S},2`))).toEqual({
+    'api api a': [1],
+    'api api b': [2],
+  });
+});
+
+test('a point that may group thousands gets a warning', async () => {
+  const { summary } = await one(`time;orders\n${ISO};1.234`);
+  expect(summary.files[0].warnings).toEqual([expect.stringContaining('The point in 1.234')]);
 });
 
 test('a duration that is printed as a clock is unread, and no label', async () => {

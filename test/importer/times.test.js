@@ -28,6 +28,7 @@ test.each([
   'Mon Dec 14 2026 10:05:07 GMT+0100 (Central European Standard Time)',
   'Dec 14, 2026 @ 10:05:07.000',
   '14-Dec-26 10:05:07',
+  '12/14/2026 6:05:07 p.m. JST',
   '26-Dec-14 10:05:07',
   '14 Dec 26 09:05:07 UTC',
   'December 14th 2026, 10:05:07.000',
@@ -67,7 +68,12 @@ test('what has two readings is refused, until a setting decides', () => {
 });
 
 test('a year that a time states beats the window, wherever it stands', () => {
-  for (const text of ['Sun Dec 04 04:47:44 2005', 'Sun Dec  4 04:47:44 CET 2005', 'Dec 4 2005 04:47:44'])
+  for (const text of [
+    'Sun Dec 04 04:47:44 2005',
+    'Sun Dec  4 04:47:44 CET 2005',
+    'Dec 4 2005 04:47:44',
+    'Dec 4 04:47:44, 2005',
+  ])
     expect(read(text, berlin)).toBe('2005-12-04T03:47:44.000Z');
 });
 

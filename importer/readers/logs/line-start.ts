@@ -7,6 +7,7 @@ const KUBECTL_PREFIX = /^\[(?:pod\/)([^/\]\s]+)\/([^\]\s]+)\](?: |$)/;
 const COMPOSE_PREFIX = /^(([a-z][\w.-]*)[-_]\d{1,3}) +\|(?: |$)/;
 const LEADING_UNIX_TIME = /^\[?(\d{10}(?:\.\d+|\d{3}|\d{6}|\d{9})?)\b/;
 const INNER_UNIX_TIME = /(?<=[ (])\d{10}(?:\.\d+)?(?=[ :])/;
+const LEADING_CLOCK = /^\[?\d\d:\d\d:\d\d[.,\] ]/;
 const SENTENCE = /\S [a-z]+ [a-z]+:? ['"]?$|^[\w.$]*(?:Exception|Error): /;
 
 /** What `kubectl logs --prefix` or `docker compose logs` put before a line, and the line. */
@@ -47,7 +48,8 @@ export function stampOf(line: string, times: TimeReader): Stamped | undefined {
   const written = findTime(start);
   const inner = written && written.index < 2 ? null : INNER_UNIX_TIME.exec(start.slice(0, written?.index));
   if (inner && times.isNear(inner[0])) return { timeNs: unixTime(inner[0]), rest: line, byRuntime: false };
-  if (!written) return undefined;
+  // A line that begins with a clock alone has no date, whatever times its message holds.
+  if (!written || (LEADING_CLOCK.test(line) && written.index > 1)) return undefined;
   const atStart = /^\s*\[?$/.test(line.slice(0, written.index));
   return {
     timeNs: times.of(written),
