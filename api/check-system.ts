@@ -4,7 +4,7 @@ import type { OptionsOf } from '../contract/options/declaration.js';
 import { readSystem } from '../contract/system-file.js';
 import type { Objective } from '../contract/task.js';
 import { loadCatalog, systemOf } from '../faults/catalog.js';
-import { whyIneligible } from '../faults/eligibility.js';
+import { blamable, whyIneligible } from '../faults/eligibility.js';
 import { valuesOf } from '../faults/signatures/measures.js';
 import { callsPerS, flowsOf } from '../faults/traffic.js';
 import { canBeFelt } from '../generator/authoring/impact.js';
@@ -43,7 +43,9 @@ export interface SystemCheck {
 /** Runs a system with no fault, and says how it fares and where each fault can strike. */
 export async function checkSystem(options: CheckSystemOptions): Promise<SystemCheck> {
   const catalog = await loadCatalog(options.catalog);
-  const system = /[./\\]/.test(options.system) ? readSystem(options.system) : systemOf(catalog, options.system);
+  const system = /[./\\]/.test(options.system)
+    ? readSystem(options.system, catalog.systems)
+    : systemOf(catalog, options.system);
   const run = healthyRun(system);
   const journeys = [...run.journeys].map(([journey, { attainment, medianMs, p95Ms, objective, suggested }]) => {
     const { requests = 0, bad = 0, met = false } = attainment ?? {};
@@ -61,9 +63,9 @@ export async function checkSystem(options: CheckSystemOptions): Promise<SystemCh
     },
   );
   const faults: SystemCheck['faults'] = [];
-  for (const fault of catalog.faults) {
+  for (const fault of catalog.faults.filter(({ targets }) => system.platform || !targets.platform)) {
     const found: SystemCheck['faults'][number] = { fault: fault.id, targets: [], left_out: {} };
-    for (const component of Object.keys(system.components)) {
+    for (const component of blamable(system)) {
       const reason = whyNotDrawn(run, fault, component);
       if (reason)
         found.left_out[component] =

@@ -78,11 +78,16 @@ export async function checkFaults(options: CheckFaultsOptions = {}): Promise<Fau
 }
 
 function placesFor(fault: Fault, catalog: Catalog, chosen: string | undefined): Pick<Probe, 'system' | 'component'>[] {
-  for (const system of chosen ? [chosen] : new Set([USUAL_SYSTEM, ...Object.keys(catalog.systems)])) {
-    const components = drawableTargets(healthyRun(systemOf(catalog, system)), fault);
-    if (components.length > 0) return components.map((component) => ({ system, component }));
+  const placesIn = (system: string) =>
+    drawableTargets(healthyRun(systemOf(catalog, system)), fault).map((component) => ({ system, component }));
+  if (chosen) return placesIn(chosen);
+  const systems = [...new Set([USUAL_SYSTEM, ...Object.keys(catalog.systems)])];
+  const onPlatforms = systems.filter((id) => systemOf(catalog, id).platform);
+  if (!fault.targets.platform && !fault.targets.victim) {
+    for (const system of systems.filter((id) => !onPlatforms.includes(id)))
+      if (placesIn(system).length > 0) return placesIn(system);
   }
-  return [];
+  return onPlatforms.flatMap(placesIn);
 }
 
 function summarise(fault: string, trials: ProbeResult[]): FaultCheck {

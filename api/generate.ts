@@ -7,14 +7,13 @@ import type { OptionsOf } from '../contract/options/declaration.js';
 import type { GENERATE } from '../contract/options/generating.js';
 import type { Supervision } from '../contract/progress.js';
 import { MAX_ATTEMPTS, specSchema } from '../contract/spec.js';
-import { catalogDigest, catalogFor, loadCatalog } from '../faults/catalog.js';
+import { catalogDigest, catalogFor, loadCatalog, simulatorVersionFor } from '../faults/catalog.js';
 import { buildTestbed, type GenerateSummary } from '../generator/build-testbed.js';
 import { generationIn } from '../generator/out-folder.js';
 import { narrowSpec } from '../generator/planning/narrow.js';
 import { ShortfallError } from '../generator/planning/plan.js';
 import { oversize } from '../generator/planning/run-size.js';
 import { readSpec } from '../generator/planning/spec-file.js';
-import { SIMULATOR_VERSION } from '../simulator/version.js';
 
 export type { GenerateSummary };
 
@@ -42,7 +41,7 @@ export async function generate(options: GenerateOptions): Promise<GenerateSummar
     seed: options.seed ?? begun?.seed ?? randomBytes(16).toString('hex'),
     seed_chosen: options.seed !== undefined,
     runtime,
-    simulator_version: SIMULATOR_VERSION,
+    simulator_version: simulatorVersionFor(narrowed, catalog),
     spec: { ...narrowed, max_attempts: Math.max(maxAttempts ?? narrowed.max_attempts, begun?.spec.max_attempts ?? 0) },
     excluded_families: [],
     catalog_digest: catalogDigest(catalog),

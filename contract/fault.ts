@@ -1,7 +1,10 @@
 import { z } from 'zod';
+import { RELATIONS_MEAN, relationSchema } from './relations.js';
+import { remedySchema } from './remedy.js';
 import { conditionSchema, routeSchema } from './signature.js';
 import { systemKind } from './system.js';
 import { NO_FAULT } from './task.js';
+import { changeKind } from './telemetry.js';
 
 export const slug = z
   .string()
@@ -19,8 +22,23 @@ export type OnsetShape = z.infer<typeof onsetShape>;
 const scopeSchema = z.enum(['whole', 'peer', 'operation', 'replica']);
 export type Scope = z.infer<typeof scopeSchema>;
 
+const victimSchema = z.strictObject({
+  is: relationSchema.describe(`How it is related to the target. ${RELATIONS_MEAN}`),
+  kinds: z.array(systemKind).min(1).describe('The kinds that it may be.'),
+  min_replicas: z.number().int().min(1).default(1).describe('The fewest replicas that it may have.'),
+  max_replicas: z.number().int().min(1).optional().describe('The most.'),
+  traffic: z.enum(['served', 'reads', 'writes']).default('served').describe('The calls to it that suffer.'),
+});
+
 const targetsSchema = z.strictObject({
-  kinds: z.array(systemKind).min(1).describe('The kinds of component that can be to blame.'),
+  kinds: z
+    .array(z.enum([...systemKind.options, 'node', 'zone']))
+    .min(1)
+    .describe('The kinds of entity that can be to blame.'),
+  platform: z.boolean().optional().describe('If true, only a system with a platform can have the fault.'),
+  victim: victimSchema
+    .optional()
+    .describe("Where the harm lands, if not on the target's own calls. Doses are then measured there."),
   min_replicas: z.number().int().min(1).default(1).describe('The fewest replicas that a target may have.'),
   traffic: z
     .enum(['served', 'sent', 'writes', 'used', 'consumed'])
@@ -55,7 +73,29 @@ export const faultSchema = z.strictObject({
   mechanism: z.string().describe('The code that applies and removes it.'),
   params: z.record(z.string(), rangeSchema).default({}).describe("Ranges for the mechanism's parameters."),
   onsets: z.array(onsetShape).min(1).default(['sudden']).describe('How it may begin. Easy cases take the first.'),
-  change: z.enum(['deploy', 'config']).optional().describe('The kind of change event that brings it, if one does.'),
+  change: changeKind.optional().describe('The kind of change that brings it, if one does.'),
+  touches: z
+    .array(z.string().min(1))
+    .min(1)
+    .optional()
+    .describe(
+      "On a platform: keys, flags or commits, one of which is in its change's diff. Harmless changes touch them too.",
+    ),
+  carrier: z
+    .enum(['process'])
+    .optional()
+    .describe('On a platform: if "process", it lives in the running processes, and ends with them.'),
+  remedy: remedySchema
+    .optional()
+    .describe(
+      'On a platform: the steps that end it and its damage. If left out, roll back its change, restart its process, or undo it.',
+    ),
+  leads_to: z
+    .array(slug)
+    .optional()
+    .describe(
+      'On a platform: faults whose signatures its later links may show. Where its own holds, they yield to it.',
+    ),
   preconditions: z.array(conditionSchema).default([]).describe('What must hold at the target before the onset.'),
   signature: z
     .array(routeSchema)

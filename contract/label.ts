@@ -44,6 +44,18 @@ export const labelSchema = z.object({
     .nullable()
     .describe("The chance that one draw in the category picks this case's family; null where cases were not drawn."),
   weight: z.number().positive().describe("The case's design weight within its category."),
+  site: z
+    .string()
+    .nullable()
+    .optional()
+    .describe("On a platform: where the alerted journey's bad requests lose their time or first fail."),
+  hops: z
+    .number()
+    .int()
+    .nullable()
+    .optional()
+    .describe('On a platform: the entities crossed from the cause to the site.'),
+  change: z.string().optional().describe('On a platform: the id of the change that carried the fault.'),
   accepted: z.array(z.string()).optional().describe('Other cause ids that review accepts. Each scores as right.'),
   unresolved: z
     .boolean()

@@ -1,9 +1,11 @@
 import type { MetricNotes } from './fields.js';
+import { describeFields } from './fields.js';
 import { FORMAT_VERSION } from './format.js';
 import { readJson } from './json-files.js';
 import { METRIC_KEYS } from './metrics.js';
 import { packagePath } from './package.js';
-import { PROMPTS } from './prompts.js';
+import { ALL_METRICS } from './platform-metrics.js';
+import { PLATFORM_PROMPTS, PROMPTS } from './prompts.js';
 import { type Task, taskSchema } from './task.js';
 
 let text: Pick<Task, 'answer_schema' | 'fields'> | undefined;
@@ -17,6 +19,17 @@ function releasedText(): NonNullable<typeof text> {
   return text;
 }
 
+let platformFields: Task['fields'] | undefined;
+
+/** The meanings of a platform case's fields, which are more. */
+function fieldsOnPlatform(): Task['fields'] {
+  const { files } = describeFields(ALL_METRICS);
+  const meaningsIn = (file: string) => Object.entries(files[file] ?? {}).map(([name, { meaning }]) => [name, meaning]);
+  return Object.fromEntries(
+    Object.keys(releasedText().fields).map((file) => [file, Object.fromEntries(meaningsIn(file))]),
+  );
+}
+
 /**
  * Completes a task with what every case says alike: the prompt, the answer's schema and the fields' meanings.
  * A collected case gives its source's metrics.
@@ -26,6 +39,16 @@ export function newTask(
   metrics?: MetricNotes,
 ): Task {
   const { answer_schema, fields } = releasedText();
+  if (particulars.alert) {
+    platformFields ??= fieldsOnPlatform();
+    return {
+      format_version: FORMAT_VERSION,
+      prompt: PLATFORM_PROMPTS.task,
+      ...particulars,
+      answer_schema,
+      fields: platformFields,
+    };
+  }
   const columns =
     metrics &&
     Object.fromEntries([

@@ -20,3 +20,16 @@ export const PROMPTS = {
     'End your reply with one line of JSON: {"cause_id": "…", "confidence": 0 to 1, "explanation": "…"}.',
   ].join(' '),
 };
+
+/** The wording for cases on a platform, where the later links of a chain look like faults of their own. */
+export const PLATFORM_PROMPTS = {
+  ...PROMPTS,
+  task: [
+    'You are on call for the system in topology.json, and the alert in task.json has just reached you.',
+    'At most one fault is behind it. Trouble spreads through what components share, so the place where requests',
+    'suffer may be several links from the cause, and those links can look like faults of their own. Name the earliest',
+    "link behind the alert: the entity and the fault, by that fault's blame rule. Ordinary load and standing limits",
+    'are never the cause. Answer with exactly one id from allowed_causes. If the alert is a passing blip, and its',
+    'journey has met its objective, answer "none", however unusual something looks.',
+  ].join(' '),
+};

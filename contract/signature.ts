@@ -1,7 +1,9 @@
 import { z } from 'zod';
-import { METRIC_NAMES } from './metrics.js';
+import { ALL_METRIC_NAMES } from './platform-metrics.js';
+import { RELATIONS_MEAN, relationSchema } from './relations.js';
 import { paramValue } from './stack.js';
 import { systemKind } from './system.js';
+import { changeKind } from './telemetry.js';
 
 const tests = {
   above: z.number().optional().describe('The value is above this.'),
@@ -14,7 +16,11 @@ const tests = {
 export const TEST_NAMES = Object.keys(tests) as (keyof typeof tests)[];
 export type Tests = Partial<Record<keyof typeof tests, number | undefined>>;
 
-const place = z.enum(['target', 'peer', 'anywhere']).default('target').describe('Whose telemetry is read.');
+const place = z
+  .enum(['target', 'peer', 'anywhere', 'node', 'resolver'])
+  .default('target')
+  .describe("Whose telemetry is read. A node is any of the target's.");
+export type Place = z.infer<typeof place>;
 
 function compiles(pattern: string): boolean {
   try {
@@ -25,8 +31,8 @@ function compiles(pattern: string): boolean {
 }
 
 const metricCondition = z.strictObject({
-  metric: z.enum(METRIC_NAMES).describe('A column of metrics.csv.'),
-  per: z.enum(METRIC_NAMES).optional().describe('Another column to divide it by.'),
+  metric: z.enum(ALL_METRIC_NAMES).describe('A column of metrics.csv.'),
+  per: z.enum(ALL_METRIC_NAMES).optional().describe('Another column to divide it by.'),
   stat: z
     .enum(['mean', 'max', 'coverage'])
     .default('mean')
@@ -96,9 +102,7 @@ const callsCondition = z.strictObject({
 });
 
 const changeCondition = z.strictObject({
-  change: z
-    .enum(['deploy', 'config'])
-    .describe('A change of this kind at the target, in the half minute before the onset.'),
+  change: changeKind.describe('A change of this kind at the target, in the half minute before the onset.'),
 });
 
 export const conditionSchema = z
@@ -132,10 +136,9 @@ function namesPeer(condition: Condition): boolean {
 export const routeSchema = z
   .strictObject({
     via: z.string().min(1).describe("The route's name, such as the signal that it relies on."),
-    peer: z
-      .enum(['caller', 'callee', 'sibling'])
+    peer: relationSchema
       .optional()
-      .describe('The route must hold for some component so related to the target. Siblings share a caller.'),
+      .describe(`The route must hold for some entity so related to the target. ${RELATIONS_MEAN}`),
     peer_kinds: z.array(systemKind).optional().describe('The kinds that the peer may be.'),
     all: z.array(conditionSchema).min(1).describe('Conditions that must hold. A missing signal fails them.'),
     none: z

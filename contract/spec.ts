@@ -30,6 +30,7 @@ const systemsSchema = z
       .refine(([least, most]) => least <= most, 'write the smaller size first')
       .default([8, 60])
       .describe("The range of a generated system's size, drawn evenly on a log scale."),
+    platform: z.boolean().optional().describe('If true, a system that has no platform is given the usual one.'),
   })
   .refine(
     ({ named, generated_share }) => named.length > 0 || generated_share > 0,

@@ -1,4 +1,7 @@
+import { equip } from './equip.js';
 import { unknownName } from './errors.js';
+import { deploymentOf, isStore, layoutOf, memoryRequestMb, NODE_OWN_MB } from './layout.js';
+import { RESOLVER } from './platform.js';
 import {
   callsOf,
   componentOf,
@@ -16,13 +19,17 @@ const MAX_CALLS_PER_REQUEST = 2000;
 
 type Refuse = (at: KeyPath, message: string) => never;
 
-export function readSystem(path: string): System {
+/** With `extends`, a file takes the keys that it leaves out from one of the known systems. */
+export function readSystem(path: string, known: Record<string, System> = {}): System {
   const file = new YamlFile(path);
-  const system = file.parse(systemSchema);
+  const { extends: base, ...own } = Object(file.raw);
+  if (base !== undefined && !Object.hasOwn(known, base))
+    throw file.error(['extends'], unknownName('system', `${base}`, Object.keys(known)));
+  const system = file.parse(systemSchema, base === undefined ? file.raw : { ...known[base], id: undefined, ...own });
   checkSystem(system, (at, message) => {
     throw file.error(at, message);
   });
-  return system;
+  return system.platform ? equip(system) : system;
 }
 
 /** Checks what the schema cannot: that names refer to something, and that calls come to an end. */
@@ -35,13 +42,46 @@ export function checkSystem(system: System, refuse: Refuse): void {
     checkEndpoint(system, call, ['journeys', name, 'call'], refuse);
   }
   checkFinite(system, refuse);
+  if (system.platform) checkPlatform(equip(system), refuse);
+}
+
+function checkPlatform(system: System, refuse: Refuse): void {
+  const names = Object.keys(system.components);
+  for (const [name, deployment] of Object.entries(system.platform?.components ?? {})) {
+    const here = ['platform', 'components', name];
+    if (!names.includes(name)) refuse(here, unknownName('component', name, names));
+    const { kind, replicas } = componentOf(system, name);
+    for (const fed of deployment.feeds)
+      if (!names.includes(fed)) refuse([...here, 'feeds'], unknownName('component', fed, names));
+    if (kind !== 'job' && (deployment.schedule || deployment.feeds.length > 0))
+      refuse(here, `only a job has a schedule or feeds, and "${name}" is a ${kind}.`);
+    if ((deployment.max_replicas ?? replicas) < replicas)
+      refuse([...here, 'max_replicas'], `max_replicas must be at least replicas (${replicas}).`);
+    if (!isStore(kind) && deployment.max_surge + deployment.max_unavailable === 0)
+      refuse(here, 'with max_surge and max_unavailable both 0, no rollout could begin.');
+  }
+  const { zones, nodes, nodeMemoryMb } = layoutOf(system);
+  for (const taken of [RESOLVER, ...zones, ...nodes.map(({ name }) => name)])
+    if (names.includes(taken))
+      refuse(['components', taken], `"${taken}" is a part of the platform. Give the component another name.`);
+  for (const { name, components } of nodes) {
+    const requestedMb = components.reduce((mb, each) => mb + memoryRequestMb(system, each), NODE_OWN_MB);
+    const cores = components.reduce((sum, each) => sum + deploymentOf(system, each).cpu_request_cores, 0);
+    if (requestedMb > nodeMemoryMb || cores > (system.platform?.node.cores ?? 0))
+      refuse(
+        ['platform'],
+        `${name} cannot hold ${components.join(', ')}, which ask for ${Math.ceil(requestedMb)} MiB and ${Number(cores.toFixed(2))} cores. Give more nodes, or larger ones.`,
+      );
+  }
 }
 
 function checkEndpoint(system: System, call: string, at: KeyPath, refuse: Refuse): void {
   const [name, operation] = splitEndpoint(call);
   if (!Object.hasOwn(system.components, name))
     refuse(at, unknownName('component', name, Object.keys(system.components)));
-  const known = Object.keys(componentOf(system, name).operations);
+  const { kind, operations } = componentOf(system, name);
+  if (kind === 'job' || kind === 'client') refuse(at, `nothing can call a ${kind}. Make "${name}" a service.`);
+  const known = Object.keys(operations);
   if (!known.includes(operation)) refuse(at, unknownName(`operation of ${name}`, operation, known));
 }
 
@@ -49,6 +89,8 @@ function checkComponent(system: System, name: string, refuse: Refuse): void {
   const { kind, consumer, operations, memory_mb, memory_limit_mb } = componentOf(system, name);
   const here = ['components', name];
   if (name === USERS) refuse(here, `"${USERS}" is where journeys are measured. Give the component another name.`);
+  if ((kind === 'job' || kind === 'client') && !system.platform)
+    refuse([...here, 'kind'], `a ${kind} needs a platform. Add "platform: {}" to the system.`);
   if (memory_mb >= memory_limit_mb) {
     refuse([...here, 'memory_mb'], `memory_mb (${memory_mb}) must be below memory_limit_mb (${memory_limit_mb}).`);
   }
@@ -63,7 +105,7 @@ function checkComponent(system: System, name: string, refuse: Refuse): void {
     const earlier = new Set<string>();
     for (const { call, at: within } of callsOf(operation)) {
       const at = [...here, 'operations', operationName, ...within];
-      if (kind !== 'gateway' && kind !== 'service') refuse(at, `a ${kind} makes no calls. Make "${name}" a service.`);
+      if (isStore(kind) || kind === 'provider') refuse(at, `a ${kind} makes no calls. Make "${name}" a service.`);
       checkEndpoint(system, call.call, at, refuse);
       if (call.on_miss && componentOf(system, splitEndpoint(call.call)[0]).kind !== 'cache') {
         refuse(at, `on_miss needs a cache, and "${call.call}" is not on one.`);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { platformSchema } from './platform.js';
 
 export const MAX_COMPONENTS = 1000;
 export const MAX_REQUESTS_PER_S = 1000;
@@ -10,7 +11,7 @@ export const nameSchema = z
 
 const endpoint = z.string().regex(/^[^.]+\..+$/, 'write a call as "component.operation"');
 
-export const systemKind = z.enum(['gateway', 'service', 'database', 'cache', 'queue', 'provider']);
+export const systemKind = z.enum(['gateway', 'service', 'database', 'cache', 'queue', 'provider', 'job', 'client']);
 export type SystemKind = z.infer<typeof systemKind>;
 
 const callFields = {
@@ -65,7 +66,9 @@ const clientSchema = z.strictObject({
 });
 
 const componentSchema = z.strictObject({
-  kind: systemKind.describe('What sort of component it is. A provider is outside, and gives no telemetry.'),
+  kind: systemKind.describe(
+    'What sort of component it is. A provider is outside, and gives no telemetry. A job or client runs its own operations, and needs a platform.',
+  ),
   replicas: z.number().int().min(1).max(20).default(1).describe('Its instances.'),
   workers: z.number().int().min(1).max(10_000).default(12).describe('Requests that one instance serves at once.'),
   max_waiting: z.number().int().min(0).max(100_000).default(32).describe('Requests that may wait for a worker.'),
@@ -134,6 +137,7 @@ export const systemSchema = z.strictObject({
   requests_per_s: z.number().positive().max(MAX_REQUESTS_PER_S).default(12).describe('Mean user requests a second.'),
   journeys: z.record(nameSchema, journeySchema).describe('What users do, by name.'),
   components: z.record(nameSchema, componentSchema).describe('Its parts, by name.'),
+  platform: platformSchema.optional().describe('What it runs on. Write {} for the usual one.'),
 });
 export type System = z.infer<typeof systemSchema>;
 export type SystemInput = z.input<typeof systemSchema>;

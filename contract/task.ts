@@ -8,6 +8,9 @@ export const objectiveSchema = z.object({
   journey: z.string().describe('The user journey that the objective covers.'),
   latency_ms: z.number().positive().describe('A request is good if it succeeds within this time.'),
   target: z.number().gt(0).lt(1).describe('The share of requests that must be good.'),
+  freshness_s: z.number().optional().describe('On a platform: a request that reads older data than this is not good.'),
+  lag_s: z.number().optional().describe('On a platform: nor is one whose message joins a queue further behind.'),
+  complete: z.boolean().optional().describe('On a platform: if true, nor is one whose answer lacks an optional part.'),
 });
 export type Objective = z.infer<typeof objectiveSchema>;
 
@@ -30,6 +33,14 @@ export const taskSchema = z.object({
     })
     .describe('The time that the evidence covers.'),
   reported_at: isoTime.describe('When someone asked for a diagnosis. A fault, if there is one, began no later.'),
+  alert: z
+    .object({
+      text: z.string().describe('What it says.'),
+      journey: z.string().describe('The journey that it is about.'),
+      time: isoTime.describe('When it reached the person on call.'),
+    })
+    .optional()
+    .describe('On a platform: the alert that the case starts from.'),
   objectives: z.array(objectiveSchema).describe("The system's objectives; empty where they are not known."),
   allowed_causes: z.array(z.string()).min(1).describe('Every cause id that is a valid answer.'),
   faults: z.array(faultNoteSchema).describe('The faults that the allowed causes name.'),

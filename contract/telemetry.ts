@@ -12,6 +12,7 @@ export const componentKind = z.enum([
   'cache',
   'queue',
   'provider',
+  'job',
   'unknown',
 ]);
 export type ComponentKind = z.infer<typeof componentKind>;
@@ -34,6 +35,29 @@ export const topologySchema = z.object({
       }),
     )
     .describe('Who calls whom.'),
+  zones: z.array(z.string()).optional().describe('On a platform: its zones.'),
+  nodes: z
+    .array(
+      z.object({
+        name: z.string().describe("The node's name."),
+        zone: z.string().describe('Its zone.'),
+        components: z.array(z.string()).describe('The components whose pods usually run on it.'),
+      }),
+    )
+    .optional()
+    .describe('On a platform: the machines, whose cores, memory, disk and connection table their pods share.'),
+  jobs: z
+    .array(
+      z.object({
+        name: z.string().describe("The job's name."),
+        every_s: z.number().optional().describe('The usual time between its starts.'),
+        for_s: z.number().optional().describe('How long it usually runs.'),
+        feeds: z.array(z.string()).describe('The services that load the file that it writes.'),
+      }),
+    )
+    .optional()
+    .describe('On a platform: the components that run on a schedule.'),
+  clients: z.array(z.string()).optional().describe('On a platform: the programs outside that call the system.'),
 });
 export type Topology = z.infer<typeof topologySchema>;
 
@@ -72,10 +96,17 @@ export const spanSchema = z.object({
 });
 export type Span = z.infer<typeof spanSchema>;
 
+export const changeKind = z.enum(['deploy', 'config', 'scale', 'flag', 'migration', 'policy']);
+export type ChangeKind = z.infer<typeof changeKind>;
+
 export const changeSchema = z.object({
+  id: z.string().optional().describe('On a platform: the name of the change.'),
   time: isoTime.describe('When the change was made.'),
   component: z.string().describe('The component changed.'),
-  kind: z.enum(['deploy', 'config', 'scale']).describe('A new release, new settings, or another replica count.'),
+  kind: changeKind.describe(
+    'A new release, new settings or another replica count. On a platform, also a feature flag, a migration of a database that the component uses, or a rule of the platform.',
+  ),
   summary: z.string().describe('What the change log says. Most changes are harmless.'),
+  diff: z.array(z.string()).optional().describe('On a platform: its commits, or the keys that it sets.'),
 });
 export type Change = z.infer<typeof changeSchema>;

@@ -18,10 +18,12 @@ function problemsOf({ cpu_limit_cores, memory_mb, memory_limit_mb }: Component):
 
 /** Refuses what only the virtual runtime can run, and names every problem. */
 export function refuseUnfit(systems: readonly System[]): void {
-  const problems = systems.flatMap(({ id, components }) =>
-    Object.entries(components).flatMap(([name, spec]) =>
-      problemsOf(spec).map((problem) => `  ${id}/${name}: ${problem}.`),
-    ),
+  const problems = systems.flatMap(({ id, components, platform }) =>
+    platform
+      ? `  ${id}: it has a platform.`
+      : Object.entries(components).flatMap(([name, spec]) =>
+          problemsOf(spec).map((problem) => `  ${id}/${name}: ${problem}.`),
+        ),
   );
   if (problems.length > 0)
     throw new InputError(

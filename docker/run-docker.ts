@@ -73,6 +73,7 @@ async function play(fleet: Fleet, clock: RunClock, stage: Stage, scripts: Script
         await clock.sleepUntil(cue.untilUs);
         continue;
       }
+      if (cue.kind === 'act') throw new Error('containers have no platform to act on');
       const machine = machines.get(cue.instance);
       if (!machine) throw new Error(`there is no instance ${cue.instance} to configure`);
       machine.lifecycle.configure(cue.settings);

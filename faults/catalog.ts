@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { extname, join, parse, resolve } from 'node:path';
 import { digestOf, sha256 } from '../contract/digest.js';
+import { equip } from '../contract/equip.js';
 import { InputError, unknownName } from '../contract/errors.js';
 import { CLASSIC, type Fault, faultSchema } from '../contract/fault.js';
 import { isFolder } from '../contract/folders.js';
@@ -10,8 +11,9 @@ import { packagePath } from '../contract/package.js';
 import type { Spec } from '../contract/spec.js';
 import { readSystem } from '../contract/system-file.js';
 import { YamlFile } from '../contract/yaml-file.js';
+import { PLATFORM_VERSION, SIMULATOR_VERSION } from '../simulator/version.js';
 import { checkConditions } from './check-conditions.js';
-import { loadMechanism, mechanismNames } from './load-mechanisms.js';
+import { isClassicMechanism, loadMechanism, mechanismNames } from './load-mechanisms.js';
 
 /** JSON is YAML too. */
 const YAML = ['.yaml', '.yml', '.json'];
@@ -33,6 +35,9 @@ export function filesIn(dir: string, extensions = YAML): string[] {
     .map((name) => join(dir, name));
 }
 
+/** Puts "shop" before "shop-platform", which may extend it. */
+const byStem = (a: string, b: string) => (parse(a).name < parse(b).name ? -1 : 1);
+
 /** Reads the built-in systems and faults, and adds those of a user's folder. */
 export async function loadCatalog(dir?: string): Promise<Catalog> {
   if (dir !== undefined && statSync(dir, { throwIfNoEntry: false })?.isFile())
@@ -45,18 +50,19 @@ export async function loadCatalog(dir?: string): Promise<Catalog> {
   const catalog: Catalog = { systems: {}, faults: [], mechanisms: {} };
   for (const path of dir === undefined ? [] : filesIn(join(dir, 'mechanisms'), MODULES)) {
     const { name } = parse(path);
-    if (mechanismNames(catalog).includes(name))
+    if (isClassicMechanism(name) || Object.hasOwn(catalog.mechanisms, name))
       throw new InputError(`${path}: there is already a mechanism "${name}". Rename the file.`);
     catalog.mechanisms[name] = { path: resolve(path), sha256: sha256(readBytes(path)) };
   }
   for (const root of catalogDirs(dir)) {
-    for (const path of filesIn(join(root, 'systems'))) {
-      const system = readSystem(path);
-      if (Object.hasOwn(catalog.systems, system.id))
+    // What was bundled after the first release gives way, since a user may have had its name first.
+    const yielding = Object.values(catalog.systems).filter(({ platform }) => platform);
+    for (const path of filesIn(join(root, 'systems')).sort(byStem)) {
+      const system = readSystem(path, catalog.systems);
+      if (Object.values(catalog.systems).some((known) => known.id === system.id && !yielding.includes(known)))
         throw new YamlFile(path).error(['id'], `there is already a system "${system.id}".`);
       catalog.systems[system.id] = system;
     }
-    // A fault bundled after the first release gives way, since a user may have had its name first.
     const replaceable = catalog.faults.filter(({ set }) => set !== CLASSIC);
     for (const path of filesIn(join(root, 'faults'))) {
       const fault = await readFault(path, catalog, replaceable);
@@ -95,10 +101,36 @@ async function readFault(path: string, catalog: Catalog, replaceable: Fault[]): 
 }
 
 /** The part of a catalog that a spec knows, so that faults bundled later cannot change its cases. */
-export function catalogFor({ fault_sets, faults = [] }: Pick<Spec, 'fault_sets' | 'faults'>, whole: Catalog): Catalog {
+export function catalogFor(spec: Pick<Spec, 'fault_sets' | 'faults' | 'systems'>, whole: Catalog): Catalog {
+  const { fault_sets, faults = [], systems } = spec;
   const known = ({ id, set }: Fault) => set === undefined || fault_sets.includes(set) || faults.includes(id);
-  return { ...whole, faults: whole.faults.filter(known) };
+  if (!hasPlatform(spec, whole)) return { ...whole, faults: whole.faults.filter(known).map(offPlatform) };
+  const equipped = Object.entries(whole.systems).map(([id, system]) => [
+    id,
+    systems.named.includes(id) ? equip(system) : system,
+  ]);
+  return { ...whole, systems: Object.fromEntries(equipped), faults: whole.faults.filter(known) };
 }
+
+/** A testbed has one prompt, so either all its systems are on a platform or none is. */
+export function hasPlatform({ systems }: Pick<Spec, 'systems'>, catalog: Catalog): boolean {
+  return systems.platform === true || systems.named.some((id) => catalog.systems[id]?.platform);
+}
+
+/** Without what only a platform reads, so that those keys can change without changing other testbeds' catalogs. */
+function offPlatform({
+  touches: _touches,
+  carrier: _carrier,
+  remedy: _remedy,
+  leads_to: _leadsTo,
+  ...fault
+}: Fault): Fault {
+  return fault;
+}
+
+/** Only the same version gives the same evidence for a seed. */
+export const simulatorVersionFor = (spec: Pick<Spec, 'systems'>, catalog: Catalog) =>
+  hasPlatform(spec, catalog) ? PLATFORM_VERSION : SIMULATOR_VERSION;
 
 /** Covers everything in a catalog that can change a case, and not where its files lie. */
 export function catalogDigest({ systems, faults, mechanisms }: Catalog): string {

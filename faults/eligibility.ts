@@ -1,7 +1,10 @@
 import type { Fault } from '../contract/fault.js';
-import { componentOf, type System } from '../contract/system.js';
+import { entitiesOf } from '../contract/relations.js';
+import type { System } from '../contract/system.js';
 import { causeId, NO_FAULT } from '../contract/task.js';
+import { topologyOf } from '../contract/topology.js';
 import { type Flow, flowsOf, resultIsUsed, writes } from './traffic.js';
+import { victimsOf } from './victims.js';
 
 const NO_TRAFFIC: Record<Fault['targets']['traffic'], string> = {
   served: 'no journey reaches it',
@@ -34,12 +37,30 @@ export function touchedFlows(system: System, fault: Fault, component: string): F
   return touched;
 }
 
-/** Why a component cannot have a fault, or null if it can. It depends on the system's structure alone. */
+const kindsBySystem = new WeakMap<System, Map<string, string>>();
+
+function kindsOf(system: System): Map<string, string> {
+  const kinds = kindsBySystem.get(system) ?? entitiesOf(topologyOf(system));
+  kindsBySystem.set(system, kinds);
+  return kinds;
+}
+
+/** All that can be blamed: a system's components, in its own order, and then its nodes and zones. */
+export function blamable(system: System): string[] {
+  const places = [...kindsOf(system)].flatMap(([name, kind]) => (kind === 'node' || kind === 'zone' ? name : []));
+  return [...Object.keys(system.components), ...places];
+}
+
+/** Why an entity cannot have a fault, or null if it can. It depends on the system's structure alone. */
 export function whyIneligible(system: System, fault: Fault, component: string): string | null {
-  const { kinds, min_replicas, traffic, peer_kinds } = fault.targets;
-  const { kind, replicas } = componentOf(system, component);
-  if (!kinds.includes(kind)) return `it is not a ${kinds.join(' or ')}`;
-  if (replicas < min_replicas) return `it has fewer than ${min_replicas} replicas`;
+  const { kinds, min_replicas, traffic, peer_kinds, platform, victim } = fault.targets;
+  const kind = kindsOf(system).get(component);
+  if (!kinds.some((allowed) => allowed === kind)) return `it is not a ${kinds.join(' or ')}`;
+  if ((platform || victim) && !system.platform) return 'the system has no platform';
+  if ((system.components[component]?.replicas ?? 1) < min_replicas) return `it has fewer than ${min_replicas} replicas`;
+  if (victim && victimsOf(system, fault, component).length === 0)
+    return `no ${victim.kinds.join(' or ')} that journeys use is so placed as to suffer from it`;
+  if (victim && ['job', 'client', 'node', 'zone'].includes(kind ?? '')) return null;
   if (touchedFlows(system, fault, component).length > 0) return null;
   return NO_TRAFFIC[traffic] + (peer_kinds ? ` (the other end must be a ${peer_kinds.join(' or ')})` : '');
 }
@@ -52,7 +73,7 @@ export interface Candidate {
 /** Every eligible pair of a system and a catalog, in an order that tells nothing. */
 export function candidatesOf(system: System, faults: readonly Fault[]): Candidate[] {
   const candidates: Candidate[] = [];
-  for (const component of Object.keys(system.components).sort()) {
+  for (const component of blamable(system).sort()) {
     for (const fault of faults) if (!whyIneligible(system, fault, component)) candidates.push({ component, fault });
   }
   return candidates;

@@ -2,15 +2,18 @@ import { meanOrNull } from '../contract/averages.js';
 import { InputError } from '../contract/errors.js';
 import type { OnsetShape } from '../contract/fault.js';
 import { METRIC_NAMES, type MetricName } from '../contract/metrics.js';
+import type { RemedyStep } from '../contract/remedy.js';
 import { componentOf, type System } from '../contract/system.js';
 import type { Moment, Script } from '../simulator/play.js';
 import type { SettingsPatch } from '../simulator/settings.js';
 import type { Headroom, Mechanism, Target, Undo } from './mechanism.js';
+import { applyRemedy } from './remedy.js';
 import type { Switchboard } from './switchboard.js';
 
 /** One fault, placed and dosed. It is plain data. */
 export interface Injection {
   fault: string;
+  /** The entity to blame. */
   component: string;
   instances: string[];
   peer: string | null;
@@ -22,6 +25,15 @@ export interface Injection {
   periodUs: number;
   onsetUs: number;
   removalUs: number;
+  /** The rest are for a platform. This is the component on which the harm lands, if not the one to blame. */
+  victim?: string;
+  /** The journey that is most exposed. */
+  journey?: string;
+  /** The id of the change that carries it. */
+  change?: string | undefined;
+  /** Whether it ends with the processes that it strikes. */
+  mortal?: boolean;
+  remedy?: RemedyStep[];
 }
 
 export type InjectionEntry = { time_us: number; action: 'set' | 'undo'; instances: string[]; settings: SettingsPatch };
@@ -39,7 +51,89 @@ function meanBefore({ nowUs, samples }: Moment, component: string, metric: Metri
   return meanOrNull(values) ?? 0;
 }
 
-/** The script that applies a fault on its schedule and removes it, noting each setting in `journal`. */
+/** A mechanism's hold on a run: its target, and the time that it has reached. */
+class Hand {
+  nowUs: number;
+  /** Rises with each application and each wait. */
+  stage = 0;
+  readonly target: Target;
+  private waits = 0;
+
+  constructor(
+    system: System,
+    private readonly injection: Injection,
+    private readonly board: Switchboard,
+    private readonly journal: InjectionEntry[],
+    start: Moment,
+    private readonly source = injection.fault,
+  ) {
+    const { component, victim = component } = injection;
+    this.nowUs = start.nowUs;
+    this.target = {
+      name: component,
+      system,
+      spec: componentOf(system, Object.hasOwn(system.components, component) ? component : victim),
+      victim: { name: victim, spec: componentOf(system, victim) },
+      instances: injection.instances,
+      peer: injection.peer,
+      operation: injection.operation,
+      headroom: injection.headroom,
+      baseline: {
+        cpuCores: meanBefore(start, component, 'cpu_cores'),
+        memoryMb: meanBefore(start, component, 'memory_mb'),
+      },
+      wait: (seconds) => this.wait(seconds),
+      untilOnset: () => this.sleepUntil(injection.onsetUs),
+      set: (settings, instances = injection.instances) => this.set(settings, instances),
+      *act(action) {
+        yield { kind: 'act', action };
+      },
+    };
+  }
+
+  *sleepUntil(timeUs: number): Script {
+    this.nowUs = Math.max(this.nowUs, Math.min(this.injection.removalUs, Math.round(timeUs)));
+    yield { kind: 'sleep', untilUs: this.nowUs };
+  }
+
+  private *wait(seconds: number): Script {
+    if (++this.waits > MOST_WAITS) {
+      throw new InputError(
+        `The mechanism of ${this.injection.fault} never returns its undo. For a fault that comes and goes, give it "onsets: [intermittent]".`,
+      );
+    }
+    this.stage++;
+    yield* this.sleepUntil(this.nowUs + 1e6 * seconds);
+  }
+
+  private *set(settings: SettingsPatch, instances: string[]): Script<Undo> {
+    const { component, change = null, mortal } = this.injection;
+    const carrier = { change, processesOf: mortal ? component : null };
+    const undo = yield* this.board.set(instances, settings, { source: this.source, step: this.stage }, carrier);
+    const note = (action: InjectionEntry['action']) =>
+      this.journal.push({ time_us: this.nowUs, action, instances, settings });
+    note('set');
+    return function* () {
+      yield* undo();
+      note('undo');
+    };
+  }
+}
+
+/** The script of a fault's standing conditions, which the control has too. */
+export function* prepare(
+  system: System,
+  injection: Injection,
+  mechanism: Mechanism | undefined,
+  board: Switchboard,
+): Script {
+  if (!mechanism?.prepare) return;
+  const start = yield { kind: 'sleep', untilUs: 0 };
+  const source = `what ${injection.component}/${injection.fault} stands on`;
+  yield* mechanism.prepare(new Hand(system, injection, board, [], start, source).target, injection.params);
+}
+
+/** The script that applies a fault on its schedule, and then its remedy or its undo, noting each setting in `journal`. */
 export function* inject(
   system: System,
   injection: Injection,
@@ -47,47 +141,14 @@ export function* inject(
   board: Switchboard,
   journal: InjectionEntry[],
 ): Script {
-  const { component, onsetUs, removalUs, periodUs } = injection;
+  const { component, victim = component, onsetUs, removalUs, periodUs, change, remedy } = injection;
   const onset = yield { kind: 'sleep', untilUs: onsetUs };
-  let nowUs = onsetUs;
-  let waits = 0;
-  /** Rises with each application and each wait. */
-  let stage = 0;
-  function* sleepUntil(timeUs: number): Script {
-    nowUs = Math.max(nowUs, Math.min(removalUs, Math.round(timeUs)));
-    yield { kind: 'sleep', untilUs: nowUs };
-  }
-  const target: Target = {
-    spec: componentOf(system, component),
-    instances: injection.instances,
-    peer: injection.peer,
-    operation: injection.operation,
-    headroom: injection.headroom,
-    baseline: {
-      cpuCores: meanBefore(onset, component, 'cpu_cores'),
-      memoryMb: meanBefore(onset, component, 'memory_mb'),
-    },
-    *wait(seconds) {
-      if (++waits > MOST_WAITS) {
-        throw new InputError(
-          `The mechanism of ${injection.fault} never returns its undo. For a fault that comes and goes, give it "onsets: [intermittent]".`,
-        );
-      }
-      stage++;
-      yield* sleepUntil(nowUs + 1e6 * seconds);
-    },
-    *set(settings, instances = injection.instances) {
-      const undo = yield* board.set(instances, settings, { source: injection.fault, step: stage });
-      journal.push({ time_us: nowUs, action: 'set', instances, settings });
-      return function* () {
-        yield* undo();
-        journal.push({ time_us: nowUs, action: 'undo', instances, settings });
-      };
-    },
-  };
+  const hand = new Hand(system, injection, board, journal, onset);
+  // In containers a script wakes a little late, and its schedule must not drift.
+  hand.nowUs = onsetUs;
   function* apply(level: number): Script<Undo> {
-    stage++;
-    const undo = yield* mechanism.apply(target, injection.params, level);
+    hand.stage++;
+    const undo = yield* mechanism.apply(hand.target, injection.params, level);
     if (typeof undo === 'function') return undo;
     throw new InputError(
       `The mechanism of ${injection.fault} must return its undo, as in "return yield* target.set(…)".`,
@@ -97,17 +158,17 @@ export function* inject(
   const steps = injection.shape === 'gradual' ? RAMP_STEPS : 1;
   let undo = yield* apply(1 / steps);
   for (let step = 2; step <= steps; step++) {
-    yield* sleepUntil(nowUs + periodUs / (steps - 1));
+    yield* hand.sleepUntil(hand.nowUs + periodUs / (steps - 1));
     const weaker = undo;
     undo = yield* apply(step / steps);
     yield* weaker();
   }
-  while (injection.shape === 'intermittent' && nowUs + periodUs < removalUs) {
-    yield* sleepUntil(nowUs + SHARE_OF_CYCLE_ON * periodUs);
+  while (injection.shape === 'intermittent' && hand.nowUs + periodUs < removalUs) {
+    yield* hand.sleepUntil(hand.nowUs + SHARE_OF_CYCLE_ON * periodUs);
     yield* undo();
-    yield* sleepUntil(nowUs + (1 - SHARE_OF_CYCLE_ON) * periodUs);
+    yield* hand.sleepUntil(hand.nowUs + (1 - SHARE_OF_CYCLE_ON) * periodUs);
     undo = yield* apply(1);
   }
-  yield* sleepUntil(removalUs);
-  yield* undo();
+  yield* hand.sleepUntil(removalUs);
+  yield* remedy ? applyRemedy(remedy, { target: component, victim, change, undo }, board, removalUs) : undo();
 }

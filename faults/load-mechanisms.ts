@@ -9,7 +9,8 @@ import { readBytes } from '../contract/json-files.js';
 import { packagePath } from '../contract/package.js';
 import type { Mechanism } from './mechanism.js';
 
-const BUILT_IN = packagePath('dist', 'faults', 'mechanisms');
+const CLASSIC = packagePath('dist', 'faults', 'mechanisms');
+const LATER = join(CLASSIC, 'platform');
 
 const shape = z.object({
   params: z.record(z.string(), z.object({ min: z.number(), max: z.number() })),
@@ -18,14 +19,21 @@ const shape = z.object({
 });
 
 /** A mechanism's name is its file's. */
+const namesIn = (dir: string) =>
+  readdirSync(dir).flatMap((file) => (file.endsWith('.js') ? basename(file, '.js') : []));
+
+/** A user's mechanism can take the name of any other. */
+export const isClassicMechanism = (name: string) => namesIn(CLASSIC).includes(name);
+
 export function mechanismNames(catalog: Pick<Catalog, 'mechanisms'>): string[] {
-  const builtIn = readdirSync(BUILT_IN).filter((file) => file.endsWith('.js'));
-  return [...builtIn.map((file) => basename(file, '.js')), ...Object.keys(catalog.mechanisms)];
+  return [...new Set([...namesIn(CLASSIC), ...namesIn(LATER), ...Object.keys(catalog.mechanisms)])];
 }
 
 export async function loadMechanism(catalog: Pick<Catalog, 'mechanisms'>, name: string): Promise<Mechanism> {
   const own = catalog.mechanisms[name];
-  if (!own) return (await import(pathToFileURL(join(BUILT_IN, `${basename(name)}.js`)).href)).default;
+  if (!own)
+    return (await import(pathToFileURL(join(isClassicMechanism(name) ? CLASSIC : LATER, `${basename(name)}.js`)).href))
+      .default;
   if (sha256(readBytes(own.path)) !== own.sha256) {
     throw new InputError(
       `${own.path}: this mechanism has changed since the catalog was read. Restore it, or generate afresh.`,

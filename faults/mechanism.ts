@@ -1,4 +1,5 @@
-import type { Component } from '../contract/system.js';
+import type { Component, System } from '../contract/system.js';
+import type { Action } from '../simulator/platform/actions.js';
 import type { Script } from '../simulator/play.js';
 import type { SettingsPatch } from '../simulator/settings.js';
 
@@ -22,9 +23,14 @@ export interface Headroom {
 
 export type Undo = () => Script;
 
-/** The component that a fault strikes. */
+/** The entity that a fault strikes. */
 export interface Target {
+  name: string;
+  system: System;
+  /** Its own or, for a node or zone, its victim's. */
   spec: Component;
+  /** Where the harm lands, and the headroom was measured. It is the target, unless the fault names a victim. */
+  victim: { name: string; spec: Component };
   /** The instances struck: all of them, unless the fault's scope is one replica. */
   instances: string[];
   /** The one peer or operation touched, or null for all. */
@@ -33,9 +39,13 @@ export interface Target {
   headroom: Headroom;
   /** Means for one instance, measured in this very run before the onset. */
   baseline: { cpuCores: number; memoryMb: number };
-  /** Changes settings, on the instances struck unless others are given, and returns the undo. */
+  /** Changes settings, on the instances struck unless others are given, and returns the undo. On a platform, any entity can be given. */
   set(patch: SettingsPatch, instances?: string[]): Script<Undo>;
   wait(seconds: number): Script;
+  /** For `prepare`: waits until the fault would begin. */
+  untilOnset(): Script;
+  /** On a platform: restarts, scales, fails over, drains or moves traffic. */
+  act(action: Action): Script;
 }
 
 export interface Mechanism<Param extends string = string> {
@@ -43,6 +53,11 @@ export interface Mechanism<Param extends string = string> {
   params: Record<Param, { min: number; max: number }>;
   /** Whether, in containers, the kernel and engine enforce it or the service's own code does. */
   enforcedBy?: 'engine' | 'service';
+  /**
+   * On a platform: sets up, from the run's start, the harmless conditions that the fault needs, such as a tight limit.
+   * The control has them too, and so do some scenarios that lack the fault. `baseline` is not yet known.
+   */
+  prepare?(target: Target, params: Record<Param, number>): Script;
   /** `level` is 1, or on the way up to 1 in a gradual onset. */
   apply(target: Target, params: Record<Param, number>, level: number): Script<Undo>;
 }
@@ -64,4 +79,9 @@ export function failingShare({ headroom }: Target, timesBudget: number): number 
 /** The same for a failure that callers retry, so that a call fails only if every attempt does. */
 export function failingAttemptShare(target: Target, timesBudget: number): number {
   return Math.exp(Math.log(failingShare(target, timesBudget)) / (1 + target.headroom.retries));
+}
+
+/** The work that makes the victim's calls need this many times the CPU that one of its pods may use. */
+export function busyWork({ victim, headroom }: Target, timesOnePod: number): SettingsPatch {
+  return { extraWork: { cpuMs: (1000 * timesOnePod * victim.spec.cpu_limit_cores) / headroom.callsPerS } };
 }

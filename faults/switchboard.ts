@@ -1,51 +1,42 @@
 import { z } from 'zod';
 import { InputError } from '../contract/errors.js';
+import { instancesOf, type System } from '../contract/system.js';
+import { type Author, type Layer, settingsUnder } from '../simulator/layers.js';
+import type { HeldLayer } from '../simulator/platform/actions.js';
 import type { Script } from '../simulator/play.js';
-import { isHealthy, type SettingsPatch, settingsOf, settingsSchema } from '../simulator/settings.js';
+import { type SettingsPatch, settingsSchema } from '../simulator/settings.js';
 import type { Undo } from './mechanism.js';
 
-/**
- * Who made a layer. A source's later step takes the place of its earlier one on the same setting and scope, as when a
- * fault grows worse. All other layers combine.
- */
-export interface Author {
-  source: string;
-  step: number;
-}
+/** What holds a layer on a platform. */
+export type Carrier = Pick<HeldLayer, 'change' | 'processesOf'>;
 
-interface Layer extends Author {
-  patch: SettingsPatch;
-}
+const NOTHING: Carrier = { change: null, processesOf: null };
 
-function scopeOf(value: unknown): string {
-  const { peer, from, operation } = Object(value);
-  return JSON.stringify([peer ?? null, from ?? null, operation ?? null]);
-}
-
-/** Writing a setting's healthy value lifts the same source's earlier layers on it, and nobody else's. */
-function overrides(later: Layer, earlier: Layer, name: string): boolean {
-  if (later.source !== earlier.source || !(name in later.patch)) return false;
-  const [value, before] = [later, earlier].map(({ patch }) => patch[name as keyof SettingsPatch]);
-  return isHealthy(name, value) || (later.step > earlier.step && scopeOf(value) === scopeOf(before));
-}
-
-function inForce(layers: Layer[]): SettingsPatch[] {
-  return layers.map((layer, place) => {
-    const later = layers.slice(place + 1);
-    const kept = Object.entries(layer.patch).filter(([name]) => !later.some((other) => overrides(other, layer, name)));
-    return Object.fromEntries(kept);
-  });
-}
-
-/** Keeps each instance's settings as layers, so that taking one change away leaves the others in force. */
+/** Keeps settings as layers, so that taking one change away leaves the others in force. A platform keeps its own. */
 export class Switchboard {
   private readonly layers = new Map<string, Layer[]>();
+  private laid = 0;
 
-  *set(instances: readonly string[], patch: SettingsPatch, author: Author = { source: '', step: 0 }): Script<Undo> {
+  constructor(private readonly system?: System) {}
+
+  *set(
+    instances: readonly string[],
+    patch: SettingsPatch,
+    author: Author = { source: '', step: 0 },
+    carrier = NOTHING,
+  ): Script<Undo> {
     const checked = settingsSchema.safeParse(patch);
     if (!checked.success)
       throw new InputError(`A mechanism set ${JSON.stringify(patch)}:\n${z.prettifyError(checked.error)}`);
     const layer = { ...author, patch: { ...patch } };
+    if (this.system?.platform) {
+      const id = this.laid++;
+      yield {
+        kind: 'act',
+        action: { do: 'lay', layer: { ...layer, ...carrier, id, at: widen(this.system, instances) } },
+      };
+      return () => lift(id);
+    }
     yield* this.update(instances, (layers) => [...layers, layer]);
     return () => this.update(instances, (layers) => layers.filter((other) => other !== layer));
   }
@@ -54,7 +45,19 @@ export class Switchboard {
     for (const instance of new Set(instances)) {
       const layers = change(this.layers.get(instance) ?? []);
       this.layers.set(instance, layers);
-      yield { kind: 'configure', instance, settings: settingsOf(...inForce(layers)) };
+      yield { kind: 'configure', instance, settings: settingsUnder(layers) };
     }
   }
+}
+
+function* lift(id: number): Script {
+  yield { kind: 'act', action: { do: 'lift', id } };
+}
+
+/** What is set on all of a component's replicas is set on the component, and so on the pods that it gains later. */
+function widen(system: System, names: readonly string[]): string[] {
+  const whole = Object.keys(system.components).filter((component) =>
+    instancesOf(system, component).every((instance) => names.includes(instance)),
+  );
+  return [...names, ...whole];
 }

@@ -25,6 +25,8 @@ export function flowsOf(system: System): Flow[] {
   const known = flowsBySystem.get(system);
   if (known) return known;
   const below = new Map<string, Onward[]>();
+  // Where an answer must be complete, a journey needs its optional calls too.
+  const needs = ({ optional }: { optional: boolean }) => !optional || system.platform?.objectives.complete === true;
 
   const through = (
     from: string,
@@ -52,11 +54,11 @@ export function flowsOf(system: System): Flow[] {
     for (const { call, at } of callsOf(operationOf(system, endpoint))) {
       if (at.includes('on_miss')) continue;
       const visits = call.probability * call.times;
-      flows.push(...through(name, call.call, visits, !call.optional, null));
+      flows.push(...through(name, call.call, visits, needs(call), null));
       const misses = visits * (1 - componentOf(system, splitEndpoint(call.call)[0]).hit_rate);
       for (const miss of call.on_miss ?? []) {
         flows.push(
-          ...through(name, miss.call, misses * miss.probability * miss.times, !call.optional && !miss.optional, null),
+          ...through(name, miss.call, misses * miss.probability * miss.times, needs(call) && needs(miss), null),
         );
       }
     }
@@ -104,3 +106,11 @@ export function journeyPerS({ journeys, requests_per_s }: System, journey: strin
 export function callsPerS(system: System, flows: readonly Flow[]): number {
   return flows.reduce((sum, { journey, visits }) => sum + visits * journeyPerS(system, journey), 0);
 }
+
+function perPod(system: System, component: string, end: 'from' | 'to'): number {
+  const own = flowsOf(system).filter((flow) => flow[end] === component);
+  return callsPerS(system, own) / componentOf(system, component).replicas;
+}
+
+export const servedPerPod = (system: System, component: string) => perPod(system, component, 'to');
+export const sentPerPod = (system: System, component: string) => perPod(system, component, 'from');

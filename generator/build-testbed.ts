@@ -4,10 +4,12 @@ import { join } from 'node:path';
 import { newBenchmark } from '../contract/benchmark.js';
 import { DRAW_FILE, type Draw, drawSchema, type Generation, type Slot } from '../contract/generation.js';
 import { readJson } from '../contract/json-files.js';
+import { ALL_METRICS } from '../contract/platform-metrics.js';
 import type { Supervision } from '../contract/progress.js';
+import { PLATFORM_PROMPTS } from '../contract/prompts.js';
 import { finishTestbed, storeCaseFiles } from '../contract/testbed-writer.js';
 import { refuseUnfit } from '../docker/limits.js';
-import { systemOf } from '../faults/catalog.js';
+import { hasPlatform, systemOf } from '../faults/catalog.js';
 import { lockFolder } from '../jobs/folder-lock.js';
 import { runJobs } from '../jobs/run-jobs.js';
 import { CASE_JOB, type CaseSettings, type FilledSlot } from './case-job.js';
@@ -80,15 +82,18 @@ export async function buildTestbed(generation: Generation, settings: BuildSettin
     const categories = Object.entries(spec.categories).filter(([name]) =>
       labels.some(({ category }) => category === name),
     );
+    const onPlatform = hasPlatform(spec, generation.catalog);
     // A finished testbed may since have been reviewed, added to or frozen, so it is never written again.
     if (!finished)
       finishTestbed(out, {
         benchmark: {
           ...newBenchmark(spec, Object.fromEntries(categories), spec.protocol),
+          ...(onPlatform && { prompt: PLATFORM_PROMPTS }),
           ...(missing > 0 && { missing_cases: missing }),
         },
         cases,
         rejections,
+        ...(onPlatform && { metrics: ALL_METRICS }),
       });
     const partitions: Record<string, number> = {};
     for (const partition of labels.map((label) => label.partition).sort())

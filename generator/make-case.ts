@@ -7,6 +7,7 @@ import { GENERATED_SYSTEM, type Label, type RuntimeName } from '../contract/labe
 import { formatMetricsCsv } from '../contract/metrics.js';
 import { causeId, NO_FAULT } from '../contract/task.js';
 import { CONTROL_FILE, RECORD_FILE } from '../contract/testbed.js';
+import { hopsOf } from '../faults/signatures/chains.js';
 import { movedSignals } from '../faults/signatures/moved-signals.js';
 import { calendar } from './capture/calendar.js';
 import { metricTable } from './capture/evidence.js';
@@ -51,8 +52,14 @@ export async function makeCase(
     runtime,
     selection_probability: probability,
     weight,
+    ...(scenario.alert && chainOf(trial)),
   };
   return rejection(trial) ?? { label, packed: packCase(trial.evidence), hiddenFiles: hiddenFilesOf(trial, runtime) };
+}
+
+function chainOf({ scenario: { injection }, cause, site, scene }: Trial): Pick<Label, 'site' | 'hops' | 'change'> {
+  const hops = cause && site ? hopsOf(cause, injection?.victim, site, scene.topology) : null;
+  return { site, hops, ...(injection?.change && { change: injection.change }) };
 }
 
 function hiddenFilesOf(

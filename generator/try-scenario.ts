@@ -4,6 +4,7 @@ import { faultOf } from '../faults/catalog.js';
 import { candidatesOf } from '../faults/eligibility.js';
 import type { InjectionEntry } from '../faults/injection.js';
 import { loadMechanism } from '../faults/load-mechanisms.js';
+import type { Mechanism } from '../faults/mechanism.js';
 import { captureEvidence } from './capture/evidence.js';
 import { perform } from './scenarios/perform.js';
 import type { Scenario } from './scenarios/scenario.js';
@@ -12,10 +13,11 @@ import { controlRuntime, faultyRuntime } from './verification/excerpts.js';
 
 export interface Trial extends Observations, Verdict {
   journal: InjectionEntry[];
+  standing: ReadonlyMap<string, Mechanism>;
 }
 
 /** A trial before its control, with the checks that need none. */
-export type FaultyRun = Omit<Trial, 'control' | 'scene'>;
+export type FaultyRun = Omit<Trial, 'control' | 'scene' | 'site'>;
 
 export interface TrialSettings {
   caseId: string;
@@ -42,15 +44,28 @@ export async function runFaulty(
     runtime === 'virtual'
       ? faultyRuntime(scenario, keepBaseline || readsBaselineSpans(cause))
       : (await import('../docker/run-docker.js')).runDocker;
-  const { recording: run, journal } = await perform(scenario, mechanism, engine, signal);
+  const standing = await standingMechanisms(scenario, catalog);
+  const { recording: run, journal } = await perform(scenario, mechanism, engine, { signal, standing });
   const candidates = candidatesOf(scenario.system, catalog.faults);
   const observed = { scenario, candidates, cause, run, evidence: captureEvidence(caseId, scenario, candidates, run) };
-  return { ...observed, ...verifyAlone(observed), journal };
+  return { ...observed, ...verifyAlone(observed), journal, standing };
+}
+
+export async function standingMechanisms(
+  { standing = [] }: Scenario,
+  catalog: Catalog,
+): Promise<Map<string, Mechanism>> {
+  const mechanisms = new Map<string, Mechanism>();
+  for (const { fault } of standing)
+    mechanisms.set(fault, await loadMechanism(catalog, faultOf(catalog, fault).mechanism));
+  return mechanisms;
 }
 
 export async function addControl(faulty: FaultyRun, runtime: RuntimeName): Promise<Trial> {
-  const { scenario, cause } = faulty;
+  const { scenario, cause, standing } = faulty;
   const control =
-    cause && runtime === 'virtual' ? (await perform(scenario, null, controlRuntime(scenario))).recording : null;
+    cause && runtime === 'virtual'
+      ? (await perform(scenario, null, controlRuntime(scenario), { standing })).recording
+      : null;
   return { ...faulty, control, ...verify({ ...faulty, control }, faulty) };
 }

@@ -3,8 +3,8 @@ import type { Generation } from '../contract/generation.js';
 import type { Supervision } from '../contract/progress.js';
 import type { Spec } from '../contract/spec.js';
 import { NO_FAULT } from '../contract/task.js';
+import { simulatorVersionFor } from '../faults/catalog.js';
 import { buildTestbed } from '../generator/build-testbed.js';
-import { SIMULATOR_VERSION } from '../simulator/version.js';
 import type { WholeTestbed } from './copy-testbed.js';
 import { generationsOf } from './provenance.js';
 
@@ -49,7 +49,7 @@ export async function drawTrainingCases(
     ...latest,
     seed: `audit ${testbed.fingerprint}`,
     runtime: 'virtual',
-    simulator_version: SIMULATOR_VERSION,
+    simulator_version: simulatorVersionFor(spec, latest.catalog),
     spec: { ...spec, cases, cases_per_family: cases, split: { train: 1 } },
     excluded_families: [],
   };

@@ -4,9 +4,9 @@ import { DRAW_FILE, drawSchema, type Generation } from '../contract/generation.j
 import { readJson } from '../contract/json-files.js';
 import type { Label } from '../contract/label.js';
 import type { Supervision } from '../contract/progress.js';
+import { simulatorVersionFor } from '../faults/catalog.js';
 import { planCases } from '../generator/planning/plan.js';
 import { runJobs } from '../jobs/run-jobs.js';
-import { SIMULATOR_VERSION } from '../simulator/version.js';
 import { generationsOf } from './provenance.js';
 import type { Remade, Remaking } from './remake-job.js';
 
@@ -22,10 +22,10 @@ export async function remakeCases(
   onCase: (label: Label, remade: Remade | null) => void,
 ): Promise<void> {
   const generations = labels.length > 0 ? generationsOf(hiddenDir) : [];
-  const foreign = generations.find(({ simulator_version }) => simulator_version !== SIMULATOR_VERSION);
+  const foreign = generations.find((it) => it.simulator_version !== simulatorVersionFor(it.spec, it.catalog));
   if (foreign) {
     throw new IncompleteError(
-      `These cases were made by simulator ${foreign.simulator_version}, and this Faultbed has simulator ${SIMULATOR_VERSION}. ` +
+      `These cases were made by simulator ${foreign.simulator_version}, and this Faultbed has simulator ${simulatorVersionFor(foreign.spec, foreign.catalog)}. ` +
         'To make them again, use the version of Faultbed that the manifest names.',
     );
   }

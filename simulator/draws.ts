@@ -29,6 +29,10 @@ export enum Purpose {
   Sampling,
   Housekeeping,
   Chatter,
+  Connect,
+  Resolve,
+  Track,
+  Shed,
 }
 
 /** A new 32-bit key from a key and a number. */

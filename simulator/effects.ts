@@ -21,11 +21,17 @@ export interface Request {
   field: string;
   /** If above 0, this is no ordinary request but a bulk export, which streams for about this long. */
   streamMs: number;
+  /** On a platform: the zone that it comes from. */
+  zone: string;
+  /** How many times the usual rows its statements touch. */
+  cost: number;
+  /** If above 0, it stores in a cache the entry that its operation reads, for this long. */
+  keepS: number;
 }
 
 /** One call as the caller means it, before any attempt. */
 export interface Outgoing
-  extends Pick<Request, 'operation' | 'trace' | 'key' | 'input' | 'deadlineUs' | 'flaw' | 'field'> {
+  extends Pick<Request, 'operation' | 'trace' | 'key' | 'input' | 'deadlineUs' | 'flaw' | 'field' | 'cost' | 'keepS'> {
   /** The span that the call is made from. */
   parent: number;
 }

@@ -18,15 +18,31 @@ export const FAILURES = {
   invalid: failure('INVALID_ARGUMENT', false),
   unauthenticated: failure('UNAUTHENTICATED', false),
   missing: failure('NOT_FOUND', false),
+  unimplemented: failure('UNIMPLEMENTED', false),
+  readonly: failure('FAILED_PRECONDITION', false),
+  connections: failure('RESOURCE_EXHAUSTED', true),
+  deadlock: failure('ABORTED', false),
 };
 export type Failure = keyof typeof FAILURES;
 
+/** On a platform: a success that still counts against the user's objective. */
+export type Blemish = 'stale' | 'degraded';
+
 /** "miss" is a cache's answer. "wrong" is a success whose value a later validation would reject. */
-export type Reply = 'ok' | 'miss' | 'wrong' | Failure;
+export type Reply = 'ok' | 'miss' | 'wrong' | Blemish | Failure;
 
 export function failed(reply: Reply): reply is Failure {
-  return reply !== 'ok' && reply !== 'miss' && reply !== 'wrong';
+  return reply !== 'ok' && reply !== 'miss' && reply !== 'wrong' && !blemished(reply);
 }
+
+export function blemished(reply: Reply): reply is Blemish {
+  return reply === 'stale' || reply === 'degraded';
+}
+
+/** The codes that a user's span has for a blemish. No other span has them. */
+export const BLEMISH_CODES: Record<Blemish, string> = { stale: 'STALE', degraded: 'DEGRADED' };
+
+export const isBlemishCode = (code: string | null) => code === BLEMISH_CODES.stale || code === BLEMISH_CODES.degraded;
 
 export function codeOf(reply: Reply): string | null {
   return failed(reply) ? FAILURES[reply].code : null;

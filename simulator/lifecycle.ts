@@ -19,6 +19,13 @@ export interface Driver {
   kill(): void;
 }
 
+/** What a platform adds to the lives of an instance. */
+export interface Supervisor {
+  began(nowUs: number): void;
+  /** Gives the time to wait before the next start. */
+  died(nowUs: number, oom: boolean): number;
+}
+
 /** The lives of one instance: when it starts, stops and restarts, and under what limits. Both runtimes use this. */
 export class Lifecycle {
   readonly spec: Component;
@@ -31,6 +38,7 @@ export class Lifecycle {
     { system, scrapeEveryUs }: Stage,
     component: string,
     instance: string,
+    private readonly supervisor?: Supervisor,
   ) {
     this.spec = componentOf(system, component);
     this.scraper = new Scraper(component, instance, this.spec.kind, scrapeEveryUs);
@@ -43,6 +51,18 @@ export class Lifecycle {
   /** Begins the first life, whose process the runtime has ready when the run starts. */
   start(): void {
     this.begin(false);
+  }
+
+  /** Gives a new pod its first life: at once if its process is ready, and otherwise after its startup time. */
+  launch(settings: Settings, ready: boolean): void {
+    this.settings = settings;
+    if (ready) this.start();
+    else this.configure(settings);
+  }
+
+  /** Ends it for good. */
+  stop(): void {
+    this.configure({ ...this.settings, running: false });
   }
 
   /** Settings outlast a restart. */
@@ -59,10 +79,10 @@ export class Lifecycle {
   }
 
   /** The runtime calls this when the process has exited, or been killed for its memory. */
-  crashed(): void {
+  crashed(oom = false): void {
     if (!this.up) return;
     this.end();
-    this.bootIfWanted(true);
+    this.bootIfWanted(true, this.supervisor?.died(this.driver.nowUs(), oom));
   }
 
   private end(): void {
@@ -70,10 +90,10 @@ export class Lifecycle {
     this.driver.kill();
   }
 
-  private bootIfWanted(afterCrash: boolean): void {
+  private bootIfWanted(afterCrash: boolean, backoffUs = 0): void {
     if (this.state !== 'down' || !this.settings.running) return;
     this.state = 'booting';
-    const readyAtUs = this.driver.nowUs() + Math.round(1e6 * this.spec.startup_s);
+    const readyAtUs = this.driver.nowUs() + backoffUs + Math.round(1e6 * this.spec.startup_s);
     this.driver.boot(readyAtUs, () => (this.settings.running ? this.begin(afterCrash) : this.end()));
   }
 
@@ -82,5 +102,6 @@ export class Lifecycle {
     this.driver.begin(this.settings);
     this.driver.restrain(restraintsOf(this.settings, this.spec));
     this.scraper.started(this.driver.nowUs(), afterCrash);
+    this.supervisor?.began(this.driver.nowUs());
   }
 }

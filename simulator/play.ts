@@ -1,11 +1,13 @@
+import type { Action } from './platform/actions.js';
 import type { Recording, Sample } from './recording.js';
 import type { Settings } from './settings.js';
 import type { Stage } from './stage.js';
 
-export type Cue =
-  | { kind: 'sleep'; untilUs: number }
-  /** Replaces all of an instance's settings. They outlast a restart. */
-  | { kind: 'configure'; instance: string; settings: Settings };
+export type Order =
+  /** With no platform: replaces all of an instance's settings. They outlast a restart. */
+  { kind: 'configure'; instance: string; settings: Settings } | { kind: 'act'; action: Action };
+
+export type Cue = { kind: 'sleep'; untilUs: number } | Order;
 
 /** What a script is resumed with after each cue. */
 export interface Moment {

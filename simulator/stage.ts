@@ -22,6 +22,9 @@ export interface Stage {
   scrapeEveryUs: number;
 }
 
+/** On a platform, nobody tells a server that its caller has left. It works on for up to this long. */
+export const LINGERING_US = 10_000_000;
+
 /** When the last request that a user can send has ended. */
 export function endOfRunUs({ system, durationUs }: Stage): number {
   return durationUs + 1000 * Math.max(...Object.values(system.journeys).map(({ timeout_ms }) => timeout_ms));

@@ -14,6 +14,7 @@ params:
   seconds_to_empty: [20, 6]
 onsets: [sudden]
 
+carrier: process
 preconditions:
   - { metric: outbound_per_s, above: 0.2 }
 

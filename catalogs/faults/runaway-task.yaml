@@ -12,6 +12,7 @@ params:
   times_slack: [1.2, 4]
 onsets: [sudden, gradual, intermittent]
 
+carrier: process
 preconditions:
   - { metric: requests_per_s, above: 0.2 }
   - { metric: cpu_throttled_ratio, below: 0.05 }

@@ -10,6 +10,7 @@ targets:
 mechanism: block-handlers
 onsets: [sudden, intermittent]
 
+carrier: process
 preconditions:
   - { metric: requests_per_s, above: 0.2 }
 

@@ -13,10 +13,10 @@ export function faultListText(faults: FaultEntry[]): string {
   return table([['Category', 'Fault', 'Mechanism', 'Targets'], ...rows]);
 }
 
-function trialLine({ system, component, difficulty, onset, params, checks }: ProbeResult): string {
+function trialLine({ system, component, difficulty, onset, params, checks, victim, site }: ProbeResult): string {
   const dose = Object.entries(params).map(([name, value]) => `, ${name} ${shown(value)}`);
   const failures = checks.filter(({ passed }) => !passed).map(({ check, detail }) => `\n      ${check}: ${detail}`);
-  return `  ${failures.length > 0 ? 'FAIL' : 'pass'} ${system}/${component} (${difficulty}, ${onset}${dose.join('')})${failures.join('')}`;
+  return `  ${failures.length > 0 ? 'FAIL' : 'pass'} ${system}/${component} (${difficulty}, ${onset}${dose.join('')})${victim ? `, on ${victim}` : ''}${site ? `, felt at ${site}` : ''}${failures.join('')}`;
 }
 
 /** The signals of one trial: all of the target's, then the start of the rest. */

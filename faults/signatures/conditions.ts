@@ -1,3 +1,5 @@
+import { RESOLVER } from '../../contract/platform.js';
+import { related } from '../../contract/relations.js';
 import {
   ANY_OPERATION,
   type CallsCondition,
@@ -6,6 +8,7 @@ import {
   isRange,
   type LogCondition,
   type MetricCondition,
+  type Place,
   TEST_NAMES,
   type Tests,
   type WantedValue,
@@ -68,14 +71,16 @@ function best(readings: Reading[]): Reading {
   );
 }
 
-function placesOf(at: 'target' | 'peer' | 'anywhere', scene: Scene, subject: Subject): string[] {
+function placesOf(at: Place, scene: Scene, subject: Subject): string[] {
+  if (at === 'resolver') return [RESOLVER];
+  if (at === 'node') return related(scene.topology, subject.target, 'node');
   return at === 'anywhere' ? scene.topology.components.map(({ name }) => name) : [subject[at] ?? ''];
 }
 
 function readMetric(condition: MetricCondition, scene: Scene, subject: Subject): Reading {
   const atComponent = (component: string): Reading => {
     const readings = [...(scene.after.samples.get(component) ?? [])].map(([instance, samples]) => {
-      const before = scene.reference.samples.get(component)?.get(instance) ?? [];
+      const before = scene.reference.samplesLike(component, instance);
       return judge(condition, measureMetric(samples, condition), measureMetric(before, condition));
     });
     const found = best(readings);

@@ -1,21 +1,13 @@
+import { related } from '../../contract/relations.js';
 import type { Route } from '../../contract/signature.js';
 import { causeId } from '../../contract/task.js';
 import type { Candidate } from '../eligibility.js';
+import { earliestLinks } from './chains.js';
 import { describeReading, read, type Scene, type Subject } from './conditions.js';
 
 function subjectsOf({ peer, peer_kinds }: Route, { topology }: Scene, target: string): Subject[] {
   if (!peer) return [{ target, peer: null }];
-  const callers = topology.calls.filter(({ to }) => to === target).map(({ from }) => from);
-  const origins = peer === 'callee' ? [target] : callers;
-  const related =
-    peer === 'caller'
-      ? callers
-      : topology.calls.filter(({ from, to }) => origins.includes(from) && to !== target).map(({ to }) => to);
-  return topology.components
-    .filter(
-      ({ name, kind }) => related.includes(name) && (!peer_kinds || peer_kinds.some((allowed) => allowed === kind)),
-    )
-    .map(({ name }) => ({ target, peer: name }));
+  return related(topology, target, peer, peer_kinds).map((name) => ({ target, peer: name }));
 }
 
 function routeHolds({ all, none }: Route, scene: Scene, subject: Subject): boolean {
@@ -29,13 +21,14 @@ export function signatureHolds({ component, fault }: Candidate, scene: Scene): b
   );
 }
 
-/** Every cause whose signature holds. This is all that a verifier does, and it is not told the answer. */
-export function matchingCauses(candidates: readonly Candidate[], scene: Scene): string[] {
-  const matches: string[] = [];
-  for (const candidate of candidates) {
-    if (signatureHolds(candidate, scene)) matches.push(causeId(candidate.component, candidate.fault.id));
-  }
-  return matches;
+/**
+ * Every cause whose signature holds or, on a platform, those of them that are the earliest link behind the site. This
+ * is all that a verifier does, and it is not told the answer.
+ */
+export function matchingCauses(candidates: readonly Candidate[], scene: Scene, site: string | null = null): string[] {
+  const holding = candidates.filter((candidate) => signatureHolds(candidate, scene));
+  const matches = scene.topology.nodes ? earliestLinks(holding, scene.topology, site) : holding;
+  return matches.map(({ component, fault }) => causeId(component, fault.id));
 }
 
 /** Gives the numbers: of the route that holds or, if none does, of what stands in each route's way. */

@@ -1,5 +1,5 @@
 import { meanOrNull, observedQuantile } from '../../contract/averages.js';
-import { METRIC_NAMES } from '../../contract/metrics.js';
+import { ALL_METRIC_NAMES } from '../../contract/platform-metrics.js';
 import type { CallMeasure, MetricCondition } from '../../contract/signature.js';
 import type { Sample } from '../../simulator/recording.js';
 import type { SpanTable } from '../../simulator/span-table.js';
@@ -10,7 +10,7 @@ import { RowIndex } from './row-index.js';
 const LEAST_CALLS = 6;
 
 export function valuesOf(samples: readonly Sample[], metric: string): number[] {
-  const column = (METRIC_NAMES as string[]).indexOf(metric);
+  const column = (ALL_METRIC_NAMES as string[]).indexOf(metric);
   const values: number[] = [];
   for (const sample of samples) {
     const value = sample.values[column];

@@ -66,6 +66,12 @@ export class Period {
     this.groupSpans(fromUs, toUs);
   }
 
+  /** An instance's samples or, for a pod that the period lacks, all those of its component. */
+  samplesLike(component: string, instance: string): Sample[] {
+    const own = this.samples.get(component);
+    return own?.get(instance) ?? [...(own?.values() ?? [])].flat();
+  }
+
   /** Many signatures ask for the same measure, so each is worked out once. */
   remembered(name: string, measure: () => number | null): number | null {
     if (!this.measured.has(name)) this.measured.set(name, measure());

@@ -9,6 +9,7 @@ import { drawScenario } from '../scenarios/draw-scenario.js';
 import { perform } from '../scenarios/perform.js';
 import { drawFrame } from '../scenarios/timeline.js';
 import type { HealthyRun } from '../systems/healthy-run.js';
+import { standingMechanisms } from '../try-scenario.js';
 import { usersOnlyRuntime } from '../verification/excerpts.js';
 import { attainments } from '../verification/objectives.js';
 
@@ -25,6 +26,7 @@ export async function canBeFelt(run: HealthyRun, { fault, component }: Candidate
   const direct = touchedFlows(system, fault, component).some(
     ({ queue, requiredVisits }) => !queue && requiredVisits > 0,
   );
+  if (fault.targets.victim) return true;
   if (direct && !['queue', 'cache'].includes(componentOf(system, component).kind)) return true;
   const params = Object.fromEntries(Object.entries(fault.params).map(([name, [, harshest]]) => [name, harshest]));
   const mechanism = await loadMechanism(catalog, fault.mechanism);
@@ -42,9 +44,11 @@ export async function canBeFelt(run: HealthyRun, { fault, component }: Candidate
       workload: 'steady',
       subject,
     });
-    const injection = drawn.injection && { ...drawn.injection, params, onsetUs: ONSET_US };
-    const { recording } = await perform({ ...drawn, injection }, mechanism, usersOnlyRuntime(frame.reportedUs));
-    const felt = attainments(userRequests(recording), drawn.objectives, ONSET_US, frame.reportedUs);
+    const { reportedUs } = drawn.timeline;
+    const standing = await standingMechanisms(drawn, catalog);
+    const injection = drawn.injection && { ...drawn.injection, params, onsetUs: ONSET_US, change: undefined };
+    const { recording } = await perform({ ...drawn, injection }, mechanism, usersOnlyRuntime(reportedUs), { standing });
+    const felt = attainments(userRequests(recording), drawn.objectives, ONSET_US, reportedUs);
     if (felt.some(({ breached }) => breached)) return true;
   }
   return false;

@@ -16,7 +16,8 @@ export function brokenLaws({ scenario, cause, run, control, evidence, journal }:
   if (!isDeepStrictEqual(upToOnset(run), upToOnset(control)))
     broken.push('The run differs from its control before the onset.');
   const undone = journal.filter(({ action }) => action === 'undo').length;
-  if (2 * undone !== journal.length)
+  // On a platform the remedy ends a fault, and the recovery check holds it to that.
+  if (!scenario.alert && 2 * undone !== journal.length)
     broken.push(`The mechanism made ${journal.length - undone} settings and undid ${undone}.`);
   const texts = new Set([
     ...evidence.logs.map(({ message }) => message),

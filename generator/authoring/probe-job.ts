@@ -22,6 +22,8 @@ export const PROBE_JOB = 'generator/authoring/probe-job.js';
 
 /** Shorter than a real case, to be quick, and with more traces, so that about as many are seen. */
 const WINDOW = windowSchema.parse({ evidence_s: 150, trace_share: 0.3, recovery_s: 50 });
+/** On a platform a change takes time to roll out. */
+const PLATFORM_WINDOW = windowSchema.parse({ evidence_s: 300, scrape_s: 15, trace_share: 0.15 });
 
 export interface Probe {
   fault: string;
@@ -42,6 +44,9 @@ export interface ProbeResult extends Omit<Probe, 'seed'> {
   checks: CheckResult[];
   /** Other causes whose signatures held too. */
   rivals: string[];
+  /** On a platform: the component that the harm was aimed at, and where users' requests went wrong. */
+  victim?: string | undefined;
+  site?: string | undefined;
   broken_laws: string[];
   /** Settings that the mechanism made where they can do nothing. */
   warnings: string[];
@@ -62,12 +67,13 @@ export default async function probe({ seed, ...place }: Probe, catalog: Catalog)
   const key = [seed, place.fault, place.system, place.component, place.round].join('/');
   const run = healthyRun(systemOf(catalog, place.system));
   const difficulty = difficultySchema.options[place.round % difficultySchema.options.length] ?? 'easy';
+  const window = run.system.platform ? PLATFORM_WINDOW : WINDOW;
   const scenario = drawScenario({
     key,
     run,
     candidates: candidatesOf(run.system, catalog.faults),
-    window: WINDOW,
-    frame: drawFrame(WINDOW, new Dice(key, 'frame')),
+    window,
+    frame: drawFrame(window, new Dice(key, 'frame')),
     difficulty,
     workload: new Dice(key, 'workload').pick(workloadShape.options),
     subject: { component: place.component, fault: faultOf(catalog, place.fault) },
@@ -77,7 +83,7 @@ export default async function probe({ seed, ...place }: Probe, catalog: Catalog)
   const moved = movedSignals(after, reference);
   const metrics = moved.metrics.map((series) => {
     const meanIn = (period: Period) =>
-      meanOrNull(valuesOf(period.samples.get(series.component)?.get(series.instance) ?? [], series.metric));
+      meanOrNull(valuesOf(period.samplesLike(series.component, series.instance), series.metric));
     return { ...series, control: meanIn(reference), faulty: meanIn(after) };
   });
   return {
@@ -88,6 +94,8 @@ export default async function probe({ seed, ...place }: Probe, catalog: Catalog)
     passed: trial.checks.every(({ passed }) => passed),
     checks: trial.checks,
     rivals: trial.rivals,
+    victim: scenario.injection?.victim,
+    site: trial.site ?? undefined,
     broken_laws: brokenLaws(trial),
     warnings: warningsOf(run.system, trial.journal),
     moved: { ...moved, metrics },

@@ -1,13 +1,15 @@
 import type { Evidence } from '../../contract/evidence.js';
 import { METRIC_NAMES, type MetricTable } from '../../contract/metrics.js';
 import { newTask } from '../../contract/new-task.js';
+import { ALL_METRIC_NAMES } from '../../contract/platform-metrics.js';
 import type { LogLine, Span } from '../../contract/telemetry.js';
+import { topologyOf } from '../../contract/topology.js';
 import { allowedCauses, type Candidate } from '../../faults/eligibility.js';
+import { isBlemishCode } from '../../simulator/failures.js';
 import { NO_PARENT, NO_TRACE, type Recording, type Sample } from '../../simulator/recording.js';
 import type { Scenario, Timeline } from '../scenarios/scenario.js';
 import { calendar } from './calendar.js';
 import { telemetryOf } from './telemetry.js';
-import { topologyOf } from './topology.js';
 import { TraceIds } from './trace-ids.js';
 
 const byTime = (a: { timeUs: number }, b: { timeUs: number }) => a.timeUs - b.timeUs;
@@ -22,7 +24,7 @@ export function metricTable(
   for (const { timeUs, component, instance, values } of samples.toSorted(byTime)) {
     if (timeUs > windowStartUs && timeUs <= windowEndUs) rows.push({ time: iso(timeUs), component, instance, values });
   }
-  return { columns: METRIC_NAMES, rows };
+  return { columns: ALL_METRIC_NAMES.slice(0, rows[0]?.values.length ?? METRIC_NAMES.length), rows };
 }
 
 function hiddenBy({ blindSpots }: Scenario, kind: 'no-logs' | 'no-spans'): string[] {
@@ -56,6 +58,7 @@ function captureSpans(scenario: Scenario, { spans: table }: Recording, ids: Trac
     const { trace, id, parent, component, instance, name, kind, peer, startUs, durationUs, code, attempt } =
       table.span(row);
     if (startUs < windowStartUs || startUs + durationUs >= windowEndUs || untraced.includes(component)) continue;
+    const outcome = isBlemishCode(code) ? code?.toLowerCase() : undefined;
     spans.push({
       trace_id: ids.traceId(trace),
       span_id: ids.spanId(trace, id),
@@ -67,13 +70,17 @@ function captureSpans(scenario: Scenario, { spans: table }: Recording, ids: Trac
       peer: peer ?? undefined,
       start: iso(startUs),
       duration_ms: durationUs / 1000,
-      status: code ? 'error' : 'ok',
-      code: code ?? undefined,
+      status: code && !outcome ? 'error' : 'ok',
+      code: outcome ? undefined : (code ?? undefined),
       attempt: attempt > 1 ? attempt : undefined,
+      attributes: outcome ? { outcome } : undefined,
     });
   }
   return spans;
 }
+
+const alertText = (journey: string) =>
+  `${journey}: in the last minute, more requests were failed, slow, stale or degraded than its objective allows.`;
 
 /** What an operator would have of a run: the window only, traces sampled, and less what the blind spots hide. */
 export function captureEvidence(
@@ -82,7 +89,7 @@ export function captureEvidence(
   candidates: readonly Candidate[],
   recording: Recording,
 ): Evidence {
-  const { timeline, blindSpots, objectives } = scenario;
+  const { timeline, blindSpots, objectives, alert } = scenario;
   const { windowStartUs, windowEndUs } = timeline;
   const iso = calendar(timeline.epochMs);
   const scraped = ({ component, timeUs }: Sample) =>
@@ -97,6 +104,9 @@ export function captureEvidence(
       case_id: caseId,
       window: { start: iso(windowStartUs), end: iso(windowEndUs) },
       reported_at: iso(timeline.reportedUs),
+      ...(alert && {
+        alert: { text: alertText(alert.journey), journey: alert.journey, time: iso(timeline.reportedUs) },
+      }),
       objectives,
       allowed_causes: allowedCauses(candidates),
       faults: faults.map(({ id, category, description, blame }) => ({ id, category, description, blame })),
@@ -105,6 +115,6 @@ export function captureEvidence(
     metrics: metricTable(recording.samples.filter(scraped), timeline),
     logs: captureLogs(scenario, recording, ids),
     spans: captureSpans(scenario, recording, ids),
-    changes: scenario.changes.map(({ timeUs, ...change }) => ({ time: iso(timeUs), ...change })),
+    changes: scenario.changes.map(({ timeUs, sideEffect: _hidden, ...change }) => ({ time: iso(timeUs), ...change })),
   };
 }

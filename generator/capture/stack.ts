@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import { packagePath } from '../../contract/package.js';
 import { type EventParams, type StackFile, stackSchema, type Wording } from '../../contract/stack.js';
 import type { LogLine } from '../../contract/telemetry.js';
 import { YamlFile } from '../../contract/yaml-file.js';
+import { filesIn } from '../../faults/catalog.js';
 import { paramsOf } from '../../simulator/events.js';
 import type { EventRecord } from '../../simulator/recording.js';
 
@@ -108,9 +110,20 @@ function readerOf(event: string, level: Words['level'], form: Form): Reader {
   return { ...form, event, level, pattern: new RegExp(`^${source}$`, 's'), numeric };
 }
 
-let classic: Stack | undefined;
+/** Later files add events, and words for further values of a parameter. */
+function joined(files: StackFile[]): StackFile {
+  const phrases: StackFile['phrases'] = {};
+  for (const [name, words] of files.flatMap((file) => Object.entries(file.phrases)))
+    phrases[name] = Array.isArray(words) ? words : { ...(phrases[name] as Record<string, string>), ...words };
+  return { id: files[0]?.id ?? '', events: Object.assign({}, ...files.map(({ events }) => events)), phrases };
+}
 
-export function classicStack(): Stack {
-  classic ??= new Stack(new YamlFile(packagePath('catalogs', 'stacks', 'classic.yaml')).parse(stackSchema));
-  return classic;
+let bundled: Stack | undefined;
+
+/** The first release's wording, and that of the events which only a platform has. */
+export function bundledStack(): Stack {
+  const dir = packagePath('catalogs', 'stacks');
+  const paths = () => [join(dir, 'classic.yaml'), ...filesIn(join(dir, 'platform'))];
+  bundled ??= new Stack(joined(paths().map((path) => new YamlFile(path).parse(stackSchema))));
+  return bundled;
 }

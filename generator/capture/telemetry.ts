@@ -1,14 +1,14 @@
 import type { LogLine } from '../../contract/telemetry.js';
 import type { Telemetry } from '../../faults/signatures/period.js';
 import type { EventRecord, Recording } from '../../simulator/recording.js';
-import { classicStack } from './stack.js';
+import { bundledStack } from './stack.js';
 
 export interface Line extends EventRecord, Pick<LogLine, 'level' | 'message'> {}
 
 const rendered = new WeakMap<EventRecord[], Line[]>();
 
 function render(events: EventRecord[]): Line[] {
-  const stack = classicStack();
+  const stack = bundledStack();
   const lines: Line[] = [];
   for (const record of events) {
     const words = stack.render(record);

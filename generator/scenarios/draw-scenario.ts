@@ -2,7 +2,6 @@ import type { Fault } from '../../contract/fault.js';
 import type { DecoyKind } from '../../contract/generation.js';
 import type { Difficulty } from '../../contract/label.js';
 import type { Window, WorkloadShape } from '../../contract/spec.js';
-import { componentOf } from '../../contract/system.js';
 import type { Candidate } from '../../faults/eligibility.js';
 import type { Injection } from '../../faults/injection.js';
 import { Dice, deriveKey } from '../dice.js';
@@ -11,8 +10,9 @@ import { sitesOf } from '../systems/sites.js';
 import { drawBlindSpot } from './blind-spots.js';
 import { drawChanges } from './changes.js';
 import { drawDecoy, LOUD_DECOYS, QUIET_DECOYS } from './decoys.js';
+import { onPlatform } from './on-platform.js';
 import type { Scenario, Timeline } from './scenario.js';
-import { drawOnsetUs } from './timeline.js';
+import { alertedFrame, drawOnsetUs } from './timeline.js';
 
 type Range = [number, number];
 
@@ -76,14 +76,17 @@ export function drawScenario(order: Order): Scenario {
   const { system } = run;
   const structure = STRUCTURE[difficulty];
   const dice = new Dice(key, 'setting');
-  const timeline = { ...order.frame, onsetUs: drawOnsetUs(order.frame, dice) };
-  const kindOf = (name: string) => componentOf(system, name).kind;
-  const targets = order.candidates.map(({ component }) => component).filter((name) => kindOf(name) !== 'provider');
+  const frame = system.platform ? alertedFrame(order.frame) : order.frame;
+  const timeline = { ...frame, onsetUs: drawOnsetUs(frame, dice) };
+  const kindOf = (name: string) => system.components[name]?.kind ?? 'place';
+  const targets = order.candidates
+    .map(({ component }) => component)
+    .filter((name) => !['provider', 'job', 'client', 'place'].includes(kindOf(name)));
   const services = [...new Set(targets)].filter((name) => kindOf(name) === 'service' || kindOf(name) === 'gateway');
   const workload = { shape: order.workload, surges: [], crawls: [] };
   const cause = typeof subject === 'string' ? null : subject;
   const harmful = cause?.fault.change ? { component: cause.component, kind: cause.fault.change } : null;
-  return {
+  const scenario: Scenario = {
     system,
     objectives: [...run.journeys.values()].map(({ objective }) => objective),
     workload,
@@ -101,6 +104,10 @@ export function drawScenario(order: Order): Scenario {
     injection: cause && drawInjection(run, cause, structure, timeline, new Dice(key, 'fault')),
     difficulty,
   };
+  if (!system.platform) return scenario;
+  const nearOnset = dice.integer(...structure.changesNearOnset);
+  const inject = (other: Candidate, own: Timeline) => drawInjection(run, other, structure, own, dice);
+  return onPlatform(scenario, { run, candidates: order.candidates, cause, nearOnset, inject }, dice);
 }
 
 function decoyKinds(structure: Structure, subject: Order['subject'], dice: Dice): DecoyKind[] {

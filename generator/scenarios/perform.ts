@@ -1,14 +1,20 @@
 import { instancesOf } from '../../contract/system.js';
-import { type InjectionEntry, inject } from '../../faults/injection.js';
+import { type InjectionEntry, inject, prepare } from '../../faults/injection.js';
 import type { Mechanism } from '../../faults/mechanism.js';
 import { Switchboard } from '../../faults/switchboard.js';
 import type { Runtime, Script } from '../../simulator/play.js';
 import type { Recording } from '../../simulator/recording.js';
-import { type Decoy, type Scenario, stageOf } from './scenario.js';
+import { type ChangeEvent, type Decoy, type Scenario, stageOf } from './scenario.js';
 
 export interface Performance {
   recording: Recording;
   journal: InjectionEntry[];
+}
+
+export interface Direction {
+  signal?: AbortSignal | undefined;
+  /** By fault: the mechanisms of the scenario's standing conditions. */
+  standing?: ReadonlyMap<string, Mechanism>;
 }
 
 /** Runs a scenario. Without a mechanism it runs the control: all the same, but for the fault. */
@@ -16,10 +22,10 @@ export async function perform(
   scenario: Scenario,
   mechanism: Mechanism | null,
   runtime: Runtime,
-  signal?: AbortSignal,
+  { signal, standing }: Direction = {},
 ): Promise<Performance> {
   const { system, injection } = scenario;
-  const board = new Switchboard();
+  const board = new Switchboard(system);
   const journal: InjectionEntry[] = [];
   let decoysBegun = 0;
   function* stageDecoy({ component, fromUs, toUs, settings }: Decoy): Script {
@@ -31,7 +37,17 @@ export async function perform(
     yield { kind: 'sleep', untilUs: toUs };
     yield* undo();
   }
-  const scripts = scenario.decoys.map(stageDecoy);
+  function* makeChange({ timeUs, id, component, kind, sideEffect }: ChangeEvent): Script {
+    if (!id || !sideEffect) return;
+    yield { kind: 'sleep', untilUs: timeUs };
+    yield { kind: 'act', action: { do: 'change', id, component, kind } };
+    yield* board.set([component], sideEffect, { source: id, step: 0 }, { change: id, processesOf: null });
+  }
+  const scripts = [
+    ...(scenario.standing ?? []).map((each) => prepare(system, each, standing?.get(each.fault), board)),
+    ...scenario.changes.map(makeChange),
+    ...scenario.decoys.map(stageDecoy),
+  ];
   if (injection && mechanism) scripts.push(inject(system, injection, mechanism, board, journal));
   return { recording: await runtime(stageOf(scenario), scripts, signal), journal };
 }

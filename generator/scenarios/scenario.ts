@@ -12,6 +12,8 @@ export interface Timeline {
   /** The calendar time of the run's start. */
   epochMs: number;
   windowStartUs: number;
+  /** On a platform, where an alert fires within minutes: no trouble begins before this. */
+  earliestOnsetUs?: number;
   /** With no fault, where one would have begun. */
   onsetUs: number;
   reportedUs: number;
@@ -36,7 +38,11 @@ export type BlindSpot =
   | { kind: 'no-logs' | 'no-spans'; component: string }
   | { kind: 'scrape-gap'; component: string; fromUs: number; toUs: number };
 
-export type ChangeEvent = Omit<Change, 'time'> & { timeUs: number };
+export type ChangeEvent = Omit<Change, 'time'> & {
+  timeUs: number;
+  /** On a platform: what it alters, harmlessly. */
+  sideEffect?: SettingsPatch;
+};
 
 /** All that decides one run and its evidence. It is plain data. */
 export interface Scenario {
@@ -52,7 +58,15 @@ export interface Scenario {
   blindSpots: BlindSpot[];
   injection: Injection | null;
   difficulty: Difficulty;
+  /** On a platform: the journey that the case is about. */
+  alert?: { journey: string };
+  /** On a platform: the faults whose standing conditions hold, in the control too. */
+  standing?: Injection[];
 }
+
+/** The objectives that a scenario is judged by. */
+export const judgedIn = ({ objectives, alert }: Scenario) =>
+  objectives.filter(({ journey }) => journey === (alert?.journey ?? journey));
 
 const stages = new WeakMap<Scenario, Stage>();
 

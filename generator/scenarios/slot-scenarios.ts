@@ -1,7 +1,8 @@
+import { equip } from '../../contract/equip.js';
 import { type Catalog, type Family, familyName, type Slot } from '../../contract/generation.js';
 import type { RuntimeName } from '../../contract/label.js';
 import type { Spec } from '../../contract/spec.js';
-import { faultOf, systemOf } from '../../faults/catalog.js';
+import { faultOf, hasPlatform, systemOf } from '../../faults/catalog.js';
 import { candidatesOf } from '../../faults/eligibility.js';
 import { Dice, deriveKey } from '../dice.js';
 import { withContainerRoom } from '../systems/container-room.js';
@@ -54,7 +55,8 @@ export function* scenariosFor(
     const dice = new Dice(key, 'family');
     const generated = slot.families.length === 0 || (attempt >= ATTEMPTS_ON_NAMED && spec.systems.generated_share > 0);
     if (generated && (!invented || invented.families.length === 0 || ++invented.uses === ATTEMPTS_A_SYSTEM)) {
-      const run = healthyRun(inventSystem(key, size));
+      const bare = inventSystem(key, size);
+      const run = healthyRun(hasPlatform(spec, catalog) ? equip(bare) : bare);
       invented = { run, families: familiesIn(run, slot, spec, catalog), uses: 0 };
     }
     const families = invented?.families ?? slot.families;

@@ -3,6 +3,8 @@ import type { Dice } from '../dice.js';
 import type { Timeline } from './scenario.js';
 
 const WARM_UP_S = 10;
+const LEAST_REMEDY_S = 180;
+const MOST_LEAD_S = 300;
 const YEAR_START_MS = Date.UTC(2025, 0, 1);
 const YEAR_S = 365 * 86_400;
 
@@ -21,9 +23,28 @@ export function drawFrame({ evidence_s, scrape_s, recovery_s }: Window, dice: Di
   };
 }
 
+/** On a platform the evidence ends with the alert, and a remedy takes time: a rollback replaces every pod. */
+export function alertedFrame(frame: Omit<Timeline, 'onsetUs'>): Omit<Timeline, 'onsetUs'> {
+  const { windowEndUs } = frame;
+  const recoveryUs = Math.max(us(LEAST_REMEDY_S), frame.endUs - windowEndUs);
+  return {
+    ...frame,
+    earliestOnsetUs: windowEndUs - us(MOST_LEAD_S),
+    reportedUs: windowEndUs,
+    settledUs: windowEndUs + Math.round((2 * recoveryUs) / 3),
+    endUs: windowEndUs + recoveryUs,
+  };
+}
+
 /** A time at which trouble could begin: after the window's first quarter, and long enough before the report to be felt. */
-export function drawOnsetUs({ windowStartUs, windowEndUs, reportedUs }: Omit<Timeline, 'onsetUs'>, dice: Dice): number {
+export function drawOnsetUs(
+  { windowStartUs, windowEndUs, reportedUs, earliestOnsetUs = 0 }: Omit<Timeline, 'onsetUs'>,
+  dice: Dice,
+): number {
   const windowUs = windowEndUs - windowStartUs;
   const leadUs = Math.min(0.45 * windowUs, us(100));
-  return 1000 * Math.round(dice.between(windowStartUs + 0.27 * windowUs, reportedUs - leadUs) / 1000);
+  return (
+    1000 *
+    Math.round(dice.between(Math.max(earliestOnsetUs, windowStartUs + 0.27 * windowUs), reportedUs - leadUs) / 1000)
+  );
 }

@@ -2,12 +2,12 @@ import { observedQuantile } from '../../contract/averages.js';
 import { InputError } from '../../contract/errors.js';
 import type { System } from '../../contract/system.js';
 import type { Objective } from '../../contract/task.js';
+import { topologyOf } from '../../contract/topology.js';
 import type { Scene } from '../../faults/signatures/conditions.js';
 import { Period } from '../../faults/signatures/period.js';
 import { userRequests } from '../../simulator/recording.js';
 import { runVirtual } from '../../simulator/virtual/run-virtual.js';
 import { telemetryOf } from '../capture/telemetry.js';
-import { topologyOf } from '../capture/topology.js';
 import { tooManyCalls } from '../planning/run-size.js';
 import { type Attainment, attainments } from '../verification/objectives.js';
 
@@ -49,7 +49,10 @@ export function healthyRun(system: System): HealthyRun {
     const timesMs = requests.filter(({ instance }) => instance === journey).map(({ durationUs }) => durationUs / 1000);
     const p95Ms = observedQuantile(timesMs, 0.95) ?? 0;
     // The fixed part leaves room for real networks and schedulers, so that containers can meet the same objective.
-    const suggested = { journey, latency_ms: 10 * Math.ceil((1.4 * p95Ms + 130) / 10), target: USUAL_TARGET };
+    // On a platform it also leaves room for cold pods and standing limits.
+    const roomMs = system.platform ? 300 : 130;
+    const latency_ms = 10 * Math.ceil((1.4 * p95Ms + roomMs) / 10);
+    const suggested = { journey, latency_ms, target: USUAL_TARGET, ...system.platform?.objectives };
     const objective = { ...suggested, ...stated.objective };
     const [attainment] = attainments(requests, [objective], WARM_UP_US, durationUs);
     journeys.set(journey, { objective, suggested, medianMs: observedQuantile(timesMs, 0.5) ?? 0, p95Ms, attainment });

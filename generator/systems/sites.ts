@@ -1,15 +1,19 @@
 import { observedQuantile } from '../../contract/averages.js';
 import type { Fault, Scope } from '../../contract/fault.js';
 import { componentOf, instancesOf, type System } from '../../contract/system.js';
-import { peerOf, touchedFlows, whyIneligible } from '../../faults/eligibility.js';
+import { blamable, peerOf, touchedFlows, whyIneligible } from '../../faults/eligibility.js';
 import type { Injection } from '../../faults/injection.js';
 import type { Headroom } from '../../faults/mechanism.js';
 import { describeReading, read } from '../../faults/signatures/conditions.js';
 import { callsPerS, type Flow, journeyPerS } from '../../faults/traffic.js';
+import { victimsOf } from '../../faults/victims.js';
 import type { HealthyRun } from './healthy-run.js';
 
 /** One way that a fault can strike one component. */
-export type Site = Pick<Injection, 'component' | 'instances' | 'peer' | 'operation' | 'headroom'>;
+export type Site = Pick<
+  Injection,
+  'component' | 'instances' | 'peer' | 'operation' | 'headroom' | 'victim' | 'journey'
+>;
 
 /** Below these, no intensity would breach an objective by the impact test. */
 const LEAST_REACH = 0.3;
@@ -25,7 +29,7 @@ function headroomOf(
   flows: Flow[],
   struck: number,
   replicas: number,
-): Headroom | null {
+): Pick<Site, 'headroom' | 'journey'> | null {
   const share = struck / replicas;
   const [exposed] = [...journeys]
     .map(([journey, health]) => {
@@ -56,7 +60,7 @@ function headroomOf(
   const slack = direct
     ? { ms: health.objective.latency_ms - health.medianMs, errorShare: 1 - health.objective.target }
     : queueSlack(system, own, health.objective.journey);
-  return {
+  const headroom: Headroom = {
     latencyMs: Math.max(LEAST_DELAY_MS, (slack.ms * reach) / visits),
     errorShare: slack.errorShare / reach,
     callsPerS: callsPerS(system, flows),
@@ -68,6 +72,7 @@ function headroomOf(
     ),
     retries: Math.max(0, ...clients.map(({ retries }) => retries)),
   };
+  return system.platform ? { headroom, journey: health.objective.journey } : { headroom };
 }
 
 /** Behind a queue, users notice nothing until messages are handled more slowly than they arrive. */
@@ -78,6 +83,7 @@ function queueSlack(system: System, flows: Flow[], journey: string): { ms: numbe
 
 /** The sites of one scope at which users could feel a fault. */
 export function sitesOf(run: HealthyRun, fault: Fault, component: string, scope: Scope): Site[] {
+  if (fault.targets.victim) return victimSitesOf(run, fault, component, scope);
   const flows = touchedFlows(run.system, fault, component);
   const all = instancesOf(run.system, component);
   const whole = { component, instances: all, peer: null, operation: null };
@@ -94,9 +100,25 @@ export function sitesOf(run: HealthyRun, fault: Fault, component: string, scope:
         (place.peer ?? peerOf(fault, flow)) === peerOf(fault, flow) &&
         (place.operation ?? flow.operation) === flow.operation,
     );
-    const headroom = headroomOf(run, touched, place.instances.length, all.length);
-    return headroom && headroom.concurrency >= fault.targets.min_concurrency ? [{ ...place, headroom }] : [];
+    return measuredSite(fault, place, headroomOf(run, touched, place.instances.length, all.length));
   });
+}
+
+function measuredSite(fault: Fault, place: Omit<Site, 'headroom'>, measured: ReturnType<typeof headroomOf>): Site[] {
+  return measured && measured.headroom.concurrency >= fault.targets.min_concurrency ? [{ ...place, ...measured }] : [];
+}
+
+/** One site for each victim or, in the scope of one operation, for each of a victim's operations. */
+function victimSitesOf(run: HealthyRun, fault: Fault, component: string, scope: Scope): Site[] {
+  const { system } = run;
+  const instances = Object.hasOwn(system.components, component) ? instancesOf(system, component) : [component];
+  return victimsOf(system, fault, component).flatMap(({ name, flows, struck, replicas }) =>
+    [...new Set(flows.map(({ operation }) => (scope === 'operation' ? operation : null)))].flatMap((operation) => {
+      const touched = flows.filter((flow) => (operation ?? flow.operation) === flow.operation);
+      const place = { component, instances, peer: name, operation, victim: name };
+      return measuredSite(fault, place, headroomOf(run, touched, struck, replicas));
+    }),
+  );
 }
 
 /** Why a component is never drawn as a fault's target, or null if it can be. */
@@ -116,5 +138,5 @@ export function whyNotDrawn(run: HealthyRun, fault: Fault, component: string): s
 }
 
 export function drawableTargets(run: HealthyRun, fault: Fault): string[] {
-  return Object.keys(run.system.components).filter((component) => !whyNotDrawn(run, fault, component));
+  return blamable(run.system).filter((component) => !whyNotDrawn(run, fault, component));
 }

@@ -6,13 +6,14 @@ import type { Candidate } from '../../faults/eligibility.js';
 import { describeReading, read, type Scene } from '../../faults/signatures/conditions.js';
 import { explainSignature, matchingCauses, signatureHolds } from '../../faults/signatures/match.js';
 import { Period } from '../../faults/signatures/period.js';
+import { siteOf } from '../../faults/signatures/site.js';
 import { type Recording, userRequests } from '../../simulator/recording.js';
 import { type SpanRecord, SpanTable } from '../../simulator/span-table.js';
 import { arrivalsOf } from '../../simulator/workload/arrivals.js';
 import { calendar } from '../capture/calendar.js';
 import { telemetryOf } from '../capture/telemetry.js';
-import { type Scenario, stageOf } from '../scenarios/scenario.js';
-import { attainments, describeWorst } from './objectives.js';
+import { judgedIn, type Scenario, stageOf } from '../scenarios/scenario.js';
+import { ALERT_WINDOW_US, attainments, describeWorst } from './objectives.js';
 import { evidenceScene, unsampledScene } from './scenes.js';
 
 const LEAST_LOAD_SHARE = 0.97;
@@ -35,6 +36,8 @@ export interface Verdict {
   scene: Scene;
   /** Other causes whose signatures hold. */
   rivals: string[];
+  /** On a platform, with a fault: where the alerted journey's bad requests go wrong. */
+  site: string | null;
 }
 
 type Finding = Omit<CheckResult, 'check'>;
@@ -43,25 +46,36 @@ type Finding = Omit<CheckResult, 'check'>;
 export const readsBaselineSpans = (cause: Candidate | null) => !cause || cause.fault.preconditions.some(readsSpans);
 
 /** The checks that need no control: baseline, impact, answerable and recovery. */
-export function verifyAlone(observed: Omit<Observations, 'control'>): Omit<Verdict, 'scene'> {
+export function verifyAlone(observed: Omit<Observations, 'control'>): Omit<Verdict, 'scene' | 'site'> {
   const { scenario, cause, run, evidence } = observed;
-  const { timeline, objectives } = scenario;
+  const [{ timeline }, objectives] = [scenario, judgedIn(scenario)];
   const requests = userRequests(run);
   const baseline = checkBaseline(observed, requests);
   const seen = evidenceScene(evidence, calendar(timeline.epochMs)(timeline.onsetUs));
-  const { rivals, ...answerable } = checkOnlyCause(observed, seen, "the agent's files");
-  if (!cause) return { checks: named({ baseline, impact: checkUnharmed(scenario, requests), answerable }), rivals };
+  const { rivals, site: _seenSite, ...answerable } = checkOnlyCause(observed, seen, "the agent's files");
+  if (!cause)
+    return {
+      checks: named({
+        baseline,
+        impact: checkAlerted(scenario, requests, checkUnharmed(scenario, requests)),
+        answerable,
+      }),
+      rivals,
+    };
 
   const felt = attainments(requests, objectives, timeline.onsetUs, timeline.reportedUs);
   const healed = attainments(requests, objectives, timeline.settledUs, timeline.endUs);
   const checks = named({
     baseline,
-    impact: {
+    impact: checkAlerted(scenario, requests, {
       passed: felt.some(({ breached }) => breached),
       detail: `From the onset to the report, ${describeWorst(felt)}.`,
-    },
+    }),
     answerable,
-    recovery: { passed: healed.every(({ met }) => met), detail: `After removal, at worst ${describeWorst(healed)}.` },
+    recovery: {
+      passed: healed.every(({ met }) => met),
+      detail: `After ${scenario.alert ? 'the remedy' : 'removal'}, at worst ${describeWorst(healed)}.`,
+    },
   });
   return { checks, rivals };
 }
@@ -70,7 +84,7 @@ export function verifyAlone(observed: Omit<Observations, 'control'>): Omit<Verdi
 export function verify(observed: Observations, alone = verifyAlone(observed)): Verdict {
   const { scenario, cause, run, control } = observed;
   const scene = unsampledScene(scenario, run, control);
-  const { rivals, ...label } = checkOnlyCause(observed, scene, 'the unsampled telemetry');
+  const { rivals, site, ...label } = checkOnlyCause(observed, scene, 'the unsampled telemetry');
   const causal = cause && {
     effect: { passed: signatureHolds(cause, scene), detail: `The signature ${explainSignature(cause, scene)}` },
     cause: control ? checkControl(scenario, userRequests(control)) : checkCoincidence(scenario, userRequests(run)),
@@ -79,6 +93,7 @@ export function verify(observed: Observations, alone = verifyAlone(observed)): V
   return {
     checks: [...alone.checks, ...named({ ...causal, label })].sort((a, b) => place(a) - place(b)),
     scene,
+    site,
     rivals: [...new Set([...rivals, ...alone.rivals])],
   };
 }
@@ -88,20 +103,25 @@ function named(findings: Partial<Record<CheckName, Finding>>): CheckResult[] {
 }
 
 function checkOnlyCause(
-  { candidates, cause }: Pick<Observations, 'candidates' | 'cause'>,
+  { scenario, candidates, cause }: Pick<Observations, 'scenario' | 'candidates' | 'cause'>,
   seen: Scene,
   source: string,
-): Finding & Pick<Verdict, 'rivals'> {
+): Finding & Pick<Verdict, 'rivals' | 'site'> {
   const expected = cause && causeId(cause.component, cause.fault.id);
-  const matches = matchingCauses(candidates, seen);
+  const [alerted] = cause && scenario.alert ? judgedIn(scenario) : [];
+  const site = alerted ? siteOf(seen, alerted) : null;
+  const matches = matchingCauses(candidates, seen, site);
   const rivals = matches.filter((id) => id !== expected);
   const found = (passed: boolean, what: string) => ({
     passed,
     detail: `Of ${candidates.length} causes tried on ${source}, ${what}`,
     rivals,
+    site,
   });
   if (rivals.length > 0) return found(false, `these hold that should not: ${rivals.join(', ')}.`);
   if (!cause || matches.length > 0) return found(true, `${expected ? `only ${expected}` : 'none'} holds.`);
+  if (signatureHolds(cause, seen))
+    return found(false, `${expected} holds, and is not the earliest link behind the site, ${site}.`);
   return found(false, `none holds. ${expected} ${explainSignature(cause, seen)}`);
 }
 
@@ -115,7 +135,7 @@ function checkBaseline(
   const arrived = requests.filter(({ startUs }) => inBaseline(startUs)).length;
   const load = `${arrived} of ${planned} planned requests arrived`;
   if (arrived < LEAST_LOAD_SHARE * planned) return { passed: false, detail: `Before the onset, only ${load}.` };
-  const before = attainments(requests, scenario.objectives, windowStartUs, onsetUs);
+  const before = attainments(requests, judgedIn(scenario), windowStartUs, onsetUs);
   const missed = before.filter(({ met }) => !met);
   if (missed.length > 0) return { passed: false, detail: `Before the onset, ${describeWorst(missed)}.` };
   if (cause) {
@@ -137,7 +157,18 @@ function checkBaseline(
   return { passed: true, detail: `Before the onset, ${load}, and at worst ${describeWorst(before)}.` };
 }
 
-function checkControl({ timeline, objectives }: Scenario, requests: readonly SpanRecord[]): Finding {
+/** On a platform, a case also needs its alert to be firing at the report. */
+function checkAlerted(scenario: Scenario, requests: readonly SpanRecord[], impact: Finding): Finding {
+  if (!scenario.alert || !impact.passed) return impact;
+  const { reportedUs } = scenario.timeline;
+  const latest = attainments(requests, judgedIn(scenario), reportedUs - ALERT_WINDOW_US, reportedUs);
+  return latest.every(({ met }) => met)
+    ? { passed: false, detail: `No alert fires: in the last minute, ${describeWorst(latest)}.` }
+    : impact;
+}
+
+function checkControl(scenario: Scenario, requests: readonly SpanRecord[]): Finding {
+  const [{ timeline }, objectives] = [scenario, judgedIn(scenario)];
   const results = [timeline.reportedUs, timeline.windowEndUs].flatMap((toUs) =>
     attainments(requests, objectives, timeline.onsetUs, toUs),
   );
@@ -148,7 +179,8 @@ function checkControl({ timeline, objectives }: Scenario, requests: readonly Spa
 }
 
 /** With no control, the breach must begin with the fault and end with its removal. */
-function checkCoincidence({ timeline, objectives }: Scenario, requests: readonly SpanRecord[]): Finding {
+function checkCoincidence(scenario: Scenario, requests: readonly SpanRecord[]): Finding {
+  const [{ timeline }, objectives] = [scenario, judgedIn(scenario)];
   const { windowStartUs, onsetUs, settledUs, endUs } = timeline;
   const outside = [
     ...attainments(requests, objectives, Math.max(windowStartUs, onsetUs - SPELL_US / 2), onsetUs),
@@ -161,7 +193,8 @@ function checkCoincidence({ timeline, objectives }: Scenario, requests: readonly
 }
 
 /** With no fault, every objective is met over the window and after its would-be onset, and breached in no minute of it. */
-function checkUnharmed({ timeline, objectives }: Scenario, requests: readonly SpanRecord[]): Finding {
+function checkUnharmed(scenario: Scenario, requests: readonly SpanRecord[]): Finding {
+  const [{ timeline }, objectives] = [scenario, judgedIn(scenario)];
   const { windowStartUs, onsetUs, windowEndUs } = timeline;
   const overall = [windowStartUs, onsetUs].flatMap((fromUs) => attainments(requests, objectives, fromUs, windowEndUs));
   const failures = overall.filter(({ met }) => !met);

@@ -4,6 +4,9 @@ import type { SpanRecord } from '../../simulator/span-table.js';
 /** The chance, over all journeys together, of calling a breach where the objectives are only just met. */
 const FALSE_BREACH_CHANCE = 0.001;
 
+/** An alert fires when, over this long, more of a journey's requests were bad than its objective allows. */
+export const ALERT_WINDOW_US = 60_000_000;
+
 export interface Attainment {
   journey: string;
   requests: number;

@@ -1,12 +1,13 @@
 import type { Evidence } from '../../contract/evidence.js';
+import { USERS } from '../../contract/telemetry.js';
+import { topologyOf } from '../../contract/topology.js';
 import type { Scene } from '../../faults/signatures/conditions.js';
 import { Period, type SeenLog, type Telemetry } from '../../faults/signatures/period.js';
 import { NO_PARENT, NO_TRACE, type Recording } from '../../simulator/recording.js';
 import { SpanTable } from '../../simulator/span-table.js';
 import { microsecondsSince } from '../capture/calendar.js';
-import { classicStack } from '../capture/stack.js';
+import { bundledStack } from '../capture/stack.js';
 import { telemetryOf } from '../capture/telemetry.js';
-import { topologyOf } from '../capture/topology.js';
 import type { Scenario } from '../scenarios/scenario.js';
 
 const CHANGE_LOOKBACK_US = 30_000_000;
@@ -33,7 +34,7 @@ export function unsampledScene(
   };
 }
 
-/** A case's ids are text, and a table's are numbers. No signature reads a span's trace, instance or kind. */
+/** A case's ids are text, and a table's are numbers. Nothing reads a span's trace or kind, or any instance but a journey. */
 function tableOf(spans: Evidence['spans'], us: (time: string) => number): SpanTable {
   const numbers = new Map<string | null, number>([[null, NO_PARENT]]);
   const numberOf = (id: string | null) => {
@@ -48,13 +49,13 @@ function tableOf(spans: Evidence['spans'], us: (time: string) => number): SpanTa
       id: numberOf(span.span_id),
       parent: numberOf(span.parent_span_id),
       component: span.component,
-      instance: span.component,
+      instance: span.component === USERS ? (span.instance ?? USERS) : span.component,
       name: span.name,
       kind: span.peer ? 'client' : 'server',
       peer: span.peer ?? null,
       startUs: us(span.start),
       durationUs: Math.round(1000 * span.duration_ms),
-      code: span.code ?? null,
+      code: span.code ?? (span.attributes?.outcome ? `${span.attributes.outcome}`.toUpperCase() : null),
       attempt: span.attempt ?? 1,
     });
   }
@@ -65,7 +66,7 @@ const UNKNOWN_EVENT = { event: '', params: {} };
 
 /** Events are told from their words, so a signature holds here only if the words give what it asks for. */
 function readBack(logs: Evidence['logs'], us: (time: string) => number): SeenLog[] {
-  const stack = classicStack();
+  const stack = bundledStack();
   const known = new Map<string, Map<string, Pick<SeenLog, 'event' | 'params'>>>();
   const seen: SeenLog[] = [];
   for (const line of logs) {

@@ -7,10 +7,10 @@ import { listFiles } from '../../contract/integrity.js';
 import { isOpen, type Label, type Partition } from '../../contract/label.js';
 import type { Changes } from '../../contract/revision.js';
 import type { KeyPath, YamlFile } from '../../contract/yaml-file.js';
+import { simulatorVersionFor } from '../../faults/catalog.js';
 import { buildTestbed } from '../../generator/build-testbed.js';
 import { narrowSpec } from '../../generator/planning/narrow.js';
 import { ShortfallError } from '../../generator/planning/plan.js';
-import { SIMULATOR_VERSION } from '../../simulator/version.js';
 import { copyFiles, openWhole } from '../copy-testbed.js';
 import { currentSpec } from '../fresh-cases.js';
 import { addGeneration } from '../provenance.js';
@@ -38,7 +38,7 @@ function generationFor(
     ...latest,
     seed: randomBytes(16).toString('hex'),
     seed_chosen: false,
-    simulator_version: SIMULATOR_VERSION,
+    simulator_version: simulatorVersionFor(spec, latest.catalog),
     spec: { ...spec, split: { [partition]: 1 } },
     excluded_families: [
       ...new Set([...taken.map(({ family }) => family), ...(isOpen(partition) ? [] : draft.exposed)]),

@@ -1,7 +1,7 @@
 import { type Call, type Step, splitEndpoint } from '../../contract/system.js';
 import { chance, mix, Purpose } from '../draws.js';
 import { type Behaviour, type Host, type Outgoing, Signal, until } from '../effects.js';
-import { FAILURES, type Failure, failed } from '../failures.js';
+import { blemished, FAILURES, type Failure, failed } from '../failures.js';
 import { firstAttempt, retry } from '../subsystems/policy.js';
 import type { Link } from './link.js';
 import type { Links } from './links.js';
@@ -74,7 +74,12 @@ function* runCall(planned: PlannedCall, job: Job): Behaviour<Failure | null> {
     else if (reply === 'miss') {
       const failure = yield* runFallbacks(planned, job);
       if (failure) return failure;
-    } else return planned.optional ? null : passedUp(reply);
+    } else if (blemished(reply)) job.blemish = reply;
+    else if (!planned.optional) return passedUp(reply);
+    else {
+      if (link.process.system.platform?.objectives.complete) job.blemish = 'degraded';
+      return null;
+    }
   }
   return null;
 }
@@ -93,8 +98,19 @@ function wrongField({ uses }: PlannedCall, { wrong }: Job): string {
 }
 
 function outgoingOf({ operation }: PlannedCall, { request, span }: Job, key: number, field: string): Outgoing {
-  const { trace, input, deadlineUs } = request;
-  return { operation, trace, key, input, deadlineUs, flaw: field === '' ? 'none' : 'value', field, parent: span };
+  const { trace, input, deadlineUs, cost } = request;
+  return {
+    operation,
+    trace,
+    key,
+    input,
+    deadlineUs,
+    flaw: field === '' ? 'none' : 'value',
+    field,
+    cost,
+    keepS: 0,
+    parent: span,
+  };
 }
 
 /** A caller is told only whether trying again might help. */

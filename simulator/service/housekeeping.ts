@@ -2,6 +2,7 @@ import { coresOf } from '../../contract/system.js';
 import { mix, Purpose, uniform } from '../draws.js';
 import { type Behaviour, useCpu, wait } from '../effects.js';
 import type { Settings } from '../settings.js';
+import { type Server, startRuns } from '../subsystems/background.js';
 import { doChores } from '../subsystems/chores.js';
 import { crashIfDue } from '../subsystems/crashes.js';
 import type { Whole } from '../subsystems/index.js';
@@ -22,6 +23,7 @@ export function* housekeeping(
   role: Role<Settings> | null,
   pools: Pools,
   startedAtUs: number,
+  server: Server,
 ): Behaviour {
   const { host } = process;
   const heap = new Heap(process);
@@ -39,6 +41,7 @@ export function* housekeeping(
     role?.tick?.();
     startUploads(process, pools, key);
     jobs.tick();
+    if (process.spec.kind === 'job' || process.spec.kind === 'client') startRuns(process, server, key);
     const pauseUs = heap.pauseUs(key, batch?.gcMs ?? 0);
     for (let core = 1; core < coresOf(process.spec); core++) host.spawn(occupyCore(pauseUs));
     yield useCpu(pauseUs);

@@ -15,7 +15,9 @@ import { asReceived, medianCpuMs, medianWaitMs, throws } from '../subsystems/han
 import type { Whole } from '../subsystems/index.js';
 import { handshakeFails, transitUs } from '../subsystems/network.js';
 import { Provider } from '../subsystems/provider.js';
-import type { Readings } from '../telemetry/counters.js';
+import { Tenancy } from '../subsystems/tenancy.js';
+import type { Surroundings } from '../surroundings.js';
+import type { Readings, Tallies } from '../telemetry/counters.js';
 import { type CallPlan, planCalls, runStep } from './call-plan.js';
 import { housekeeping } from './housekeeping.js';
 import { Links } from './links.js';
@@ -38,6 +40,7 @@ export class Instance {
   private readonly links: Links;
   private readonly exports: BulkExports;
   private readonly role: Role<Settings> | null;
+  private readonly tenancy: Tenancy | null;
   private readonly endpoints = new Map<string, Endpoint>();
   /** The queues that deliver to it. */
   private readonly queues: string[];
@@ -48,6 +51,7 @@ export class Instance {
     this.links = new Links(process);
     this.exports = new BulkExports(process);
     this.role = roleOf(process, this.links);
+    this.tenancy = stage.system.platform ? new Tenancy(process) : null;
     for (const [name, { cpu_ms, wait_ms, spread, writes, calls }] of Object.entries(process.spec.operations)) {
       // In one shape, however it was written or parsed.
       const operation = { cpu_ms, wait_ms, spread, writes, calls };
@@ -59,7 +63,15 @@ export class Instance {
       consumersOf(spec).some((consumer) => consumer.startsWith(`${component}.`)) ? name : [],
     );
     process.emit('process.started', {});
-    host.spawn(housekeeping(process, this.role, this.links.pools, host.nowUs()));
+    host.spawn(housekeeping(process, this.role, this.links.pools, host.nowUs(), this));
+  }
+
+  inform(around: Surroundings): void {
+    this.process.around = around;
+  }
+
+  get tallies(): Tallies {
+    return this.process.tallies;
   }
 
   configure(settings: Settings): void {
@@ -88,9 +100,9 @@ export class Instance {
 
   /** The usual request stays in this one generator, since each level of `yield*` is paid for at every resumption. */
   *serve(request: Request): Behaviour<Reply> {
-    const { process, role } = this;
+    const { process, role, tenancy } = this;
     const { host } = process;
-    const lateUs = transitUs(process.settings, request);
+    const lateUs = transitUs(process.settings, request) + (tenancy ? tenancy.transitUs(request) : 0);
     if (lateUs > 0) yield wait(Math.min(lateUs, Math.max(0, request.deadlineUs - host.nowUs()) + LINGER_US));
     if (host.nowUs() >= request.deadlineUs) return 'deadline';
     if (handshakeFails(process.settings, request)) return 'handshake';
@@ -98,7 +110,14 @@ export class Instance {
     const startUs = host.nowUs();
     const stampUs = process.stamp(startUs);
     const span = mix(request.key, Purpose.ServerSpan);
-    const job: Job<Settings> = { request, span, wrong: null, admittedUs: startUs, settings: process.settings };
+    const job: Job<Settings> = {
+      request,
+      span,
+      wrong: null,
+      blemish: null,
+      admittedUs: startUs,
+      settings: process.settings,
+    };
     if (request.streamMs > 0)
       return this.record(
         this.spansOf(request.operation, 'server'),
@@ -108,27 +127,29 @@ export class Instance {
         stampUs,
       );
     const endpoint = this.endpoints.get(request.operation);
-    if (!endpoint) throw new Error(`${process.component} has no operation ${request.operation}`);
+    if (!endpoint)
+      return this.record(this.spansOf(request.operation, 'server'), job, 'unimplemented', startUs, stampUs);
     const { operation, plan } = endpoint;
     const delivered = this.queues.length > 0 && this.queues.includes(request.from);
     const spans = delivered ? endpoint.consumed : endpoint.served;
 
+    if (tenancy && !tenancy.admits(request)) return this.record(spans, job, 'overloaded', startUs, stampUs);
     if (!process.workers.take()) {
       const dropped = yield* awaitWorker(process, request);
       if (dropped) return this.record(spans, job, dropped, startUs, stampUs);
       job.admittedUs = host.nowUs();
       job.settings = process.settings;
     }
-    const hurdle = rejection(process, request) ?? role?.before?.(job, operation) ?? null;
+    const hurdle = rejection(process, request, stampUs) ?? role?.before?.(job, operation) ?? null;
     let reply: Reply | null = hurdle === null || typeof hurdle === 'string' ? hurdle : yield* hurdle;
     if (!reply) {
       const { settings } = process;
       let failure: Failure | null = null;
       if (delivered && settings.consumerBlocked) failure = yield* blockedHandler(process);
       else {
-        const cpuMs = medianCpuMs(settings, operation, request);
+        const cpuMs = medianCpuMs(settings, operation, request) * (tenancy ? tenancy.cpuTimes() : 1);
         if (cpuMs > 0) yield useCpu(heavyTailedUs(span, Purpose.CpuTime, cpuMs, operation.spread));
-        const waitMs = medianWaitMs(settings, operation, request);
+        const waitMs = medianWaitMs(settings, operation, request) + (tenancy ? tenancy.diskMs() : 0);
         if (waitMs > 0) yield wait(heavyTailedUs(span, Purpose.WaitTime, waitMs, operation.spread));
         if (throws(process, settings, job)) failure = 'internal';
       }
@@ -138,7 +159,8 @@ export class Instance {
     }
     process.workers.release();
     this.record(spans, job, reply, startUs, stampUs);
-    return reply === 'ok' ? asReceived(process.settings, request) : reply;
+    const received = reply === 'ok' ? asReceived(process.settings, request) : reply;
+    return job.blemish !== null && received === 'ok' ? job.blemish : received;
   }
 
   private spansOf(name: string, kind: 'server' | 'consumer'): SpanWriter {

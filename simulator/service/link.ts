@@ -3,19 +3,25 @@ import { choice, mix, Purpose } from '../draws.js';
 import { type Behaviour, call, type Effect, type Outgoing, type Request, wait } from '../effects.js';
 import { codeOf, type Failure, failed, type Reply } from '../failures.js';
 import type { SpanWriter } from '../span-table.js';
+import { LINGERING_US } from '../stage.js';
 import { type admission, isRevoked } from '../subsystems/admission.js';
 import { Breaker, type breaker } from '../subsystems/breaker.js';
 import { type network, unsendable } from '../subsystems/network.js';
 import { type Caller, type policy, type Terms, termsOf } from '../subsystems/policy.js';
 import type { Pools, pools } from '../subsystems/pools.js';
+import { Route, type routing } from '../subsystems/routing.js';
 import { addressesOf } from './names.js';
 import type { Process } from './process.js';
 import type { Slots } from './slots.js';
 
-export type Client = Process<typeof admission & typeof breaker & typeof network & typeof policy & typeof pools>;
+export type Client = Process<
+  typeof admission & typeof breaker & typeof network & typeof policy & typeof pools & typeof routing
+>;
 
 /** How long it takes to learn that a call cannot even be sent. */
 const UNSENT_US = 1500;
+/** How long a lookup is waited for. */
+const LOOKUP_US = 1_000_000;
 
 /** An attempt that holds a connection and is under way. */
 interface Sent {
@@ -36,6 +42,7 @@ export class Link implements Caller {
   private readonly instances: string[];
   private readonly pool: Slots;
   private readonly breaker: Breaker | null;
+  private readonly route: Route | null;
   /** By operation. */
   private readonly spans = new Map<string, SpanWriter>();
 
@@ -48,6 +55,7 @@ export class Link implements Caller {
     this.instances = addressesOf(process.system, peer);
     this.pool = pools.to(peer);
     this.breaker = process.spec.client.breaker ? new Breaker(process, peer) : null;
+    this.route = process.system.platform ? new Route(process, peer) : null;
   }
 
   applySettings(): void {
@@ -89,22 +97,39 @@ export class Link implements Caller {
     const startUs = process.host.nowUs();
     const stampUs = process.stamp(startUs);
     const allowedUs = Math.min(timeoutUs, outgoing.deadlineUs - startUs);
-    const unsent = allowedUs > 0 ? unsendable(process, this.peer, key) : 'deadline';
-    const effect = unsent
-      ? wait(UNSENT_US)
-      : call(
-          choice(key, Purpose.Replica, this.instances),
-          this.requestOf(outgoing, key, stampUs, startUs + allowedUs),
-          allowedUs,
-        );
+    let unsent = allowedUs > 0 ? unsendable(process, this.peer, key) : 'deadline';
+    const found = unsent ? null : this.route?.find(outgoing, key);
+    let effect: Effect;
+    if (unsent) effect = wait(UNSENT_US);
+    else if (typeof found === 'string') {
+      unsent = found;
+      effect = wait(Math.min(allowedUs, { refused: UNSENT_US, lookup: LOOKUP_US, timeout: allowedUs }[found]));
+    } else {
+      const request = this.requestOf(outgoing, key, stampUs, startUs + allowedUs + (found ? LINGERING_US : 0));
+      effect = call(found ? found.name : choice(key, Purpose.Replica, this.instances), request, allowedUs);
+    }
     return { effect, outgoing, attempt, key, startUs, stampUs, cutShort: allowedUs < timeoutUs, unsent };
   }
 
   private requestOf(outgoing: Outgoing, key: number, signedAtUs: number, deadlineUs: number): Request {
-    const { component: from, settings } = this.process;
-    const { operation, trace, input, field } = outgoing;
+    const { component: from, settings, around } = this.process;
+    const { operation, trace, input, field, cost, keepS } = outgoing;
     const flaw = isRevoked(settings, this.peer, input) ? 'credential' : outgoing.flaw;
-    return { operation, from, trace, key, input, deadlineUs, signedAtUs, flaw, field, streamMs: 0 };
+    return {
+      operation,
+      from,
+      trace,
+      key,
+      input,
+      deadlineUs,
+      signedAtUs,
+      flaw,
+      field,
+      streamMs: 0,
+      zone: around.zone,
+      cost,
+      keepS,
+    };
   }
 
   private count({ trace }: Outgoing, attempt: number, failure: boolean): void {

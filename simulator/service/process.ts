@@ -6,6 +6,8 @@ import { type EventRecord, NO_TRACE } from '../recording.js';
 import type { Stage } from '../stage.js';
 import type { SettingsOf, Subsystem } from '../subsystem.js';
 import { type clock, ownTimeUs } from '../subsystems/clock.js';
+import { NOWHERE, type Surroundings } from '../surroundings.js';
+import { newTallies } from '../telemetry/counters.js';
 import { Slots } from './slots.js';
 
 /** Like a real logger, this one drops lines in a flood. */
@@ -35,6 +37,8 @@ export class RunningProcess<Settings extends SettingsOf<typeof clock>> {
   readonly errorRate: number;
   readonly workers: Slots;
   readonly counts = { outbound: 0, outboundErrors: 0, retries: 0, cacheReads: 0, cacheHits: 0, gcPauseUs: 0 };
+  readonly tallies = newTallies();
+  around: Surroundings = NOWHERE;
   private second = 0;
   private eventsThisSecond = 0;
 

@@ -1,6 +1,6 @@
 import type { Operation } from '../../contract/system.js';
 import type { Behaviour, Request } from '../effects.js';
-import type { Failure, Reply } from '../failures.js';
+import type { Blemish, Failure, Reply } from '../failures.js';
 
 /** One request being served. */
 export interface Job<Settings = unknown> {
@@ -8,6 +8,8 @@ export interface Job<Settings = unknown> {
   span: number;
   /** The earlier calls that gave a wrong value. */
   wrong: string[] | null;
+  /** What its answer will have wrong with it, though it succeeds. */
+  blemish: Blemish | null;
   /** When it got its worker, and the settings then. */
   admittedUs: number;
   settings: Settings;

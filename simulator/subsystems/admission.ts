@@ -46,8 +46,9 @@ export function* awaitWorker(process: Process<typeof admission>, request: Reques
 }
 
 /** Authenticates and validates a request, and records why if it is turned away. */
-export function rejection(process: Process<typeof admission>, request: Request): Failure | null {
-  const ageUs = process.stamp(process.host.nowUs()) - request.signedAtUs;
+export function rejection(process: Process<typeof admission>, request: Request, arrivedUs: number): Failure | null {
+  // On a platform a request can queue for longer than its token lives, so the token is read at the door.
+  const ageUs = (process.system.platform ? arrivedUs : process.stamp(process.host.nowUs())) - request.signedAtUs;
   const reason = ageUs > TOKEN_LIFE_US && process.spec.kind === 'service' ? 'token' : request.flaw;
   if (reason === 'none') return null;
   const { operation, field, trace, from } = request;

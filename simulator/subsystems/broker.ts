@@ -101,6 +101,8 @@ export class Broker implements Role {
         deadlineUs: process.host.nowUs() + 2000 * consumer.terms.timeoutMs,
         flaw: chance(span, Purpose.Input, process.settings.malformedShare) ? 'encoding' : 'none',
         field: '',
+        cost: 1,
+        keepS: 0,
         parent: span,
       };
       const reply = yield* consumer.attempt(outgoing, delivery);

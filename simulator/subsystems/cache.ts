@@ -3,7 +3,7 @@ import { chance, Purpose } from '../draws.js';
 import type { Reply } from '../failures.js';
 import type { Process } from '../service/process.js';
 import type { Job, Role } from '../service/role.js';
-import { type SettingsOf, setting, share } from '../subsystem.js';
+import { flag, type SettingsOf, setting, share } from '../subsystem.js';
 
 /** The share of the working set that one miss puts back. */
 const REFILL_PER_MISS = 0.08;
@@ -15,6 +15,7 @@ export const cache = {
       share.default(1).describe('The share of its working set that a cache can keep.'),
       (layers) => layers.reduce((a, b) => a * b, 1),
     ),
+    cacheWarmed: flag(false, 'If true, a cache is being loaded with its whole working set.'),
   },
   events: {},
 };
@@ -30,7 +31,7 @@ export class Cache implements Role<Own> {
   after({ request, settings }: Job<Own>, { writes }: Operation, reply: Reply): Reply {
     if (reply !== 'ok' || writes) return reply;
     const { counts, spec } = this.process;
-    this.filled = Math.min(this.filled, settings.cacheCapacityShare);
+    this.filled = Math.min(settings.cacheWarmed ? 1 : this.filled, settings.cacheCapacityShare);
     counts.cacheReads++;
     if (chance(request.key, Purpose.Hit, spec.hit_rate * this.filled)) {
       counts.cacheHits++;

@@ -36,7 +36,14 @@ export class Database implements Role {
   }
 
   before(job: Job, { writes }: Operation): Failure | null | Behaviour<Failure | null> {
-    if (!writes) return null;
+    const { tallies, around, system } = this.process;
+    if (!writes) {
+      tallies.queries_per_s++;
+      if (around.standing.lagS > (system.platform?.objectives.freshness_s ?? 0)) job.blemish = 'stale';
+      return null;
+    }
+    if (!around.standing.primary) return 'readonly';
+    tallies.writes_per_s += job.request.cost;
     if (this.diskUsedRatio() >= 1) {
       this.process.emit('disk.full', { operation: job.request.operation }, job.request.trace);
       return 'internal';
@@ -60,9 +67,12 @@ export class Database implements Role {
   }
 
   diskUsedRatio(): number {
-    const { host, key, settings } = this.process;
+    const { host, key, settings, around } = this.process;
     const usual = 0.35 + 0.3 * uniform(key, Purpose.Housekeeping) + (DISK_GROWTH_PER_S * host.nowUs()) / 1e6;
-    return Math.min(1, usual + settings.diskGrowthRatio + (settings.batch?.diskRatio ?? 0));
+    return Math.min(
+      1,
+      Math.max(around.diskUsedRatio, usual + settings.diskGrowthRatio + (settings.batch?.diskRatio ?? 0)),
+    );
   }
 
   private *awaitLock({ request: { operation, trace, deadlineUs }, admittedUs }: Job): Behaviour<Failure | null> {

@@ -1,5 +1,6 @@
 import { access } from './access.js';
 import { admission } from './admission.js';
+import { background } from './background.js';
 import { breaker } from './breaker.js';
 import { broker } from './broker.js';
 import { bulkExports } from './bulk-exports.js';
@@ -7,6 +8,7 @@ import { cache } from './cache.js';
 import { chores } from './chores.js';
 import { clock } from './clock.js';
 import { container } from './container.js';
+import { autoscaling, nodes, pods, replication, rollouts, schedules, scheduling, services } from './controller.js';
 import { crashes } from './crashes.js';
 import { database } from './database.js';
 import { handlers } from './handlers.js';
@@ -16,7 +18,9 @@ import { network } from './network.js';
 import { policy } from './policy.js';
 import { pools } from './pools.js';
 import { provider } from './provider.js';
+import { routing } from './routing.js';
 import { sidecar } from './sidecar.js';
+import { tenancy } from './tenancy.js';
 import { uploads } from './uploads.js';
 
 /** In the order of the reference page. */
@@ -41,6 +45,17 @@ export const SUBSYSTEMS = [
   uploads,
   chores,
   sidecar,
+  routing,
+  tenancy,
+  background,
+  nodes,
+  pods,
+  scheduling,
+  rollouts,
+  autoscaling,
+  schedules,
+  services,
+  replication,
 ] as const;
 
 type Joined<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void

@@ -25,11 +25,11 @@ export class Heap {
 
   /** Grows by a second's leak, and gives what the process holds beyond its idle size. */
   grow(key: number, jobMb: number, dataMb: number): number {
-    const { settings, spec, workers } = this.process;
+    const { settings, spec, workers, around } = this.process;
     this.leakedMb = settings.leakMbPerS > 0 ? this.leakedMb + settings.leakMbPerS : 0;
     const workingMb = GARBAGE_MB * uniform(key, Purpose.Housekeeping) + REQUEST_MB * (workers.inUse + workers.waiting);
     const frugality = Math.min(1, (spec.memory_limit_mb - spec.memory_mb) / ROOMY_MB);
-    return frugality * workingMb + this.leakedMb + jobMb + frugality * dataMb;
+    return frugality * workingMb + this.leakedMb + jobMb + frugality * dataMb + around.fileMb;
   }
 
   pauseUs(key: number, moreMs: number): number {

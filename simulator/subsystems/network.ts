@@ -42,12 +42,18 @@ export function transitUs({ ingress }: SettingsOf<typeof network>, { from, key }
     dropShare = either(dropShare, rule.dropShare);
   }
   if (chance(key, Purpose.Drop, dropShare)) return Number.POSITIVE_INFINITY;
-  let us = Math.round(1000 * delayMs * (0.9 + 0.2 * uniform(key, Purpose.Loss)));
-  for (let lost = 0; lost < MAX_RETRANSMITS && chance(mix(key, lost), Purpose.Loss, lossShare); lost++) {
-    us += RETRANSMIT_US << lost;
-  }
-  return us;
+  const delayUs = Math.round(1000 * delayMs * (0.9 + 0.2 * uniform(key, Purpose.Loss)));
+  return delayUs + retransmissionUs(retransmissions(key, lossShare));
 }
+
+/** How many times in a row a packet is lost. */
+export function retransmissions(key: number, lossShare: number): number {
+  let lost = 0;
+  while (lossShare > 0 && lost < MAX_RETRANSMITS && chance(mix(key, lost), Purpose.Loss, lossShare)) lost++;
+  return lost;
+}
+
+export const retransmissionUs = (lost: number) => RETRANSMIT_US * ((1 << lost) - 1);
 
 export function handshakeFails({ expiredShare }: SettingsOf<typeof network>, { key }: Request): boolean {
   return chance(key, Purpose.Handshake, expiredShare);

@@ -1,4 +1,11 @@
-/** What service code counts. The last two are gauges; the rest only grow while the process lives. */
+import { PLATFORM_METRIC_NAMES, type PlatformMetric } from '../../contract/platform-metrics.js';
+
+/** On a platform: a process's own figures, by the column that shows them. That of a rate is a count since it started. */
+export type Tallies = Record<PlatformMetric, number>;
+
+export const newTallies = () => Object.fromEntries(PLATFORM_METRIC_NAMES.map((name) => [name, 0])) as Tallies;
+
+/** What service code counts. The queue's depth and the disk's use are gauges; the rest only grow while the process lives. */
 export interface Readings {
   outbound: number;
   outboundErrors: number;
@@ -19,6 +26,7 @@ export interface ProcessScrape {
   /** Finished requests in each bucket of BUCKET_BOUNDS_US. */
   latencies: readonly number[];
   errors: number;
+  tallies?: Tallies | undefined;
 }
 
 /** What the platform measured over one interval. */
@@ -26,6 +34,8 @@ export interface PlatformScrape {
   cpuUs: number;
   throttledUs: number;
   memoryMb: number;
+  /** Time spent waiting for a core of the node. It is that of one interval. */
+  waitedUs?: number | undefined;
 }
 
 /** What a scrape found, before any rate or quantile was taken. */

@@ -1,19 +1,18 @@
 import { sum } from '../../contract/averages.js';
-import { METRIC_NAMES, type MetricName } from '../../contract/metrics.js';
+import { METRIC_NAMES } from '../../contract/metrics.js';
+import { COLUMN } from '../../contract/platform-metrics.js';
 import type { SystemKind } from '../../contract/system.js';
 import type { Sample } from '../recording.js';
 import { Sidecar } from '../subsystems/sidecar.js';
 import type { PlatformScrape, ProcessScrape } from './counters.js';
 import { emptyHistogram, quantileMs } from './histogram.js';
 
-const COLUMN = Object.fromEntries(METRIC_NAMES.map((name, column) => [name, column])) as Record<MetricName, number>;
-
 type Row = Sample['values'];
 
 export const emptyRow = (): Row => new Array<number | null>(METRIC_NAMES.length).fill(null);
 
 /** Keeps about three significant digits, as dashboards do. */
-function put(row: Row, column: number, value: number | null): void {
+export function put(row: Row, column: number, value: number | null): void {
   if (value === null) return;
   const scale = value >= 100 ? 1 : value >= 10 ? 10 : value >= 1 ? 100 : value >= 0.1 ? 1000 : 10_000;
   row[column] = Math.round(value * scale) / scale;
@@ -89,7 +88,7 @@ export class Scraper {
       this.throttledUs += platform.throttledUs;
     }
     const { component, instance, cpuUs, throttledUs } = this;
-    const counters = { process, platform: platform && { cpuUs, throttledUs, memoryMb: platform.memoryMb } };
+    const counters = { process, platform: platform && { ...platform, cpuUs, throttledUs } };
     return { timeUs, component, instance, values, counters };
   }
 

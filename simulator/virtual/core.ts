@@ -1,13 +1,17 @@
 import { cpuQuota } from '../cpu-quota.js';
+import type { NodeCores } from './node-cores.js';
 
 /** One core under a quota: work runs at full speed until the period's quota is spent, then stalls. */
 export class Core {
   usedUs = 0;
   throttledUs = 0;
+  waitedUs = 0;
   private quotaUs = 0;
   private periodUs = 0;
   private periodEndUs = 0;
   private spentUs = 0;
+
+  constructor(private readonly node: NodeCores | null = null) {}
 
   limit(cores: number): void {
     ({ quotaUs: this.quotaUs, periodUs: this.periodUs } = cpuQuota(cores));
@@ -15,7 +19,8 @@ export class Core {
 
   /** Runs work that starts now, and gives the time at which it ends. */
   run(nowUs: number, workUs: number): number {
-    let timeUs = nowUs;
+    let timeUs = this.node ? this.node.book(nowUs, workUs) : nowUs;
+    this.waitedUs += timeUs - nowUs;
     this.usedUs += workUs;
     for (let leftUs = workUs; leftUs > 0; ) {
       if (timeUs >= this.periodEndUs) {

@@ -68,7 +68,7 @@ export class VirtualHost implements Host {
     private readonly world: World,
     processor: Processor,
     private readonly spareMb: number,
-    readonly exit: () => void,
+    readonly exit: (oom?: boolean) => void,
   ) {
     this.clock = world.clock;
     this.life = new Life(world.clock, processor, world.network);
@@ -84,7 +84,7 @@ export class VirtualHost implements Host {
 
   holdMemory(mb: number): void {
     this.heldMb = mb;
-    if (mb > this.spareMb) this.exit();
+    if (mb > this.spareMb) this.exit(true);
   }
 
   event(record: EventRecord): void {

@@ -1,12 +1,12 @@
 import type { Script } from '../play.js';
 import { emptyRecording, type Recording } from '../recording.js';
-import { addressesOf } from '../service/names.js';
 import { endOfRunUs, type Stage } from '../stage.js';
 import { journeySamples } from '../telemetry/journeys.js';
 import { users } from '../workload/users.js';
 import { Clock } from './clock.js';
+import { fixedFleet, platformFleet } from './fleets.js';
 import { type Keeps, VirtualHost, type World } from './host.js';
-import { Machine } from './machine.js';
+import type { Machine } from './machine.js';
 import { Processor } from './processor.js';
 
 /** The part of a run that will be read. It changes what is recorded, never what happens. */
@@ -16,8 +16,6 @@ export interface Excerpt {
   /** Spans are the bulk of a recording. Those of users are kept whatever this says. */
   keeps: Keeps;
 }
-
-const scrapeOf = (machine: Machine) => machine.scrape();
 
 const WHOLE: Excerpt = {
   untilUs: Number.POSITIVE_INFINITY,
@@ -51,15 +49,13 @@ export function simulate(
     keeps,
     network: (instance) => machines.get(instance)?.running ?? null,
   };
-  for (const component of Object.keys(stage.system.components)) {
-    for (const name of addressesOf(stage.system, component)) machines.set(name, new Machine(world, component, name));
-  }
+  const { platform } = stage.system;
+  const fleet = platform ? platformFleet(world, machines, platform) : fixedFleet(world, machines);
   const usersHost = new VirtualHost({ ...world, keeps: WHOLE.keeps }, new Processor(1), 0, () => {});
-  usersHost.spawn(users(usersHost, stage));
+  usersHost.spawn(users(usersHost, stage, fleet));
 
-  const observed = [...machines.values()].filter(({ lifecycle }) => lifecycle.spec.kind !== 'provider');
   const scrape = () => {
-    recording?.samples.push(...observed.map(scrapeOf));
+    recording?.samples.push(...fleet.scrape());
     if (clock.nowUs + stage.scrapeEveryUs <= stage.durationUs) clock.at(clock.nowUs + stage.scrapeEveryUs, scrape);
   };
   if (recording) clock.at(stage.scrapeEveryUs, scrape);
@@ -72,9 +68,7 @@ export function simulate(
         clock.at(Math.max(clock.nowUs, cue.untilUs), () => direct(script));
         return;
       }
-      const machine = machines.get(cue.instance);
-      if (!machine) throw new Error(`there is no instance ${cue.instance} to configure`);
-      machine.lifecycle.configure(cue.settings);
+      fleet.obey(cue);
     }
   };
   for (const script of scripts) direct(script);

@@ -1,17 +1,26 @@
 import { USERS } from '../../contract/telemetry.js';
 import { choice, mix, mixText, Purpose } from '../draws.js';
 import { type Behaviour, call, type Host, type Request, wait } from '../effects.js';
-import { codeOf } from '../failures.js';
+import { BLEMISH_CODES, blemished, codeOf } from '../failures.js';
 import { NO_PARENT } from '../recording.js';
 import { addressesOf, destinationOf } from '../service/names.js';
 import type { SpanWriter } from '../span-table.js';
-import type { Stage } from '../stage.js';
+import { LINGERING_US, type Stage } from '../stage.js';
+import { pickPod } from '../subsystems/routing.js';
+import type { Cluster } from '../surroundings.js';
 import { type Arrival, arrivalsOf } from './arrivals.js';
 
 const CRAWLER_TIMEOUT_MS = 1000;
+const REFUSAL_US = 1000;
+
+/** Where users learn of a platform's pods. */
+interface Directory {
+  readonly cluster: Cluster | null;
+}
 
 /** How the requests of one journey, or one crawler, are sent and recorded. */
 interface Route {
+  peer: string;
   operation: string;
   instances: string[];
   /** Both are null for a crawler. */
@@ -20,7 +29,7 @@ interface Route {
 }
 
 /** Sends the planned requests. Each user's request is recorded as a root span, whose instance is the journey. */
-export function* users(host: Host, stage: Stage): Behaviour {
+export function* users(host: Host, stage: Stage, directory: Directory = { cluster: null }): Behaviour {
   const runKey = mixText(0, `${stage.streamKey}/requests`);
   const routes = new Map<string, Route>();
   let trace = 0;
@@ -32,13 +41,14 @@ export function* users(host: Host, stage: Stage): Behaviour {
       route = routeOf(host, stage, arrival);
       routes.set(name, route);
     }
-    host.spawn(visit(host, runKey, route, arrival, trace++));
+    host.spawn(visit(host, runKey, route, arrival, trace++, directory.cluster));
   }
 }
 
 function routeOf(host: Host, { system }: Stage, { call, journey }: Arrival): Route {
   const { peer, operation } = destinationOf(call);
   return {
+    peer,
     operation,
     instances: addressesOf(system, peer),
     timeoutMs: journey ? (system.journeys[journey]?.timeout_ms ?? null) : null,
@@ -49,9 +59,10 @@ function routeOf(host: Host, { system }: Stage, { call, journey }: Arrival): Rou
 function* visit(
   host: Host,
   runKey: number,
-  { operation, instances, timeoutMs, spans }: Route,
+  { peer, operation, instances, timeoutMs, spans }: Route,
   { journey, streamMs }: Arrival,
   trace: number,
+  cluster: Cluster | null,
 ): Behaviour {
   const timeoutUs = 1000 * (timeoutMs ?? CRAWLER_TIMEOUT_MS + 10 * streamMs);
   const key = mix(runKey, trace);
@@ -63,12 +74,27 @@ function* visit(
     trace,
     key,
     input: key,
-    deadlineUs: startUs + timeoutUs,
+    deadlineUs: startUs + timeoutUs + (cluster ? LINGERING_US : 0),
     signedAtUs: startUs,
     flaw,
     field: '',
     streamMs,
+    zone: '',
+    cost: 1,
+    keepS: 0,
   };
-  const reply = yield call(choice(key, Purpose.Replica, instances), request, timeoutUs);
-  spans?.write(trace, key, NO_PARENT, startUs, host.nowUs() - startUs, codeOf(reply), 1);
+  const pod = cluster
+    ? pickPod(key, cluster.endpoints[peer]?.ready ?? [])?.name
+    : choice(key, Purpose.Replica, instances);
+  const answer = yield pod ? call(pod, request, timeoutUs) : wait(REFUSAL_US);
+  const reply = pod ? answer : 'refused';
+  spans?.write(
+    trace,
+    key,
+    NO_PARENT,
+    startUs,
+    host.nowUs() - startUs,
+    blemished(reply) ? BLEMISH_CODES[reply] : codeOf(reply),
+    1,
+  );
 }

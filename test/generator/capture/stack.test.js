@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { calendar, microsecondsSince } from '../../../generator/capture/calendar.js';
-import { classicStack } from '../../../generator/capture/stack.js';
+import { bundledStack } from '../../../generator/capture/stack.js';
 import { EVENTS, picksWording } from '../../../simulator/events.js';
 
-const stack = classicStack();
+const stack = bundledStack();
 
 function valuesOf(param) {
   if (picksWording(param)) return fc.double({ min: 0, max: 0.999, noNaN: true });

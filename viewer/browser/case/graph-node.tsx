@@ -12,6 +12,7 @@ const KIND_ICONS: Record<ComponentKind, string> = {
   cache: 'M8 1L2.5 8H7l-1 5l5.5-7H7z',
   queue: 'M2 3v8M5.3 3v8M8.7 3v8M12 3v8',
   provider: 'M4 11a2.7 2.7 0 0 1-.3-5.4a3.5 3.5 0 0 1 6.7.4a2.5 2.5 0 0 1 .1 5z',
+  job: 'M7 1.5a5.5 5.5 0 1 0 0 11a5.5 5.5 0 0 0 0-11M7 4v3l2 1.5',
   unknown: 'M2.5 2.5h9v9h-9z',
 };
 

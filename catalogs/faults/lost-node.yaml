@@ -1,0 +1,25 @@
+id: lost-node
+category: nodes
+set: platform
+description: A node has stopped answering, with every pod on it.
+blame: The node.
+targets:
+  kinds: [node]
+  victim: { is: neighbour, kinds: [service, cache, queue], max_replicas: 1 }
+mechanism: lose-node
+remedy: [{ do: drain }]
+leads_to:
+  [
+    hang,
+    lost-replicas,
+    network-partition,
+    network-policy,
+    wrong-address,
+    timeout-too-low,
+    cache-eviction,
+    pool-too-small,
+  ]
+signature:
+  - via: metrics
+    all:
+      - { metric: up, below: 0.5 }

@@ -1,0 +1,21 @@
+id: network-policy
+category: platform
+set: platform
+description: A new network policy stops a component from reaching one of its peers.
+blame: The calling end, whose policy changed.
+targets:
+  kinds: [service, gateway]
+  traffic: sent
+  victim: { is: callee, kinds: [service, database, cache, queue] }
+mechanism: deny-egress
+change: policy
+touches: [network_policy.egress]
+leads_to: [network-partition, timeout-too-low, connection-leak, pool-too-small]
+signature:
+  - via: traces
+    peer: callee
+    all:
+      - { change: policy }
+      - { calls: out, measure: unanswered_share, rises_by: 0.6 }
+    none:
+      - { metric: up, at: peer, below: 0.9 }

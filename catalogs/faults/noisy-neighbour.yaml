@@ -1,0 +1,18 @@
+id: noisy-neighbour
+category: nodes
+set: platform
+description: A job uses all the cores of its node, and the pods beside it wait for them.
+blame: The job, not the node or the pods that wait.
+targets:
+  kinds: [job]
+  victim: { is: neighbour, kinds: [service, gateway, database, cache] }
+mechanism: take-node-cores
+params:
+  times_slack: [0.6, 1.4]
+onsets: [sudden, gradual]
+leads_to: [slow-replica, slow-query, hot-key, lock-contention, pool-too-small, timeout-too-low, network-partition]
+signature:
+  - via: metrics
+    all:
+      - { metric: cpu_cores, above: 0.8 }
+      - { metric: cpu_waiting_ratio, at: node, rises_by: 0.3 }

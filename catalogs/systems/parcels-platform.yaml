@@ -1,0 +1,3 @@
+id: parcels-platform
+extends: parcels
+platform: {}

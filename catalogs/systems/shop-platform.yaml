@@ -1,0 +1,3 @@
+id: shop-platform
+extends: shop
+platform: {}

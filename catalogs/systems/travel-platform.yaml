@@ -1,0 +1,3 @@
+id: travel-platform
+extends: travel
+platform: {}

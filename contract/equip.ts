@@ -1,0 +1,84 @@
+import { deploymentOf, layoutOf } from './layout.js';
+import { type Platform, platformSchema } from './platform.js';
+import { type System, type SystemInput, systemSchema } from './system.js';
+
+type Parts = SystemInput['components'];
+type Run = { schedule?: { every_s: number; for_s: number }; runs_per_s?: number; feeds?: string[] };
+
+const MOST_OF_A_SORT = 3;
+/** A job has threads to spare and no limit to speak of, as jobs often do. */
+const JOB = { kind: 'job', cpu_limit_cores: 8, memory_limit_mb: 65_536, startup_s: 2, workers: 64 } as const;
+const BACKGROUND_CLIENT = { timeout_ms: 30_000, retries: 0, pool: 64, store_pool: 64 };
+const COMPUTE_JOBS = ['thumbnailer', 'search-indexer', 'log-archiver', 'model-trainer'];
+const CLIENTS = ['partner-api', 'mobile-sync', 'price-watcher'];
+
+const equipped = new WeakMap<System, System>();
+
+/**
+ * A system as the platform runs it: with its databases' replicas and, unless it has its own, the usual jobs and
+ * clients. Equipping it again changes nothing.
+ */
+export function equip(bare: System): System {
+  const system = equipped.get(bare) ?? withUsualParts(bare);
+  equipped.set(bare, system).set(system, system);
+  return system;
+}
+
+function withUsualParts(bare: System): System {
+  const platform: Platform = bare.platform ?? platformSchema.parse({});
+  const parts: Parts = {};
+  const runs: Record<string, Run> = {};
+  const add = (name: string, part: Parts[string], run: Run) => {
+    if (Object.hasOwn(bare.components, name)) return;
+    parts[name] = { client: BACKGROUND_CLIENT, ...part };
+    runs[name] = run;
+  };
+  const has = (kind: string) => Object.values(bare.components).some((component) => component.kind === kind);
+  if (!has('job')) addJobs({ ...bare, platform }, add);
+  if (!has('client')) addClients(bare, add);
+  const own = Object.entries(bare.components).map(([name, spec]) => [
+    name,
+    spec.kind === 'database' ? { ...spec, replicas: 1 + deploymentOf(bare, name).read_replicas } : spec,
+  ]);
+  return systemSchema.parse({
+    ...bare,
+    components: { ...Object.fromEntries(own), ...parts },
+    platform: { ...platform, components: { ...runs, ...platform.components } },
+  });
+}
+
+type Add = (name: string, part: Parts[string], run: Run) => void;
+
+function addJobs(system: System, add: Add): void {
+  const ofKind = (kind: string) => Object.entries(system.components).filter(([, spec]) => spec.kind === kind);
+  let jobs = 0;
+  const job = (name: string, calls: string[], feeds: string[] = []) =>
+    add(
+      name,
+      { ...JOB, operations: { run: { cpu_ms: calls.length > 0 ? 3 : 40, calls } } },
+      { schedule: { every_s: 230 + 37 * jobs++, for_s: 90 }, feeds },
+    );
+  for (const [name, { operations }] of ofKind('database').slice(0, MOST_OF_A_SORT)) {
+    const quickest = Object.entries(operations).sort(([, a], [, b]) => a.wait_ms - b.wait_ms);
+    const stem = name.replace(/-?(db|database|store)$/, '') || name;
+    const [read] = quickest.find(([, { writes }]) => !writes) ?? [];
+    const [write] = quickest.find(([, { writes }]) => writes) ?? [];
+    if (read) job(`${stem}-report`, [`${name}.${read}`]);
+    if (write) job(`${stem}-backfill`, [`${name}.${write}`]);
+  }
+  for (const name of COMPUTE_JOBS.slice(0, Math.max(2, Math.ceil(layoutOf(system).nodes.length / 3)))) job(name, []);
+  const services = ofKind('service').map(([name]) => name);
+  for (const [place, name] of ['rules-builder', 'feature-exporter'].entries()) {
+    const fed = services.filter((_, i) => i % 4 === 1 + place).slice(0, MOST_OF_A_SORT);
+    if (fed.length > 0) job(name, [], fed);
+  }
+}
+
+function addClients({ journeys }: System, add: Add): void {
+  const entries = Object.values(journeys).map(({ call }) => call);
+  for (const [place, name] of CLIENTS.slice(0, entries.length).entries()) {
+    const own = entries.filter((_, i) => i % CLIENTS.length === place);
+    const operations = Object.fromEntries(own.map((call) => [call.slice(call.indexOf('.') + 1), { calls: [call] }]));
+    add(name, { kind: 'client', workers: 256, operations }, { runs_per_s: 0.15 });
+  }
+}

@@ -1,0 +1,81 @@
+import type { ChangeKind } from '../../contract/telemetry.js';
+import type { Candidate } from '../../faults/eligibility.js';
+import type { Dice } from '../dice.js';
+import { RELEASE_NOTES } from './changes.js';
+import type { ChangeEvent, Timeline } from './scenario.js';
+import { drawOnsetUs } from './timeline.js';
+
+const OTHER_FLURRIES = 2;
+const FLURRY_US = 20_000_000;
+const MOST_SIDE_EFFECT_MS = 2;
+
+/** What a change can touch besides what the catalog's faults do. */
+const ORDINARY: Record<ChangeKind, string[]> = {
+  deploy: RELEASE_NOTES,
+  config: ['log.format', 'http.gzip', 'locale.default', 'tracing.sampler', 'server.max_header_kb'],
+  scale: ['autoscaler.cooldown_s'],
+  flag: ['new-banner', 'compact-receipts', 'dark-mode'],
+  migration: ['add a comment to a table', 'create a view'],
+  policy: ['labels.team', 'annotations.owner', 'disruption_budget.min_available'],
+};
+
+const SUMMARIES: Record<ChangeKind, (number: number) => string> = {
+  deploy: (number) => `Deployed v${Math.floor(number / 100)}.${number % 100}.0`,
+  config: (number) => `Applied configuration revision ${number}`,
+  scale: (number) => `Applied scaling rules, revision ${number}`,
+  flag: (number) => `Published feature flags, revision ${number}`,
+  migration: (number) => `Ran migration ${number}`,
+  policy: (number) => `Applied platform rules, revision ${number}`,
+};
+
+export interface HistoryPlan {
+  timeline: Timeline;
+  /** Harmless changes are drawn from the causes that a change can bring, so that they fall where harmful ones do. */
+  candidates: readonly Candidate[];
+  nearOnset: number;
+  cause: Candidate | null;
+}
+
+/** The changes of a platform case, in order, with versions that go forward. Each takes effect, and alters a little. */
+export function drawHistory(
+  { timeline, candidates, nearOnset, cause }: HistoryPlan,
+  dice: Dice,
+): { changes: ChangeEvent[]; carrier: string | undefined } {
+  const { onsetUs, windowStartUs, windowEndUs } = timeline;
+  const changeable = candidates.filter(({ fault }) => fault.change);
+  if (changeable.length === 0) return { changes: [], carrier: undefined };
+  const at = (timeUs: number, like = dice.pick(changeable)) => ({ timeUs: 1000 * Math.round(timeUs / 1000), like });
+  const around = (timeUs: number) =>
+    Array.from({ length: nearOnset }, () => at(Math.max(windowStartUs, timeUs + dice.between(-FLURRY_US, FLURRY_US))));
+  const first = cause?.fault.change ? at(onsetUs, cause) : at(onsetUs);
+  const drawn = [
+    first,
+    ...around(onsetUs),
+    ...Array.from({ length: OTHER_FLURRIES }, () => drawOnsetUs(timeline, dice)).flatMap((timeUs) => [
+      at(timeUs),
+      ...around(timeUs),
+    ]),
+    ...Array.from({ length: dice.integer(2, 5) }, () => at(dice.between(windowStartUs, windowEndUs - 1e6))),
+  ]
+    .filter(({ timeUs }) => timeUs < windowEndUs)
+    .sort((a, b) => a.timeUs - b.timeUs);
+  const versions = new Map<string, number>();
+  let serial = dice.integer(1000, 9000);
+  const changes = drawn.map(({ timeUs, like: { component, fault } }): ChangeEvent => {
+    const kind = fault.change ?? 'deploy';
+    const version = (versions.get(`${component} ${kind}`) ?? dice.integer(100, 900)) + 1;
+    versions.set(`${component} ${kind}`, version);
+    serial += dice.integer(1, 3);
+    const others = dice.shuffled(ORDINARY[kind]).slice(0, dice.integer(fault.touches ? 0 : 1, 2));
+    return {
+      timeUs,
+      id: `chg-${serial}`,
+      component,
+      kind,
+      summary: SUMMARIES[kind](version),
+      diff: dice.shuffled([...(fault.touches ? [dice.pick(fault.touches)] : []), ...others]),
+      sideEffect: { contentionMs: dice.between(0, MOST_SIDE_EFFECT_MS), logKb: dice.between(0, 0.2) },
+    };
+  });
+  return { changes, carrier: cause?.fault.change ? changes[drawn.indexOf(first)]?.id : undefined };
+}

@@ -1,0 +1,81 @@
+import { runsOwnCode } from '../../contract/layout.js';
+import { componentOf } from '../../contract/system.js';
+import type { Candidate } from '../../faults/eligibility.js';
+import type { Injection } from '../../faults/injection.js';
+import { remedyOf } from '../../faults/remedy.js';
+import { flowsOf } from '../../faults/traffic.js';
+import type { Dice } from '../dice.js';
+import type { HealthyRun } from '../systems/healthy-run.js';
+import { whyNotDrawn } from '../systems/sites.js';
+import { ALERT_WINDOW_US } from '../verification/objectives.js';
+import { drawHistory } from './history.js';
+import type { Decoy, Scenario, Timeline } from './scenario.js';
+import { drawOnsetUs } from './timeline.js';
+
+/** Causes that are not there, and whose standing conditions are, so that a tight limit does not point at the cause. */
+const OTHER_CAUSES = 5;
+/** A blip spoils this many times the requests that the alert's window can afford: enough to fire it, not to breach. */
+const BLIP_BUDGETS = 1.7;
+
+export interface PlatformOrder {
+  run: HealthyRun;
+  candidates: readonly Candidate[];
+  cause: Candidate | null;
+  nearOnset: number;
+  /** Places and doses a cause. */
+  inject(cause: Candidate, timeline: Timeline): Injection;
+}
+
+/** Adds what a case on a platform has: changes that take effect, standing conditions, an alert and a remedy. */
+export function onPlatform(bare: Scenario, order: PlatformOrder, dice: Dice): Scenario {
+  const { timeline, injection } = bare;
+  const { run, cause } = order;
+  const others: Injection[] = [];
+  for (const other of dice.shuffled(order.candidates)) {
+    if (others.length + Number(cause !== null) > OTHER_CAUSES) break;
+    if (other.fault.id === cause?.fault.id || whyNotDrawn(run, other.fault, other.component)) continue;
+    others.push(order.inject(other, { ...timeline, onsetUs: drawOnsetUs(timeline, dice) }));
+  }
+  const journey = (injection ?? others[0])?.journey ?? dice.pick([...run.journeys.keys()]);
+  const { changes, carrier } = drawHistory({ ...order, timeline }, dice);
+  // With no fault the blip is what fires the alert. With one it comes as often, at any time.
+  const lastUs = Math.max(timeline.windowStartUs, timeline.reportedUs - 0.9 * ALERT_WINDOW_US);
+  const blipUs = dice.between(injection ? timeline.windowStartUs : lastUs, timeline.reportedUs - 0.2 * ALERT_WINDOW_US);
+  return {
+    ...bare,
+    changes,
+    decoys: [...bare.decoys, ...blip(run, journey, Math.round(blipUs), dice)],
+    alert: { journey },
+    standing: injection ? [...others, injection] : others,
+    injection: injection &&
+      cause && {
+        ...injection,
+        change: carrier,
+        mortal: cause.fault.carrier === 'process',
+        remedy: remedyOf(cause.fault),
+      },
+  };
+}
+
+function blip({ system, journeys }: HealthyRun, journey: string, fromUs: number, dice: Dice): Decoy[] {
+  const objective = journeys.get(journey)?.objective;
+  const certain = flowsOf(system).filter(
+    (flow) =>
+      flow.journey === journey &&
+      flow.requiredVisits >= 1 &&
+      !flow.queue &&
+      runsOwnCode(componentOf(system, flow.to).kind),
+  );
+  if (!objective || certain.length === 0) return [];
+  const toUs = fromUs + Math.round(BLIP_BUDGETS * (1 - objective.target) * ALERT_WINDOW_US);
+  const { to: component, operation } = dice.pick(certain);
+  return [
+    {
+      kind: 'slowdown',
+      component,
+      fromUs,
+      toUs,
+      settings: { extraWork: { operation, waitMs: 1.2 * objective.latency_ms } },
+    },
+  ];
+}

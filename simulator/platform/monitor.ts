@@ -1,0 +1,141 @@
+import { sum } from '../../contract/averages.js';
+import { RESOLVER } from '../../contract/platform.js';
+import {
+  ALL_METRIC_NAMES,
+  type AnyMetric,
+  COLUMN,
+  PLATFORM_METRIC_NAMES,
+  PLATFORM_METRICS,
+} from '../../contract/platform-metrics.js';
+import { mix, mixText, Purpose, uniform } from '../draws.js';
+import type { Sample } from '../recording.js';
+import { either } from '../subsystem.js';
+import type { Tallies } from '../telemetry/counters.js';
+import { put } from '../telemetry/scrape.js';
+import type { Controller } from './controller.js';
+import type { Node } from './node.js';
+import type { Pod } from './pod.js';
+import type { ReplicaSet } from './replica-set.js';
+
+const USUAL_LOSS_SHARE = 0.0005;
+
+type Row = Sample['values'];
+
+function rowWith(values: Partial<Record<AnyMetric, number | null>>, first: Row = []): Row {
+  const row = ALL_METRIC_NAMES.map((_, column) => first[column] ?? null);
+  for (const name in values) put(row, COLUMN[name as AnyMetric], values[name as AnyMetric] ?? null);
+  return row;
+}
+
+/** Adds what the platform knows to the scrapes of its pods, and gives the rows of its nodes, zones and resolver. */
+export class Monitor {
+  private readonly before = new WeakMap<Pod, Tallies>();
+  private lookups = { asked: 0, unanswered: 0 };
+
+  constructor(
+    private readonly controller: Controller,
+    private readonly intervalUs: number,
+  ) {}
+
+  /** Call it after each of the controller's ticks. */
+  tick(): void {
+    this.lookups.asked += this.controller.lookups.asked;
+    this.lookups.unanswered += this.controller.lookups.unanswered;
+  }
+
+  /** `scrapeOf` gives a pod's own sample, or null if it has no place to be scraped at. */
+  samples(timeUs: number, scrapeOf: (pod: Pod) => Sample | null): Sample[] {
+    const ofPods = new Map<Pod, Sample>();
+    for (const set of this.controller.sets.values()) {
+      if (set.spec.kind === 'provider') continue;
+      for (const pod of set.pods) {
+        // Nothing scrapes a pod that is starting for the first time. One that waits for a node is shown as down.
+        if (pod.driver && !pod.started) continue;
+        const scraped = scrapeOf(pod);
+        const seen = pod.node?.lost ? null : scraped;
+        const { component, name: instance } = pod;
+        ofPods.set(pod, { ...seen, timeUs, component, instance, values: this.podRow(set, pod, seen) });
+      }
+    }
+    const { asked, unanswered } = this.lookups;
+    this.lookups = { asked: 0, unanswered: 0 };
+    const own = (name: string, values: Row) => ({ timeUs, component: name, instance: name, values });
+    return [
+      ...ofPods.values(),
+      ...this.controller.nodes.map((node) =>
+        own(
+          node.name,
+          nodeRow(
+            node,
+            [...node.pods].flatMap((pod) => ofPods.get(pod) ?? []),
+          ),
+        ),
+      ),
+      ...this.zoneRows(timeUs),
+      own(RESOLVER, rowWith({ up: 1, requests_per_s: this.perS(asked), errors_per_s: this.perS(unanswered) })),
+    ];
+  }
+
+  /** A prober sends packets between each pair of zones, and a few are always lost. */
+  private zoneRows(timeUs: number): Sample[] {
+    const { zones, cluster, key } = this.controller;
+    const lossAt = (zone: string) => cluster.lossShares[zone] ?? 0;
+    return zones.flatMap((component) =>
+      zones
+        .filter((other) => other !== component)
+        .map((other) => {
+          const scatter = 0.7 + 0.6 * uniform(mixText(mix(key, timeUs / 1e6), component + other), Purpose.Loss);
+          const ratio = Math.min(1, scatter * either(USUAL_LOSS_SHARE, either(lossAt(component), lossAt(other))));
+          return { timeUs, component, instance: `to-${other}`, values: rowWith({ up: 1, packet_loss_ratio: ratio }) };
+        }),
+    );
+  }
+
+  private perS(count: number): number {
+    return (1e6 * count) / this.intervalUs;
+  }
+
+  private podRow(set: ReplicaSet, pod: Pod, sample: Sample | null): Row {
+    const { scalers, databases, files } = this.controller;
+    const { component, spec } = set;
+    const now = sample?.counters?.process?.tallies;
+    const was = this.before.get(pod);
+    const values: Partial<Record<AnyMetric, number | null>> = { up: sample?.values[COLUMN.up] ?? 0 };
+    if (now) {
+      this.before.set(pod, now);
+      for (const name of PLATFORM_METRIC_NAMES) {
+        if (!PLATFORM_METRICS[name].on.includes(spec.kind)) continue;
+        const earlier = was && was[name] <= now[name] ? was[name] : 0;
+        values[name] = name.endsWith('_per_s') ? this.perS(now[name] - earlier) : now[name];
+      }
+    }
+    if (spec.kind === 'client') return rowWith(values, sample?.values);
+    const waitedUs = sample?.counters?.platform?.waitedUs;
+    values.cpu_waiting_ratio = waitedUs === undefined ? null : waitedUs / this.intervalUs;
+    values.ready = Number(pod.ready);
+    values.pods = set.readyCount;
+    values.pods_wanted = scalers.get(component)?.calledFor ?? set.wanted;
+    values.revision = pod.revision;
+    const standing = databases.get(component)?.standingOf(pod);
+    if (standing) Object.assign(values, { primary: Number(standing.primary), lag_s: standing.lagS });
+    if (spec.kind === 'job') values.file_mb = files.get(component) ?? null;
+    return rowWith(values, sample?.values);
+  }
+}
+
+function nodeRow(node: Node, pods: Sample[]): Row {
+  const known = { up: Number(!node.lost), ready: Number(node.takesPods), pods: node.pods.size };
+  if (node.lost) return rowWith(known);
+  const total = (name: AnyMetric) => sum(pods.map(({ values }) => values[COLUMN[name]] ?? 0));
+  return rowWith({
+    ...known,
+    cpu_cores: total('cpu_cores'),
+    cpu_waiting_ratio: total('cpu_waiting_ratio'),
+    retransmits_per_s: total('retransmits_per_s'),
+    memory_mb: node.memoryUsedMb,
+    memory_used_ratio: node.memoryUsedMb / node.size.memory_mb,
+    disk_used_ratio: node.diskUsedRatio,
+    disk_latency_ms: node.diskMs,
+    connection_table_ratio: node.tableRatio,
+  });
+}

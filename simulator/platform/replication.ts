@@ -1,0 +1,60 @@
+import type { replication } from '../subsystems/controller.js';
+import type { Standing } from '../surroundings.js';
+import type { Emit } from './driver.js';
+import type { Pod } from './pod.js';
+import type { ReplicaSet } from './replica-set.js';
+
+/** A replica applies writes on one thread. */
+const USUAL_REPLAY_PER_S = 300;
+const FAIL_OVER_AFTER_S = 20;
+
+/** Which of a database's instances takes writes, and how far behind it each of the others is. */
+export class Replication {
+  primarySlot = 0;
+  /** The writes made up to the end of each second. */
+  private readonly written: number[] = [0];
+  /** By slot: the writes applied, and the last second of which all have been. */
+  private readonly progress: { applied: number; second: number }[];
+  private unreadyS = 0;
+
+  constructor(
+    private readonly set: ReplicaSet,
+    private readonly emit: Emit<typeof replication>,
+  ) {
+    this.progress = Array.from({ length: set.wanted }, () => ({ applied: 0, second: 0 }));
+  }
+
+  get primary(): Pod | undefined {
+    return this.set.pods.find(({ slot }) => slot === this.primarySlot);
+  }
+
+  tick(): void {
+    const { written, primary } = this;
+    const total = (written.at(-1) ?? 0) + (primary?.usage.writes ?? 0);
+    written.push(total);
+    for (const pod of this.set.pods) {
+      const own = this.progress[pod.slot];
+      if (!own) continue;
+      const perS = pod.ready ? (pod.settings.replayPerS ?? USUAL_REPLAY_PER_S) : 0;
+      own.applied = pod === primary ? total : Math.min(total, own.applied + perS);
+      while ((written[own.second + 1] ?? Number.POSITIVE_INFINITY) <= own.applied) own.second++;
+    }
+    this.unreadyS = primary?.ready ? 0 : this.unreadyS + 1;
+    if (this.unreadyS >= FAIL_OVER_AFTER_S) this.failOver();
+  }
+
+  /** Promotes the replica that is least behind, if one is ready. */
+  failOver(): void {
+    const [next] = this.set.pods
+      .filter(({ slot, ready }) => ready && slot !== this.primarySlot)
+      .sort((a, b) => this.standingOf(a).lagS - this.standingOf(b).lagS);
+    if (!next) return;
+    this.primarySlot = next.slot;
+    this.unreadyS = 0;
+    this.emit(next, 'database.promoted', {});
+  }
+
+  standingOf({ slot }: Pod): Standing {
+    return { primary: slot === this.primarySlot, lagS: this.written.length - 1 - (this.progress[slot]?.second ?? 0) };
+  }
+}
