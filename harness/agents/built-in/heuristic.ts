@@ -22,7 +22,7 @@ export interface Method {
 /** An agent that scores series, ranks components by them, and knows nothing of who calls whom. */
 export function heuristic(method: Method): BuiltIn & { method: Method } {
   return {
-    version: '5',
+    version: '6',
     usesCatalog: true,
     method,
     diagnose(evidence) {

@@ -8,6 +8,7 @@ import type { ScoredSeries } from './metric-ranking.js';
  * their name, since collected cases bring names of their own. The first row that fits the signal is used.
  */
 const SUSPECTS: [signal: RegExp, faults: string[]][] = [
+  [/^link time$/, ['delay', 'loss', 'network']],
   [/throttl/i, ['cpu-throttling', 'slow-query', 'hot-key', 'cpu']],
   [/cpu/i, ['runaway-task', 'slow-query', 'hot-key', 'cpu']],
   [/gc_/i, ['gc-pauses']],

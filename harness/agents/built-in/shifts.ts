@@ -1,6 +1,7 @@
-import { mean } from '../../../contract/averages.js';
-import { type MetricTable, seriesOf } from '../../../contract/metrics.js';
+import { mean, quantile } from '../../../contract/averages.js';
+import { type MetricTable, type Series, seriesOf } from '../../../contract/metrics.js';
 import { USERS } from '../../../contract/telemetry.js';
+import { groupBy, standardDeviation } from '../../statistics/summaries.js';
 import { type LeastSpreads, NOISE } from './least-spreads.js';
 import type { Scale, ScoredSeries } from './metric-ranking.js';
 import type { Periods } from './periods.js';
@@ -9,6 +10,8 @@ import type { Periods } from './periods.js';
 const LEAST_RELATIVE_SPREAD = 0.5;
 /** Gauges that load does not move. */
 const STEADY = /^up$|hit_ratio|disk|memory/;
+/** Fewer values than this do not show how far a series strays by itself. */
+const SHORT_BASELINE = 12;
 const BAD_WHEN_LOW = /^up$|hit_ratio|success|availab/i;
 
 function leastSpread({ metric, centre, followsLoad }: Shift, table: Record<string, number>): number {
@@ -28,12 +31,32 @@ export interface Shift {
   followsLoad: boolean;
 }
 
+/**
+ * For each column of unknown meaning that has only a short baseline, how far it strays on the more restless instances.
+ * A few rows are often flat by chance, and then any blip would be thousands of spreads.
+ */
+function borrowedSpreads(series: readonly Series[], onsetMs: number): Map<string, number> {
+  const unknown = series.filter(({ metric }) => !Object.hasOwn(NOISE, metric));
+  return new Map(
+    [...groupBy(unknown, ({ metric }) => metric)].flatMap(([metric, fleet]) => {
+      const baselines = fleet.map(({ timesMs, values }) => values.filter((_, i) => (timesMs[i] ?? 0) < onsetMs));
+      if (baselines.some(({ length }) => length >= SHORT_BASELINE)) return [];
+      const spreads = baselines.filter(({ length }) => length > 1).map((values) => standardDeviation(values));
+      return [[metric, quantile(spreads, 0.9) || 0] as const];
+    }),
+  );
+}
+
 export function shiftsOf(metrics: MetricTable, { calmUntilMs, onsetMs }: Periods, scale: Scale): Shift[] {
-  return seriesOf(metrics).flatMap(({ component, metric, timesMs, values }) => {
+  const series = seriesOf(metrics);
+  const borrowed = borrowedSpreads(series, onsetMs);
+  return series.flatMap(({ component, metric, timesMs, values }) => {
     const before = values.filter((_, i) => (timesMs[i] ?? 0) < calmUntilMs);
     const after = values.filter((_, i) => (timesMs[i] ?? 0) >= onsetMs);
     if (component === USERS || before.length === 0 || after.length === 0) return [];
-    const { centre, spread } = scale(before);
+    const { centre, spread: own } = scale(before);
+    const least = borrowed.get(metric);
+    const spread = least === undefined ? own : Math.max(own || 0, least);
     const rise = mean(after) - centre;
     const worseBy = BAD_WHEN_LOW.test(metric) ? -rise : rise;
     return { component, metric, worseBy, centre, spread, followsLoad: !STEADY.test(metric) };

@@ -6,7 +6,7 @@ import type { Trail } from './trails.js';
 /** How much of a callee's anomaly is taken to explain its caller's. */
 const EXPLAINED_SHARE = 0.5;
 /** A trail weighs less where there are few of them. */
-const DOUBT_TRAILS = 5;
+export const DOUBT_TRAILS = 5;
 
 /**
  * Ranks components where the meaning of the columns is not known. A component is suspect if trails end

@@ -8,6 +8,7 @@ import { answerFromRanking, type BuiltIn } from '../built-in.js';
 import { medianAndQuartiles } from '../metric-ranking.js';
 import { nameCauses } from '../name-causes.js';
 import { scoreShifts, shiftsOf } from '../shifts.js';
+import { byClues } from './by-clues.js';
 import { explain } from './explain.js';
 import { type Findings, gatherFindings } from './findings.js';
 import { walkGraph } from './graph-walk.js';
@@ -58,7 +59,7 @@ function byGraph({ task, metrics }: Evidence, { topology, incident, trails }: Fi
 
 /** Dates the breach, follows the bad requests down to where they went wrong, and names the fault from what shows there. */
 export const investigator: BuiltIn = {
-  version: '2',
+  version: '3',
   usesCatalog: true,
   diagnose(evidence) {
     const { task, metrics } = evidence;
@@ -66,6 +67,9 @@ export const investigator: BuiltIn = {
     if (isAllClear(task, breaches)) return ALL_CLEAR;
     const findings = gatherFindings(evidence, frameIncident(task, breaches ?? []));
     const knowsColumns = METRIC_NAMES.every((name) => metrics.columns.includes(name));
-    return (knowsColumns && byReadings(evidence, findings)) || byGraph(evidence, findings);
+    if (knowsColumns) return byReadings(evidence, findings) ?? byGraph(evidence, findings);
+    const walked = byGraph(evidence, findings);
+    const others = (walked.ranked ?? []).flatMap((id) => splitCause(id, task.faults).component ?? []);
+    return byClues(evidence, findings, others) ?? walked;
   },
 };
