@@ -63,8 +63,22 @@ describe('trace-rule', () => {
     ['the callee of a slow link', { store: { linkMs: 400 } }, 'store'],
     ['the first error, not the callers that pass it on', { store: { code: 'INTERNAL' } }, 'store'],
     ['a callee that was never reached', { api: { code: 'UNAVAILABLE', unreached: true } }, 'api'],
+    ['the caller that was not let in', { store: { code: 'UNAUTHENTICATED' } }, 'api'],
+    ['the time behind a timeout', { api: { ownMs: 900 }, store: { code: 'DEADLINE_EXCEEDED' } }, 'api'],
   ])('blames %s, though the metrics point elsewhere', (_, hops, component) => {
     expect(blamed(stagedIncident({ hops: () => hops, metrics: { web: { cpu_cores: 9 } } }))).toBe(component);
+  });
+
+  test('goes below a caller that mostly fails without trying, but not for a stray error', () => {
+    const tries = (every) => (second) => ({ [second % every ? 'api' : 'store']: { code: 'UNAVAILABLE' } });
+    expect([4, 20].map((every) => blamed(stagedIncident({ hops: tries(every) })))).toEqual(['store', 'api']);
+  });
+
+  test('blames the consumer of a queue that turns messages away', () => {
+    const staged = stagedIncident({ hops: () => ({ store: { code: 'RESOURCE_EXHAUSTED' } }) });
+    staged.topology.components.find(({ name }) => name === 'store').kind = 'queue';
+    staged.topology.calls.push({ from: 'store', to: 'reports' });
+    expect(blamed(staged)).toBe('reports');
   });
 
   test('passes over time that a component always took', () => {
