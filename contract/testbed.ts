@@ -8,6 +8,7 @@ import { type Evidence, readGzip, readStoredEvidence } from './evidence.js';
 import { parseJson, readJson, readJsonLines, readText } from './json-files.js';
 import { type IndexRow, indexRowSchema, type Label, labelSchema } from './label.js';
 import { type MetricTable, parseMetricsCsv } from './metrics.js';
+import { isTooDeep, MOST_LEVELS } from './nesting.js';
 import { isPack, UNPACKED_PARTITION } from './pack.js';
 import { shellWord } from './shell-word.js';
 
@@ -37,6 +38,9 @@ export class PublicTestbed {
     const contractPath = join(this.publicDir, 'benchmark.json');
     this.contractText = readText(contractPath);
     this.benchmark = parseJson(this.contractText, benchmarkSchema, contractPath);
+    if (isTooDeep(JSON.parse(this.contractText))) {
+      throw new InputError(`${contractPath}: values are nested more than ${MOST_LEVELS} deep.`);
+    }
     this.wholeIndex = readJsonLines(join(this.publicDir, 'index.jsonl'), indexRowSchema);
     const packed = isPack(this.publicDir);
     this.index = this.wholeIndex.filter(({ partition }) => !packed || partition !== UNPACKED_PARTITION);

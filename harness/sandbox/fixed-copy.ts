@@ -65,7 +65,8 @@ export class FixedCopy {
     try {
       if (stats.isSymbolicLink()) symlinkSync(readlinkSync(path), copy);
       if (!stats.isFile()) return;
-      copyFileSync(path, copy, constants.COPYFILE_FICLONE);
+      // Without EXCL the copy is first truncated, so ext4 writes it to the disk at once, and is slow to remove it.
+      copyFileSync(path, copy, constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
       // Python and build tools trust their caches by these times.
       utimesSync(copy, stats.atime, stats.mtime);
       // Some machines let nothing in the temporary folder be run.

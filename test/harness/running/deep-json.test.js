@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { report } from '../../../api/report.js';
 import { formatAt } from '../../fixtures/model-formats.js';
@@ -46,6 +47,13 @@ test("in a module's tool call it is a bad call", async () => {
     agent: write('module/agent.mjs', `export default { diagnose(it) { ${body} } }`),
   });
   expect([result.cause_id, transcript]).toMatchObject(['none', [{ name: 'get_topology', is_error: true }]]);
+});
+
+test("in a testbed's contract it is an error that names the file", async () => {
+  const contract = readFileSync(at('testbed/public/benchmark.json'), 'utf8');
+  write('deep/benchmark.json', contract.replace('{', `{"note": ${DEEP},`));
+  write('deep/index.jsonl', '');
+  await expect(runWith({ testbed: at('deep'), agent: 'none' })).rejects.toThrow('benchmark.json: values are nested');
 });
 
 test.for(EVERY_PROVIDER)(

@@ -124,8 +124,13 @@ describe.each(Object.keys(missing))('%s', (sandbox) => {
   });
 
   testWith(missing[sandbox], process.platform !== 'linux' && 'only Linux limits memory')(
-    'an agent that takes too much memory is stopped',
+    'an agent that takes too much memory is stopped, unless the run warns that its engine cannot do that',
     async () => {
+      if (sandbox === 'docker' && execaSync('docker', ['info', '--format', '{{.MemoryLimit}}']).stdout === 'false') {
+        const notices = [];
+        await script('', { onNotice: (text) => notices.push(text) });
+        return expect(notices).toContainEqual(expect.stringContaining('--max-memory is not held'));
+      }
       const { result } = await script('globalThis.held = Buffer.alloc(300e6, 1); setInterval(() => {}, 1000)', {
         protocol: { max_memory_mb: 100 },
       });
