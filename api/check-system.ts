@@ -4,7 +4,7 @@ import type { OptionsOf } from '../contract/options/declaration.js';
 import { readSystem } from '../contract/system-file.js';
 import type { Objective } from '../contract/task.js';
 import { loadCatalog, systemOf } from '../faults/catalog.js';
-import { blamable, whyIneligible } from '../faults/eligibility.js';
+import { blamable, needsPlatform, whyIneligible } from '../faults/eligibility.js';
 import { valuesOf } from '../faults/signatures/measures.js';
 import { callsPerS, flowsOf } from '../faults/traffic.js';
 import { canBeFelt } from '../generator/authoring/impact.js';
@@ -63,7 +63,7 @@ export async function checkSystem(options: CheckSystemOptions): Promise<SystemCh
     },
   );
   const faults: SystemCheck['faults'] = [];
-  for (const fault of catalog.faults.filter(({ targets }) => system.platform || !targets.platform)) {
+  for (const fault of catalog.faults.filter((each) => system.platform || !needsPlatform(each))) {
     const found: SystemCheck['faults'][number] = { fault: fault.id, targets: [], left_out: {} };
     for (const component of blamable(system)) {
       const reason = whyNotDrawn(run, fault, component);

@@ -37,8 +37,11 @@ export async function demo({ out, ...options }: DemoOptions): Promise<DemoSummar
   }
 }
 
-async function demoIn(folder: string, { cases, ...supervision }: Omit<DemoOptions, 'out'>): Promise<DemoSummary> {
-  const testbed = await generate({ spec: 'demo', cases, out: join(folder, 'testbed'), ...supervision });
+async function demoIn(
+  folder: string,
+  { spec = 'demo', cases, ...supervision }: Omit<DemoOptions, 'out'>,
+): Promise<DemoSummary> {
+  const testbed = await generate({ spec, cases, out: join(folder, 'testbed'), ...supervision });
   const runs: string[] = [];
   for (const agent of BUILT_INS.keys()) {
     const { out } = await run({

@@ -4,6 +4,7 @@ import type { CHECK_FAULTS, LIST_FAULTS } from '../contract/options/catalog.js';
 import type { OptionsOf } from '../contract/options/declaration.js';
 import type { Supervision } from '../contract/progress.js';
 import { faultOf, loadCatalog, systemOf } from '../faults/catalog.js';
+import { needsPlatform } from '../faults/eligibility.js';
 import { loadMechanism } from '../faults/load-mechanisms.js';
 import { PROBE_JOB, type Probe, type ProbeResult } from '../generator/authoring/probe-job.js';
 import { Dice } from '../generator/dice.js';
@@ -19,15 +20,27 @@ export interface FaultEntry extends Pick<Fault, 'id' | 'category' | 'description
   kinds: string[];
   /** In containers: the kernel and engine, or the service's own code. */
   enforced_by: 'engine' | 'service';
+  needs_platform: boolean;
 }
 
 /** The built-in faults, and those of a catalog folder. */
 export async function listFaults(options: OptionsOf<typeof LIST_FAULTS> = {}): Promise<FaultEntry[]> {
   const catalog = await loadCatalog(options.catalog);
   return Promise.all(
-    catalog.faults.map(async ({ id, category, description, blame, onsets, mechanism, targets }) => {
+    catalog.faults.map(async (fault) => {
+      const { id, category, description, blame, onsets, mechanism, targets } = fault;
       const { enforcedBy = 'service' } = await loadMechanism(catalog, mechanism);
-      return { id, category, description, blame, kinds: targets.kinds, onsets, mechanism, enforced_by: enforcedBy };
+      return {
+        id,
+        category,
+        description,
+        blame,
+        kinds: targets.kinds,
+        onsets,
+        mechanism,
+        enforced_by: enforcedBy,
+        needs_platform: needsPlatform(fault),
+      };
     }),
   );
 }
@@ -83,7 +96,7 @@ function placesFor(fault: Fault, catalog: Catalog, chosen: string | undefined): 
   if (chosen) return placesIn(chosen);
   const systems = [...new Set([USUAL_SYSTEM, ...Object.keys(catalog.systems)])];
   const onPlatforms = systems.filter((id) => systemOf(catalog, id).platform);
-  if (!fault.targets.platform && !fault.targets.victim) {
+  if (!needsPlatform(fault)) {
     for (const system of systems.filter((id) => !onPlatforms.includes(id)))
       if (placesIn(system).length > 0) return placesIn(system);
   }

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { InputError } from '../contract/errors.js';
-import { faultSchema } from '../contract/fault.js';
+import { faultSchema, PLATFORM } from '../contract/fault.js';
 import { formatJson, readText } from '../contract/json-files.js';
 import { packagePath } from '../contract/package.js';
 import { loadCatalog } from '../faults/catalog.js';
@@ -38,6 +38,8 @@ export function initCatalog(dir: string): Written {
     [join(dir, 'systems', 'library.yaml'), starter('system.yaml')],
     [join(dir, 'faults', 'slow-provider.yaml'), starter('fault.yaml')],
     [join(dir, 'specs', 'mine.yaml'), starter('spec.yaml')],
+    [join(dir, 'systems', 'library-platform.yaml'), starter('platform.yaml')],
+    [join(dir, 'specs', 'mine-platform.yaml'), starter('platform-spec.yaml')],
     ...schemaFiles(dir),
   ]);
 }
@@ -47,7 +49,9 @@ export async function newFault(id: string, dir: string): Promise<Written> {
   const checked = faultSchema.shape.id.safeParse(id);
   if (!checked.success) throw new InputError(`"${id}" cannot be a fault's id: ${checked.error.issues[0]?.message}.`);
   const { faults } = await loadCatalog(existsSync(join(dir, 'faults')) ? dir : undefined);
-  if (faults.some((fault) => fault.id === id)) throw new InputError(`There is already a fault "${id}".`);
+  // A fault bundled after the first release gives way to a user's.
+  if (faults.some((fault) => fault.id === id && fault.set !== PLATFORM))
+    throw new InputError(`There is already a fault "${id}".`);
   const text = starter('new-fault.yaml').replace('id: slow-broker', `id: ${JSON.stringify(id)}`);
   return writeNew([
     [join(dir, 'faults', `${id}.yaml`), text],

@@ -13,6 +13,8 @@ export const slug = z
 
 /** The faults of the first release. No fault joins or leaves this set. */
 export const CLASSIC = 'classic';
+/** The faults of `expert`. */
+export const PLATFORM = 'platform';
 
 const notNone = slug.refine((id) => id !== NO_FAULT, `"${NO_FAULT}" stands for cases with no fault`);
 
@@ -67,6 +69,7 @@ export const faultSchema = z.strictObject({
   id: notNone.describe("The fault's name, and the second half of a cause id."),
   category: notNone.describe('The category that it is scored in.'),
   set: slug.optional().describe('Only specs that list this set know the fault. With no set, every spec does.'),
+  also_in: z.array(slug).optional().describe('Further sets that it is in.'),
   description: z.string().min(1).describe('What it is. Agents are shown this.'),
   blame: z.string().min(1).describe('Which component is to blame. Agents are shown this.'),
   targets: targetsSchema.describe('Where it can strike.'),

@@ -6,7 +6,10 @@ const stepSchema = z.strictObject({
     .describe(
       "The action. Roll-back takes the fault's change back. Undo ends what the mechanism did, as by ending a job or limiting a client.",
     ),
-  at: z.enum(['target', 'victim']).default('target').describe('The entity acted on.'),
+  at: z
+    .enum(['target', 'victim', 'victims'])
+    .default('target')
+    .describe('What is acted on. The victims are all that the fault could land on.'),
   share: z.number().gt(0).max(1).default(0.8).describe('For shed-load: the share of requests turned away.'),
   for_s: z.number().min(0).max(600).default(20).describe('For shed-load and wait: the time until the next step.'),
 });

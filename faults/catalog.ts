@@ -103,7 +103,8 @@ async function readFault(path: string, catalog: Catalog, replaceable: Fault[]): 
 /** The part of a catalog that a spec knows, so that faults bundled later cannot change its cases. */
 export function catalogFor(spec: Pick<Spec, 'fault_sets' | 'faults' | 'systems'>, whole: Catalog): Catalog {
   const { fault_sets, faults = [], systems } = spec;
-  const known = ({ id, set }: Fault) => set === undefined || fault_sets.includes(set) || faults.includes(id);
+  const known = ({ id, set, also_in = [] }: Fault) =>
+    set === undefined || [set, ...also_in].some((name) => fault_sets.includes(name)) || faults.includes(id);
   if (!hasPlatform(spec, whole)) return { ...whole, faults: whole.faults.filter(known).map(offPlatform) };
   const equipped = Object.entries(whole.systems).map(([id, system]) => [
     id,
@@ -119,6 +120,7 @@ export function hasPlatform({ systems }: Pick<Spec, 'systems'>, catalog: Catalog
 
 /** Without what only a platform reads, so that those keys can change without changing other testbeds' catalogs. */
 function offPlatform({
+  also_in: _alsoIn,
   touches: _touches,
   carrier: _carrier,
   remedy: _remedy,

@@ -51,12 +51,14 @@ export function blamable(system: System): string[] {
   return [...Object.keys(system.components), ...places];
 }
 
+export const needsPlatform = ({ targets }: Fault) => targets.platform === true || targets.victim !== undefined;
+
 /** Why an entity cannot have a fault, or null if it can. It depends on the system's structure alone. */
 export function whyIneligible(system: System, fault: Fault, component: string): string | null {
-  const { kinds, min_replicas, traffic, peer_kinds, platform, victim } = fault.targets;
+  const { kinds, min_replicas, traffic, peer_kinds, victim } = fault.targets;
   const kind = kindsOf(system).get(component);
   if (!kinds.some((allowed) => allowed === kind)) return `it is not a ${kinds.join(' or ')}`;
-  if ((platform || victim) && !system.platform) return 'the system has no platform';
+  if (needsPlatform(fault) && !system.platform) return 'the system has no platform';
   if ((system.components[component]?.replicas ?? 1) < min_replicas) return `it has fewer than ${min_replicas} replicas`;
   if (victim && victimsOf(system, fault, component).length === 0)
     return `no ${victim.kinds.join(' or ')} that journeys use is so placed as to suffer from it`;

@@ -27,6 +27,8 @@ export interface Injection {
   removalUs: number;
   /** The rest are for a platform. This is the component on which the harm lands, if not the one to blame. */
   victim?: string;
+  /** All those on which it could. */
+  victims?: string[];
   /** The journey that is most exposed. */
   journey?: string;
   /** The id of the change that carries it. */
@@ -141,7 +143,7 @@ export function* inject(
   board: Switchboard,
   journal: InjectionEntry[],
 ): Script {
-  const { component, victim = component, onsetUs, removalUs, periodUs, change, remedy } = injection;
+  const { component, victim = component, victims = [], onsetUs, removalUs, periodUs, change, remedy } = injection;
   const onset = yield { kind: 'sleep', untilUs: onsetUs };
   const hand = new Hand(system, injection, board, journal, onset);
   // In containers a script wakes a little late, and its schedule must not drift.
@@ -170,5 +172,7 @@ export function* inject(
     undo = yield* apply(1);
   }
   yield* hand.sleepUntil(removalUs);
-  yield* remedy ? applyRemedy(remedy, { target: component, victim, change, undo }, board, removalUs) : undo();
+  yield* remedy
+    ? applyRemedy(remedy, { target: [component], victim: [victim], victims, change, undo }, board, removalUs)
+    : undo();
 }

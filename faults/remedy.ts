@@ -11,8 +11,9 @@ export function remedyOf({ remedy, change, carrier }: Fault): RemedyStep[] {
 
 /** What a remedy is applied to. */
 export interface Patient {
-  target: string;
-  victim: string;
+  target: string[];
+  victim: string[];
+  victims: string[];
   change: string | undefined;
   undo: Undo;
 }
@@ -28,13 +29,13 @@ function actionOf(step: RemedyStep, entity: string, change = ''): Action | undef
 export function* applyRemedy(steps: RemedyStep[], patient: Patient, board: Switchboard, fromUs: number): Script {
   let nowUs = fromUs;
   for (const step of steps) {
-    const entity = patient[step.at];
-    const action = actionOf(step, entity, patient.change);
-    if (action) yield { kind: 'act', action };
+    const entities = patient[step.at];
+    const actions = entities.flatMap((entity) => actionOf(step, entity, patient.change) ?? []);
+    if (actions.length > 0) for (const action of actions) yield { kind: 'act', action };
     else if (step.do === 'undo') yield* patient.undo();
     else {
       const patch = step.do === 'shed-load' ? { shedShare: step.share } : { cacheWarmed: step.do === 'warm-cache' };
-      const end = yield* board.set([entity], patch, { source: 'the remedy', step: 0 });
+      const end = yield* board.set(entities, patch, { source: 'the remedy', step: 0 });
       nowUs += Math.round(1e6 * step.for_s);
       yield { kind: 'sleep', untilUs: nowUs };
       yield* end();

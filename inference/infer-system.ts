@@ -4,11 +4,13 @@ import { basename, dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
 import { Document, isScalar, visit } from 'yaml';
+import { equip } from '../contract/equip.js';
 import { InputError } from '../contract/errors.js';
+import { layoutOf } from '../contract/layout.js';
 import type { INFER } from '../contract/options/catalog.js';
 import type { OptionsOf } from '../contract/options/declaration.js';
 import type { Supervision } from '../contract/progress.js';
-import { MAX_REQUESTS_PER_S, nameSchema, type SystemInput } from '../contract/system.js';
+import { MAX_REQUESTS_PER_S, nameSchema, type SystemInput, systemSchema } from '../contract/system.js';
 import { SpoolFolder } from '../importer/draft/spool.js';
 import { Ledger, type RowAccount } from '../importer/ledger.js';
 import { newScratch } from '../jobs/scratch.js';
@@ -71,6 +73,12 @@ function yamlOf(system: SystemInput, assumptions: string[]): string {
   return document.toString({ lineWidth: 0 });
 }
 
+/** Traces do not tell of nodes, so these are the usual ones, written out to be edited. */
+function onPlatform(system: SystemInput): SystemInput {
+  const { zones, nodes } = layoutOf(equip(systemSchema.parse(system)));
+  return { ...system, platform: { zones: zones.length, nodes: nodes.length } };
+}
+
 export async function inferSystem(options: InferOptions): Promise<InferredSystem> {
   const { out, requestsPerS, id = plainName(basename(out).replace(/\.ya?ml$/i, '')) } = options;
   if (existsSync(out)) throw new InputError(`${out} exists already. Remove it, or choose another --out.`);
@@ -86,7 +94,10 @@ export async function inferSystem(options: InferOptions): Promise<InferredSystem
   await calibrate(model, seen, options);
   const [fit, assumptions] = [measureFit(model, seen), assumptionsOf(seen, model)];
   mkdirSync(dirname(out), { recursive: true });
-  writeFileAtomic.sync(out, yamlOf(systemOf(model, id), assumptions));
+  writeFileAtomic.sync(
+    out,
+    yamlOf(options.platform ? onPlatform(systemOf(model, id)) : systemOf(model, id), assumptions),
+  );
   const sizes = {
     components: model.components.size,
     operations: model.operations.size,

@@ -1,7 +1,7 @@
 // Makes the pages of docs/ that follow from the catalog and the schemas.
 import { z } from 'zod';
 import { listFaults } from '../dist/api/faults.js';
-import { METRICS } from '../dist/contract/metrics.js';
+import { ALL_METRICS } from '../dist/contract/platform-metrics.js';
 import { conditionSchema } from '../dist/contract/signature.js';
 import { loadMechanism, mechanismNames } from '../dist/faults/load-mechanisms.js';
 import { editorSchemas } from '../dist/generator/authoring/editor-schemas.js';
@@ -53,7 +53,7 @@ async function catalogPage() {
           fault.blame,
           fault.kinds.join(', '),
           fault.onsets.join(', '),
-          enforcers[fault.enforced_by],
+          fault.needs_platform ? 'needs a platform' : enforcers[fault.enforced_by],
         ]),
     ),
   ]);
@@ -65,7 +65,7 @@ async function catalogPage() {
   }
   return [
     '# The fault catalog',
-    `There are ${faults.length} faults, and each runs on both runtimes. Agents are shown the second and third columns. Preconditions and signatures are in [the YAML files](../catalogs/faults). To add one, see [Extending the catalog](extending.md).`,
+    `There are ${faults.length} faults. Those marked "needs a platform" run [only there](platform.md), and the rest on both runtimes. Agents are shown the second and third columns. Preconditions and signatures are in [the YAML files](../catalogs/faults). To add one, see [Extending the catalog](extending.md).`,
     ...sections,
     '## Mechanisms',
     '`times_slack` is a multiple of the delay that would just break an objective, and `times_budget` of the share of failures that would.',
@@ -101,12 +101,16 @@ function referencePage() {
     'What a mechanism can set on an instance. An `operation`, `peer` or `from` of null means all. [Layers on one setting combine](extending.md#layers).',
     keyTable(z.toJSONSchema(settingsSchema, { io: 'input' })),
     '## Events',
-    'What an instance records, and an `event` condition counts. [The stack `classic`](../catalogs/stacks/classic.yaml) has their words.',
+    'What an instance records, and an `event` condition counts. [The stacks](../catalogs/stacks) have their words.',
     table(['Event', 'Meaning', 'Parameters'], Object.entries(EVENTS).map(eventRow)),
     '## Metrics',
     table(
       ['Column', 'Unit', 'Meaning'],
-      Object.entries(METRICS).map(([name, { unit, meaning }]) => [code(name), unit, meaning]),
+      Object.entries(ALL_METRICS).map(([name, { unit, meaning, on }]) => [
+        code(name),
+        unit,
+        on ? `On a platform only. ${meaning}` : meaning,
+      ]),
     ),
   ];
 }

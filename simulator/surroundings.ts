@@ -6,12 +6,16 @@ export interface Address {
   /** Both are empty for what runs outside the platform. */
   node: string;
   zone: string;
+  /** The format in which it writes its component's records. */
+  format: number;
 }
 
 export interface Endpoints {
   ready: readonly Address[];
   /** Of a database. It is null while there is none to reach. */
   primary: Address | null;
+  /** Whether the pods write their records in different formats. */
+  mixed: boolean;
 }
 
 /** What every process feels of the whole platform. */

@@ -1,6 +1,7 @@
 id: cache-eviction
 category: cache-queue
 set: classic
+also_in: [platform]
 description: A cache keeps losing most of its keys, and the misses stampede what is behind it.
 blame: The cache.
 

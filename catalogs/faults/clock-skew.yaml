@@ -1,6 +1,7 @@
 id: clock-skew
 category: dependency
 set: classic
+also_in: [platform]
 description: A component's clock is behind, so the services that it calls find its tokens expired.
 blame: The component whose clock is wrong.
 

@@ -1,6 +1,7 @@
 id: connection-leak
 category: database
 set: classic
+also_in: [platform]
 description: A service does not return some database connections, until its pool is empty. The database is idle.
 blame: The service that keeps the connections.
 

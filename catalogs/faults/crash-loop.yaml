@@ -1,6 +1,7 @@
 id: crash-loop
 category: process
 set: classic
+also_in: [platform]
 description: The process exits a few seconds after each start, with memory to spare, and refuses its callers until it is back.
 blame: The component that crashes.
 
@@ -12,6 +13,7 @@ params:
   uptime_s: [10, 3]
 onsets: [sudden]
 
+remedy: [{ do: undo }, { do: restart }]
 preconditions:
   - { metric: requests_per_s, above: 0.2 }
 

@@ -1,6 +1,7 @@
 id: dns-failure
 category: network
 set: classic
+also_in: [platform]
 description: A component's name lookups fail, so some of its calls are never sent.
 blame: The calling end, whose lookups fail.
 

@@ -1,6 +1,7 @@
 id: lock-contention
 category: database
 set: classic
+also_in: [platform]
 description: Long transactions hold a lock, and writes wait for it.
 blame: The database.
 

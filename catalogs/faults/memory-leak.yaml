@@ -1,6 +1,7 @@
 id: memory-leak
 category: compute
 set: classic
+also_in: [platform]
 description: Memory grows until the process is killed at its limit; after the restart it grows again.
 blame: The component that leaks.
 
@@ -11,6 +12,8 @@ params:
   seconds_to_limit: [28, 14]
 onsets: [sudden]
 
+remedy: [{ do: undo }, { do: restart }]
+leads_to: [crash-loop]
 preconditions:
   - { metric: requests_per_s, above: 0.2 }
 

@@ -1,6 +1,7 @@
 id: n-plus-one
 category: release
 set: classic
+also_in: [platform]
 description: A new release makes a call in a loop where it used to make one.
 blame: The component that was released, which makes the calls.
 

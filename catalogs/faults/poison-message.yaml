@@ -1,6 +1,7 @@
 id: poison-message
 category: cache-queue
 set: classic
+also_in: [platform]
 description: Messages that cannot be decoded are redelivered again and again, and hold up those behind them.
 blame: The queue that holds the messages.
 

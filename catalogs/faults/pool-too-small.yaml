@@ -1,6 +1,7 @@
 id: pool-too-small
 category: configuration
 set: classic
+also_in: [platform]
 description: A new setting leaves too few outgoing connections, so calls queue although every peer is fast.
 blame: The calling end, whose setting changed.
 
@@ -14,6 +15,7 @@ params:
   share_of_demand: [1, 0.6]
 onsets: [sudden]
 change: config
+touches: [client.pool_size]
 
 preconditions:
   - { metric: outbound_per_s, above: 0.2 }

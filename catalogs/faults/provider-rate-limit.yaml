@@ -1,6 +1,7 @@
 id: provider-rate-limit
 category: dependency
 set: classic
+also_in: [platform]
 description: An outside provider lowers its quota, and refuses the calls above it.
 blame: The provider.
 

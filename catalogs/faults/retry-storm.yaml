@@ -1,6 +1,7 @@
 id: retry-storm
 category: configuration
 set: classic
+also_in: [platform]
 description: A new retry policy sends many attempts for every call, which floods the peer and the caller's own pool.
 blame: The calling end, whose policy changed.
 
@@ -15,6 +16,7 @@ params:
   times_pool: [1.1, 1.8]
 onsets: [sudden]
 change: config
+touches: [client.retry_policy]
 
 preconditions:
   - { metric: outbound_per_s, above: 0.2 }

@@ -1,6 +1,7 @@
 id: revoked-credential
 category: dependency
 set: classic
+also_in: [platform]
 description: A database or provider no longer accepts the credential of one of its callers.
 blame: The calling end, which holds the credential.
 

@@ -1,6 +1,7 @@
 id: slow-query
 category: database
 set: classic
+also_in: [platform]
 description: A query has lost its index, so it takes far more time and CPU.
 blame: The database.
 

@@ -1,6 +1,7 @@
 id: stalled-consumer
 category: cache-queue
 set: classic
+also_in: [platform]
 description: A consumer's handlers block and acknowledge nothing, although its process is up. The queue fills and refuses messages.
 blame: The consuming service.
 

@@ -1,6 +1,7 @@
 id: timeout-too-low
 category: configuration
 set: classic
+also_in: [platform]
 description: A new setting gives calls to one peer less time than a healthy call takes.
 blame: The calling end, whose setting changed.
 
@@ -14,6 +15,7 @@ params:
   share_of_median: [0.9, 0.5]
 onsets: [sudden]
 change: config
+touches: [client.timeout_ms]
 
 preconditions:
   - { metric: outbound_per_s, above: 0.2 }

@@ -1,6 +1,7 @@
 id: wrong-address
 category: configuration
 set: classic
+also_in: [platform]
 description: A new setting sends calls for one peer to an address where nothing listens. The peer is healthy.
 blame: The calling end, whose setting changed.
 
@@ -13,6 +14,7 @@ params:
   times_budget: [6, 30]
 onsets: [sudden]
 change: config
+touches: [client.endpoints]
 
 preconditions:
   - { metric: outbound_per_s, above: 0.2 }

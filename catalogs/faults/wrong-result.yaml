@@ -1,6 +1,7 @@
 id: wrong-result
 category: release
 set: classic
+also_in: [platform]
 description: A new release returns a wrong value with no error. Its caller passes the value on, and a later service rejects it.
 blame: The component that was released, not the one that rejects the value.
 

@@ -39,4 +39,5 @@ export const INFER = {
     flag: '--requests-per-s <rate>',
     type: 'amount',
   },
+  platform: { help: 'give the system a platform, with nodes, probes and rollouts', flag: '--platform', type: 'switch' },
 } as const satisfies Declarations;

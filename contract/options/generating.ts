@@ -33,6 +33,7 @@ export const GENERATE = {
 } as const satisfies Declarations;
 
 export const DEMO = {
+  spec: { help: 'the spec to generate, by name or path (default: demo)', flag: '--spec <spec>' },
   out: { help: 'the folder for the testbed, the runs and the report (default: out/demo)', flag: '--out <dir>' },
   cases: { help: "how many cases to make, instead of the demo spec's number", flag: '--cases <n>', type: 'count' },
 } as const satisfies Declarations;

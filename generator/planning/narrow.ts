@@ -1,7 +1,8 @@
 import { InputError } from '../../contract/errors.js';
 import type { Catalog } from '../../contract/generation.js';
 import { MAX_CASES, type Spec } from '../../contract/spec.js';
-import { catalogFor, faultOf, systemOf } from '../../faults/catalog.js';
+import { catalogFor, faultOf, hasPlatform, systemOf } from '../../faults/catalog.js';
+import { needsPlatform } from '../../faults/eligibility.js';
 import { capacityOf, strataOf } from './strata.js';
 
 /** One system has few families, so a spec narrowed to it may put this many cases in each. */
@@ -30,6 +31,9 @@ export function narrowSpec(
     spec.cases_per_family = Math.max(whole.cases_per_family, NARROWED_CASES_PER_FAMILY);
   }
   if (faults?.length) {
+    const homeless = faults.find((id) => needsPlatform(faultOf(catalog, id)) && !hasPlatform(spec, catalog));
+    if (homeless)
+      throw new InputError(`"${homeless}" needs a platform, and this spec's systems have none. Add --spec expert.`);
     spec.faults = faults;
     spec.categories = Object.fromEntries(
       faults.map((id) => faultOf(catalog, id)).map(({ category }) => [category, whole.categories[category] ?? 1]),

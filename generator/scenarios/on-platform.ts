@@ -4,6 +4,7 @@ import type { Candidate } from '../../faults/eligibility.js';
 import type { Injection } from '../../faults/injection.js';
 import { remedyOf } from '../../faults/remedy.js';
 import { flowsOf } from '../../faults/traffic.js';
+import { victimsOf } from '../../faults/victims.js';
 import type { Dice } from '../dice.js';
 import type { HealthyRun } from '../systems/healthy-run.js';
 import { whyNotDrawn } from '../systems/sites.js';
@@ -50,6 +51,7 @@ export function onPlatform(bare: Scenario, order: PlatformOrder, dice: Dice): Sc
     injection: injection &&
       cause && {
         ...injection,
+        victims: victimsOf(run.system, cause.fault, cause.component).map(({ name }) => name),
         change: carrier,
         mortal: cause.fault.carrier === 'process',
         remedy: remedyOf(cause.fault),

@@ -34,7 +34,11 @@ export class Directory {
         ready,
         ready.filter(({ zone }) => !this.avoidedZones.has(zone)),
       );
-    const endpoints = { ready, primary: primary?.ready ? primary.address : null };
+    const endpoints = {
+      ready,
+      primary: primary?.ready ? primary.address : null,
+      mixed: ready.some(({ format }) => format !== ready[0]?.format),
+    };
     const before = this.latest.get(component);
     if (before && sameEndpoints(before, endpoints)) return;
     this.latest.set(component, endpoints);

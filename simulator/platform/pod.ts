@@ -100,7 +100,13 @@ export class Pod implements Supervisor {
   place(node: Berth | null, driver: PodDriver, serving: boolean): void {
     this.node = node;
     this.driver = driver;
-    this.address = { name: this.name, key: this.plan.key, node: node?.name ?? '', zone: node?.zone ?? '' };
+    this.address = {
+      name: this.name,
+      key: this.plan.key,
+      node: node?.name ?? '',
+      zone: node?.zone ?? '',
+      format: this.settings.recordFormat,
+    };
     this.ready = serving;
     node?.pods.add(this);
     driver.lifecycle.launch(this.settings, serving);

@@ -133,7 +133,8 @@ export class Instance {
     const delivered = this.queues.length > 0 && this.queues.includes(request.from);
     const spans = delivered ? endpoint.consumed : endpoint.served;
 
-    if (tenancy && !tenancy.admits(request)) return this.record(spans, job, 'overloaded', startUs, stampUs);
+    const refusal = tenancy?.refusal(request);
+    if (refusal) return this.record(spans, job, refusal, startUs, stampUs);
     if (!process.workers.take()) {
       const dropped = yield* awaitWorker(process, request);
       if (dropped) return this.record(spans, job, dropped, startUs, stampUs);

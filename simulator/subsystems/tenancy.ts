@@ -1,9 +1,12 @@
+import { z } from 'zod';
 import { deploymentOf } from '../../contract/layout.js';
 import { chance, Purpose } from '../draws.js';
 import type { Request } from '../effects.js';
+import type { Failure } from '../failures.js';
 import type { Process } from '../service/process.js';
-import { amount, either, portion, total } from '../subsystem.js';
+import { amount, either, event, portion, total } from '../subsystem.js';
 import { retransmissions, retransmissionUs } from './network.js';
+import { pickPod } from './routing.js';
 
 const USUAL_LOG_KB = 0.3;
 /** A new process needs this many times its usual CPU, until its code is compiled and its own caches are filled. */
@@ -14,8 +17,14 @@ export const tenancy = {
   settings: {
     logKb: total(amount, "On a platform: further kilobytes that each request writes to the node's disk."),
     shedShare: portion('On a platform: the share of inputs that are turned away at the door.'),
+    recordFormat: total(
+      amount,
+      'On a platform: the format of the records that a pod writes and can read, such as sessions.',
+    ),
   },
-  events: {},
+  events: {
+    'record.unreadable': event('A pod met a record that another wrote in another format.', { operation: z.string() }),
+  },
 };
 
 export class Tenancy {
@@ -41,11 +50,16 @@ export class Tenancy {
     return retransmissionUs(lost);
   }
 
-  /** Counts a request that has arrived, and says whether it is let in. */
-  admits({ input }: Request): boolean {
-    const { settings, tallies } = this.process;
+  /** Counts a request that has arrived, and gives the failure if it goes no further. */
+  refusal({ input, operation, trace }: Request): Failure | null {
+    const { settings, tallies, around, component } = this.process;
     tallies.log_kb_per_s += USUAL_LOG_KB + settings.logKb;
-    return !chance(input, Purpose.Shed, settings.shedShare);
+    if (chance(input, Purpose.Shed, settings.shedShare)) return 'overloaded';
+    // The user's earlier request left a record, written by any of the pods in service.
+    const peers = around.cluster.endpoints[component];
+    if (!peers?.mixed || pickPod(input, peers.ready)?.format === settings.recordFormat) return null;
+    this.process.emit('record.unreadable', { operation }, trace);
+    return 'internal';
   }
 
   cpuTimes(): number {

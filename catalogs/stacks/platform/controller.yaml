@@ -22,6 +22,7 @@ events:
   node.pressed: { level: warn, text: "node has memory pressure" }
   table.full: { level: warn, text: "nf_conntrack: table full, dropping packet" }
   database.promoted: { level: warn, text: "promoted to primary" }
+  record.unreadable: { level: error, text: "could not read the stored state for {operation}: unknown field tag" }
 
 phrases:
   failure:
