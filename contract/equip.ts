@@ -1,11 +1,12 @@
 import { deploymentOf, layoutOf } from './layout.js';
 import { type Platform, platformSchema } from './platform.js';
-import { type System, type SystemInput, systemSchema } from './system.js';
+import { callsOf, type System, type SystemInput, splitEndpoint, systemSchema } from './system.js';
 
 type Parts = SystemInput['components'];
 type Run = { schedule?: { every_s: number; for_s: number }; runs_per_s?: number; feeds?: string[] };
 
 const MOST_OF_A_SORT = 3;
+const MOST_REPLAYS = 2;
 /** A job has threads to spare and no limit to speak of, as jobs often do. */
 const JOB = { kind: 'job', cpu_limit_cores: 8, memory_limit_mb: 65_536, startup_s: 2, workers: 64 } as const;
 const BACKGROUND_CLIENT = { timeout_ms: 30_000, retries: 0, pool: 64, store_pool: 64 };
@@ -66,6 +67,7 @@ function addJobs(system: System, add: Add): void {
     if (read) job(`${stem}-report`, [`${name}.${read}`]);
     if (write) job(`${stem}-backfill`, [`${name}.${write}`]);
   }
+  for (const [name, call] of [...frontQueues(system)].slice(0, MOST_REPLAYS)) job(`${name}-replay`, [call]);
   for (const name of COMPUTE_JOBS.slice(0, Math.max(2, Math.ceil(layoutOf(system).nodes.length / 3)))) job(name, []);
   const services = ofKind('service').map(([name]) => name);
   for (const [place, name] of ['rules-builder', 'feature-exporter'].entries()) {
@@ -74,11 +76,22 @@ function addJobs(system: System, add: Add): void {
   }
 }
 
-function addClients({ journeys }: System, add: Add): void {
-  const entries = Object.values(journeys).map(({ call }) => call);
-  for (const [place, name] of CLIENTS.slice(0, entries.length).entries()) {
-    const own = entries.filter((_, i) => i % CLIENTS.length === place);
-    const operations = Object.fromEntries(own.map((call) => [call.slice(call.indexOf('.') + 1), { calls: [call] }]));
-    add(name, { kind: 'client', workers: 256, operations }, { runs_per_s: 0.15 });
+/** The queues that are written to while a user waits, each with a call that does so. */
+function frontQueues({ journeys, components }: System): Map<string, string> {
+  const queues = new Map<string, string>();
+  const reached = new Set(Object.values(journeys).map(({ call }) => call));
+  for (const endpoint of reached) {
+    const [name, own] = splitEndpoint(endpoint);
+    const operation = components[name]?.operations[own];
+    if (components[name]?.kind === 'queue') queues.set(name, endpoint);
+    for (const { call } of operation ? callsOf(operation) : []) reached.add(call.call);
   }
+  return queues;
+}
+
+/** Each calls all that users do, so that the call graph does not tell which of them could be behind some trouble. */
+function addClients({ journeys }: System, add: Add): void {
+  const entries = Object.values(journeys).map(({ call }) => [splitEndpoint(call)[1], { calls: [call] }]);
+  for (const name of CLIENTS)
+    add(name, { kind: 'client', workers: 256, operations: Object.fromEntries(entries) }, { runs_per_s: 0.05 });
 }

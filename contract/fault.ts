@@ -30,6 +30,10 @@ const victimSchema = z.strictObject({
   min_replicas: z.number().int().min(1).default(1).describe('The fewest replicas that it may have.'),
   max_replicas: z.number().int().min(1).optional().describe('The most.'),
   traffic: z.enum(['served', 'reads', 'writes']).default('served').describe('The calls to it that suffer.'),
+  own_calls: z
+    .boolean()
+    .optional()
+    .describe("If true, only the target's own calls count, and only where a user waits for them."),
 });
 
 const targetsSchema = z.strictObject({

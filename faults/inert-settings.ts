@@ -20,6 +20,9 @@ const ofKind =
 const serving: Need = ({ served }) => served.length === 0 && 'no journey sends it the calls that the setting covers';
 const calling: Need = ({ sent }) => sent.length === 0 && 'it makes none of the calls that the setting covers';
 
+const consuming: Need = ({ system, served }) =>
+  !served.some(({ from }) => system.components[from]?.kind === 'queue') && 'no queue delivers to it';
+
 const resultUsed: Need = ({ system, served }) =>
   !served.some((flow) => resultIsUsed(system, flow)) &&
   'no later call "uses" the result, so nothing notices a wrong one';
@@ -40,18 +43,22 @@ const NEEDS: Partial<Record<keyof SettingsPatch, Need[]>> = {
   timeout: [calling],
   eagerRetries: [calling],
   repeatedCalls: [calling],
+  steadyRetries: [calling],
+  cacheExpiry: [calling],
+  cacheBypass: [calling],
   lockHoldMs: [
     ofKind('database'),
     ({ system, served }) => !served.some((flow) => writes(system, flow)) && 'no journey writes to it',
   ],
   diskGrowthRatio: [ofKind('database')],
   cacheCapacityShare: [ofKind('cache')],
+  cacheWarmed: [ofKind('cache')],
   malformedShare: [ofKind('queue')],
+  extraCapacity: [ofKind('queue')],
+  backlogSkipped: [ofKind('queue')],
   rateLimitPerS: [ofKind('provider')],
-  consumerBlocked: [
-    ({ system, served }) =>
-      !served.some(({ from }) => system.components[from]?.kind === 'queue') && 'no queue delivers to it',
-  ],
+  consumerBlocked: [consuming],
+  pollIntervalMs: [consuming],
 };
 
 /** A sentence for each setting of a layer that can have no effect on a component. */

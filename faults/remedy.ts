@@ -2,6 +2,7 @@ import type { Fault } from '../contract/fault.js';
 import { type RemedyStep, remedySchema } from '../contract/remedy.js';
 import type { Action } from '../simulator/platform/actions.js';
 import type { Script } from '../simulator/play.js';
+import type { SettingsPatch } from '../simulator/settings.js';
 import type { Undo } from './mechanism.js';
 import type { Switchboard } from './switchboard.js';
 
@@ -25,6 +26,11 @@ function actionOf(step: RemedyStep, entity: string, change = ''): Action | undef
   return step.do === 'move-traffic' ? { do: step.do, zone: entity } : undefined;
 }
 
+function patchOf(step: RemedyStep): SettingsPatch {
+  if (step.do === 'shed-load') return { shedShare: step.share };
+  return step.do === 'skip-backlog' ? { backlogSkipped: true } : { cacheWarmed: step.do === 'warm-cache' };
+}
+
 /** Takes the steps in turn, from `fromUs`. Only a step with `for_s` is waited for. */
 export function* applyRemedy(steps: RemedyStep[], patient: Patient, board: Switchboard, fromUs: number): Script {
   let nowUs = fromUs;
@@ -34,8 +40,7 @@ export function* applyRemedy(steps: RemedyStep[], patient: Patient, board: Switc
     if (actions.length > 0) for (const action of actions) yield { kind: 'act', action };
     else if (step.do === 'undo') yield* patient.undo();
     else {
-      const patch = step.do === 'shed-load' ? { shedShare: step.share } : { cacheWarmed: step.do === 'warm-cache' };
-      const end = yield* board.set(entities, patch, { source: 'the remedy', step: 0 });
+      const end = yield* board.set(entities, patchOf(step), { source: 'the remedy', step: 0 });
       nowUs += Math.round(1e6 * step.for_s);
       yield { kind: 'sleep', untilUs: nowUs };
       yield* end();

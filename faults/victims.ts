@@ -31,6 +31,7 @@ export function victimsOf(system: System, { targets: { victim } }: Fault, entity
       (flow) =>
         flow.to === name &&
         reaches(flow) &&
+        (!victim.own_calls || (flow.from === entity && !flow.queue)) &&
         (victim.traffic === 'served' || writes(system, flow) === (victim.traffic === 'writes')),
     );
     const struck = kind === 'database' ? replicas : near.filter(Boolean).length;

@@ -33,6 +33,7 @@ export enum Purpose {
   Resolve,
   Track,
   Shed,
+  Bypass,
 }
 
 /** A new 32-bit key from a key and a number. */

@@ -25,7 +25,7 @@ export interface Request {
   zone: string;
   /** How many times the usual rows its statements touch. */
   cost: number;
-  /** If above 0, it stores in a cache the entry that its operation reads, for this long. */
+  /** If above 0: how long a cache keeps the entry that it stores, and how old one that it reads may be. */
   keepS: number;
 }
 

@@ -18,6 +18,7 @@ export const FAILURES = {
   invalid: failure('INVALID_ARGUMENT', false),
   unauthenticated: failure('UNAUTHENTICATED', false),
   missing: failure('NOT_FOUND', false),
+  expelled: failure('ABORTED', false),
   unimplemented: failure('UNIMPLEMENTED', false),
   readonly: failure('FAILED_PRECONDITION', false),
   connections: failure('RESOURCE_EXHAUSTED', true),

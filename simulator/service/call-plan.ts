@@ -2,6 +2,7 @@ import { type Call, type Step, splitEndpoint } from '../../contract/system.js';
 import { chance, mix, Purpose } from '../draws.js';
 import { type Behaviour, type Host, type Outgoing, Signal, until } from '../effects.js';
 import { blemished, FAILURES, type Failure, failed } from '../failures.js';
+import { FILL } from '../subsystems/keyed-cache.js';
 import { firstAttempt, retry } from '../subsystems/policy.js';
 import type { Link } from './link.js';
 import type { Links } from './links.js';
@@ -62,6 +63,8 @@ function* runCall(planned: PlannedCall, job: Job): Behaviour<Failure | null> {
   const { link } = planned;
   const key = mix(job.span, planned.place);
   if (planned.probability < 1 && !chance(key, Purpose.Branch, planned.probability)) return null;
+  if (planned.onMiss.length > 0 && chance(job.request.input, Purpose.Bypass, link.terms.bypassShare))
+    return yield* runFallbacks(planned, job, null);
   const times = planned.times * link.terms.repeats;
   const field = wrongField(planned, job);
   for (let i = 0; i < times; i++) {
@@ -72,7 +75,7 @@ function* runCall(planned: PlannedCall, job: Job): Behaviour<Failure | null> {
     if (reply === 'ok') continue;
     if (reply === 'wrong') job.wrong = [...(job.wrong ?? []), planned.call];
     else if (reply === 'miss') {
-      const failure = yield* runFallbacks(planned, job);
+      const failure = yield* runFallbacks(planned, job, outgoing);
       if (failure) return failure;
     } else if (blemished(reply)) job.blemish = reply;
     else if (!planned.optional) return passedUp(reply);
@@ -84,11 +87,21 @@ function* runCall(planned: PlannedCall, job: Job): Behaviour<Failure | null> {
   return null;
 }
 
-function* runFallbacks({ onMiss, optional }: PlannedCall, job: Job): Behaviour<Failure | null> {
+/** On a platform, the entry that was `missed` is stored only if it could be fetched, and a failure to store it is let pass. */
+function* runFallbacks(
+  { onMiss, optional, link }: PlannedCall,
+  job: Job,
+  missed: Outgoing | null,
+): Behaviour<Failure | null> {
+  const { platform } = link.process.system;
+  let fetched = true;
   for (const fallback of onMiss) {
     const failure = yield* runCall(fallback, job);
     if (failure && !optional) return failure;
+    fetched &&= !failure;
   }
+  if (!fetched && platform?.objectives.complete) job.blemish = 'degraded';
+  if (fetched && platform && missed) yield* link.attempt({ ...missed, operation: FILL, key: mix(missed.key, -1) }, 1);
   return null;
 }
 
@@ -97,7 +110,7 @@ function wrongField({ uses }: PlannedCall, { wrong }: Job): string {
   return uses !== undefined && wrong?.includes(uses) ? splitEndpoint(uses)[1] : '';
 }
 
-function outgoingOf({ operation }: PlannedCall, { request, span }: Job, key: number, field: string): Outgoing {
+function outgoingOf({ operation, link }: PlannedCall, { request, span }: Job, key: number, field: string): Outgoing {
   const { trace, input, deadlineUs, cost } = request;
   return {
     operation,
@@ -108,7 +121,7 @@ function outgoingOf({ operation }: PlannedCall, { request, span }: Job, key: num
     flaw: field === '' ? 'none' : 'value',
     field,
     cost,
-    keepS: 0,
+    keepS: link.terms.keepS,
     parent: span,
   };
 }

@@ -10,9 +10,11 @@ import { awaitWorker, rejection } from '../subsystems/admission.js';
 import { Broker, blockedHandler } from '../subsystems/broker.js';
 import { BulkExports } from '../subsystems/bulk-exports.js';
 import { Cache } from '../subsystems/cache.js';
+import { Member } from '../subsystems/consumer-groups.js';
 import { Database } from '../subsystems/database.js';
 import { asReceived, medianCpuMs, medianWaitMs, throws } from '../subsystems/handlers.js';
 import type { Whole } from '../subsystems/index.js';
+import { KeyedCache, servedBy } from '../subsystems/keyed-cache.js';
 import { handshakeFails, transitUs } from '../subsystems/network.js';
 import { Provider } from '../subsystems/provider.js';
 import { Tenancy } from '../subsystems/tenancy.js';
@@ -52,7 +54,8 @@ export class Instance {
     this.exports = new BulkExports(process);
     this.role = roleOf(process, this.links);
     this.tenancy = stage.system.platform ? new Tenancy(process) : null;
-    for (const [name, { cpu_ms, wait_ms, spread, writes, calls }] of Object.entries(process.spec.operations)) {
+    const operations = servedBy(stage.system, process.spec);
+    for (const [name, { cpu_ms, wait_ms, spread, writes, calls }] of Object.entries(operations)) {
       // In one shape, however it was written or parsed.
       const operation = { cpu_ms, wait_ms, spread, writes, calls };
       const plan = planCalls(calls, this.links);
@@ -186,12 +189,12 @@ function roleOf(process: Process<Whole>, links: Links): Role<Settings> | null {
     case 'database':
       return new Database(process);
     case 'cache':
-      return new Cache(process);
+      return process.system.platform ? new KeyedCache(process) : new Cache(process);
     case 'queue':
       return new Broker(process, links);
     case 'provider':
       return new Provider(process);
     default:
-      return null;
+      return process.system.platform ? new Member(process) : null;
   }
 }

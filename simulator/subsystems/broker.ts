@@ -6,18 +6,26 @@ import { type Failure, failed, type Reply } from '../failures.js';
 import { destinationOf } from '../service/names.js';
 import type { Process } from '../service/process.js';
 import type { Job, Role } from '../service/role.js';
-import { event, flag, portion } from '../subsystem.js';
+import { amount, event, flag, portion, type SettingsOf, total } from '../subsystem.js';
+import { type consumerGroups, Membership } from './consumer-groups.js';
 import { type Caller, recordFailure } from './policy.js';
 
 const MAX_DELIVERIES = 30;
 const REDELIVERY_US = 700_000;
 const MESSAGE_MB = 0.05;
+/** On a platform, the rest of a backlog is on disk alone. */
+const MOST_IN_MEMORY = 500;
 
 /** A queue, and the handlers that it delivers to. */
 export const broker = {
   settings: {
     consumerBlocked: flag(false, 'If true, message handlers block and never acknowledge.'),
     malformedShare: portion("The share of a queue's messages that cannot be decoded."),
+    extraCapacity: total(amount, 'Added to the backlog at which a queue refuses messages.'),
+    backlogSkipped: flag(
+      false,
+      'On a platform: if true, a queue discards the messages that are older than its objective.',
+    ),
   },
   events: {
     'message.refused': event('A full queue turned a message away. Its peer is the producer.', {
@@ -33,38 +41,48 @@ export function* blockedHandler(process: Process<typeof broker>): Behaviour<Fail
   return 'deadline';
 }
 
+type Message = Job<SettingsOf<typeof broker>>;
+
 /** One consumer's way through the queue. */
 interface Group {
   consumer: Caller;
   operation: string;
   /** Its place among the groups, which keys its draws. */
   place: number;
-  partitions: Job[][];
+  partitions: Message[][];
   unacknowledged: number;
+  /** Null with no platform. */
+  membership: Membership | null;
 }
 
 /** A bounded queue. Each partition delivers in order, so a message that keeps failing holds up those behind it. */
-export class Broker implements Role {
+export class Broker implements Role<SettingsOf<typeof broker>> {
   private readonly groups: Group[];
+  private readonly allowedLagUs: number;
 
   constructor(
-    private readonly process: Process<typeof broker>,
+    private readonly process: Process<typeof broker & typeof consumerGroups>,
     links: { to(peer: string): Caller },
   ) {
+    const { platform } = process.system;
+    this.allowedLagUs = 1e6 * (platform?.objectives.lag_s ?? Number.POSITIVE_INFINITY);
     this.groups = consumersOf(process.spec).map((endpoint, place) => {
       const { peer, operation } = destinationOf(endpoint);
       const partitions = Array.from({ length: process.spec.partitions }, () => []);
-      return { consumer: links.to(peer), operation, place, partitions, unacknowledged: 0 };
+      const membership = platform ? new Membership(process, peer) : null;
+      return { consumer: links.to(peer), operation, place, partitions, unacknowledged: 0, membership };
     });
   }
 
-  after(job: Job, _operation: Operation, reply: Reply): Reply {
+  after(job: Message, _operation: Operation, reply: Reply): Reply {
     const { process } = this;
     if (reply !== 'ok') return reply;
-    if (this.backlog() >= process.spec.capacity) {
+    if (this.backlog() >= process.spec.capacity + process.settings.extraCapacity) {
       process.emit('message.refused', { unacknowledged: this.backlog() }, job.request.trace, job.request.from);
       return 'overloaded';
     }
+    process.tallies.writes_per_s++;
+    if (this.lagUs() > this.allowedLagUs) job.blemish = 'stale';
     for (const group of this.groups) {
       const partition = choice(job.span, Purpose.Partition, group.partitions);
       group.unacknowledged++;
@@ -73,16 +91,30 @@ export class Broker implements Role {
     return 'ok';
   }
 
+  tick(): void {
+    this.process.tallies.lag_s = this.lagUs() / 1e6;
+    for (const { membership } of this.groups) membership?.tick();
+  }
+
   /** A message is kept until the slowest group has it. */
   backlog(): number {
     return this.groups.reduce((most, { unacknowledged }) => Math.max(most, unacknowledged), 0);
   }
 
   heldMb(): number {
-    return MESSAGE_MB * this.backlog();
+    return MESSAGE_MB * (this.process.system.platform ? Math.min(MOST_IN_MEMORY, this.backlog()) : this.backlog());
   }
 
-  private *drain(group: Group, partition: Job[]): Behaviour {
+  /** The age of the oldest message that some group has not acknowledged. */
+  private lagUs(): number {
+    const nowUs = this.process.host.nowUs();
+    let oldestUs = nowUs;
+    for (const { partitions } of this.groups)
+      for (const partition of partitions) oldestUs = Math.min(oldestUs, partition[0]?.admittedUs ?? nowUs);
+    return nowUs - oldestUs;
+  }
+
+  private *drain(group: Group, partition: Message[]): Behaviour {
     for (let head = partition[0]; head; head = partition[0]) {
       yield* this.deliver(group, head);
       partition.shift();
@@ -90,23 +122,31 @@ export class Broker implements Role {
     }
   }
 
-  private *deliver({ consumer, operation, place }: Group, { request: { trace, input }, span }: Job): Behaviour {
+  private *deliver({ consumer, operation, place, membership }: Group, message: Message): Behaviour {
     const { process } = this;
+    const { request, span, admittedUs } = message;
+    const { trace, input } = request;
     for (let delivery = 1; delivery <= MAX_DELIVERIES; delivery++) {
+      while (membership && membership.pauseUs > 0) yield wait(membership.pauseUs);
+      if (process.settings.backlogSkipped && process.host.nowUs() - admittedUs > this.allowedLagUs) return;
+      // On a platform a message stays as it was written, so those already queued outlast what spoiled them.
+      const { malformedShare } = process.system.platform ? message.settings : process.settings;
       const outgoing: Outgoing = {
         operation,
         trace,
         key: mix(span, place),
         input,
         deadlineUs: process.host.nowUs() + 2000 * consumer.terms.timeoutMs,
-        flaw: chance(span, Purpose.Input, process.settings.malformedShare) ? 'encoding' : 'none',
+        flaw: chance(span, Purpose.Input, malformedShare) ? 'encoding' : 'none',
         field: '',
         cost: 1,
         keepS: 0,
         parent: span,
       };
+      process.tallies.deliveries_per_s++;
       const reply = yield* consumer.attempt(outgoing, delivery);
       if (!failed(reply)) return;
+      if (reply === 'expelled') membership?.rebalance('lateness');
       recordFailure(consumer, outgoing, reply, delivery < MAX_DELIVERIES);
       yield wait(REDELIVERY_US);
     }

@@ -7,7 +7,7 @@ import { flag, type SettingsOf, setting, share } from '../subsystem.js';
 
 /** The share of the working set that one miss puts back. */
 const REFILL_PER_MISS = 0.08;
-const WORKING_SET_MB = 30;
+export const WORKING_SET_MB = 30;
 
 export const cache = {
   settings: {
@@ -22,7 +22,7 @@ export const cache = {
 
 type Own = SettingsOf<typeof cache>;
 
-/** Hits in proportion to how much of its working set it holds. Misses fill it again, up to its capacity. */
+/** With no platform: hits in proportion to how much of its working set it holds. Misses fill it again, up to its capacity. */
 export class Cache implements Role<Own> {
   private filled = 1;
 

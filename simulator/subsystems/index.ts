@@ -7,6 +7,7 @@ import { bulkExports } from './bulk-exports.js';
 import { cache } from './cache.js';
 import { chores } from './chores.js';
 import { clock } from './clock.js';
+import { consumerGroups } from './consumer-groups.js';
 import { container } from './container.js';
 import { autoscaling, nodes, pods, replication, rollouts, schedules, scheduling, services } from './controller.js';
 import { crashes } from './crashes.js';
@@ -40,6 +41,7 @@ export const SUBSYSTEMS = [
   database,
   cache,
   broker,
+  consumerGroups,
   provider,
   bulkExports,
   uploads,

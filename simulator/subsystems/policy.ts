@@ -3,7 +3,7 @@ import { Purpose, uniform } from '../draws.js';
 import { type Behaviour, type Outgoing, Signal, until, wait } from '../effects.js';
 import { FAILURES, type Failure, failed, type Reply } from '../failures.js';
 import type { Process } from '../service/process.js';
-import { covers, event, rules, scope } from '../subsystem.js';
+import { amount, covers, event, rules, scope, share, struckShare } from '../subsystem.js';
 
 const EAGER_GAP_US = 300;
 const MOST_REPEATS = 200;
@@ -19,6 +19,18 @@ export const policy = {
     repeatedCalls: rules(
       z.strictObject({ peer: scope, times: z.number().int().min(1).max(MOST_REPEATS) }),
       'Makes each call this many times over.',
+    ),
+    steadyRetries: rules(
+      z.strictObject({ peer: scope, count: z.number().int().min(0).max(50), waitMs: amount }),
+      "Replaces the client's retries with this many, each after the same wait.",
+    ),
+    cacheExpiry: rules(
+      z.strictObject({ peer: scope, seconds: z.number().positive() }),
+      "On a platform: the age at which it takes a cache's entries to have expired.",
+    ),
+    cacheBypass: rules(
+      z.strictObject({ peer: scope, share }),
+      'The share of inputs for which it does not ask a cache, and goes straight to what is behind it.',
     ),
   },
   events: {
@@ -37,19 +49,28 @@ export interface Terms {
   timeoutUs: number;
   eagerRetries: number;
   repeats: number;
+  /** Null if the client's own retries hold. */
+  steadyRetries: { count: number; waitMs: number } | null;
+  /** 0 leaves it to the cache. */
+  keepS: number;
+  bypassShare: number;
 }
 
-/** Of several rules, the shortest timeout and the most retries hold, and repeats multiply. */
+/** Of several rules, the shortest timeout and expiry and the most retries hold, and repeats multiply. */
 export function termsOf({ settings, spec }: Process<typeof policy>, peer: string): Terms {
   const own = <Rule extends { peer: string | null }>(all: readonly Rule[]) =>
     all.filter((rule) => covers(rule.peer, peer));
   const timeouts = own(settings.timeout).map(({ ms }) => ms);
   const timeoutMs = timeouts.length > 0 ? Math.min(...timeouts) : spec.client.timeout_ms;
+  const expiries = own(settings.cacheExpiry).map(({ seconds }) => seconds);
   return {
     timeoutMs,
     timeoutUs: Math.round(1000 * timeoutMs),
     eagerRetries: Math.max(0, ...own(settings.eagerRetries).map(({ count }) => count)),
     repeats: own(settings.repeatedCalls).reduce((so, { times }) => Math.min(MOST_REPEATS, so * times), 1),
+    steadyRetries: own(settings.steadyRetries).sort((a, b) => b.count - a.count)[0] ?? null,
+    keepS: expiries.length > 0 ? Math.min(...expiries) : 0,
+    bypassShare: struckShare(settings.cacheBypass, 'peer', peer),
   };
 }
 
@@ -80,11 +101,13 @@ export function firstAttempt(caller: Caller, outgoing: Outgoing): Behaviour<Repl
 /** Follows a failed first attempt with what the retry policy allows: doubling waits, with jitter, within the deadline. */
 export function* retry(caller: Caller, outgoing: Outgoing, first: Failure): Behaviour<Reply> {
   const { host, spec } = caller.process;
-  const retries = caller.terms.eagerRetries > 0 ? 0 : spec.client.retries;
+  const { eagerRetries, steadyRetries } = caller.terms;
+  const retries = eagerRetries > 0 ? 0 : (steadyRetries?.count ?? spec.client.retries);
   let reply: Reply = first;
   for (let attempt = 1; failed(reply); attempt++) {
     const jitter = 0.5 + uniform(outgoing.key + attempt, Purpose.Backoff);
-    const backoffUs = Math.round(1000 * spec.client.backoff_ms * (1 << (attempt - 1)) * jitter);
+    const meanUs = steadyRetries ? 1000 * steadyRetries.waitMs : 1000 * spec.client.backoff_ms * (1 << (attempt - 1));
+    const backoffUs = Math.round(meanUs * jitter);
     const again = attempt <= retries && FAILURES[reply].retryable && host.nowUs() + backoffUs < outgoing.deadlineUs;
     recordFailure(caller, outgoing, reply, again);
     if (!again) break;

@@ -6,6 +6,8 @@ import type { Job, Role } from '../service/role.js';
 import { limit } from '../subsystem.js';
 
 const BURST_CALLS = 2;
+/** On a platform a quota is counted over this long, so one that is above the demand refuses no ordinary burst. */
+const WINDOW_S = 5;
 const STRAY_REFUSAL_SHARE = 0.002;
 
 export const provider = {
@@ -15,7 +17,7 @@ export const provider = {
 
 /** An outside API. Under a rate limit it admits calls from a token bucket. */
 export class Provider implements Role {
-  private tokens = BURST_CALLS;
+  private tokens = Number.POSITIVE_INFINITY;
   private refilledAtUs = 0;
 
   constructor(private readonly process: Process<typeof provider>) {}
@@ -25,10 +27,11 @@ export class Provider implements Role {
   }
 
   private admits(): boolean {
-    const { host, settings } = this.process;
+    const { host, settings, system } = this.process;
     if (settings.rateLimitPerS === null) return true;
     const nowUs = host.nowUs();
-    this.tokens = Math.min(BURST_CALLS, this.tokens + (settings.rateLimitPerS * (nowUs - this.refilledAtUs)) / 1e6);
+    const burst = Math.max(BURST_CALLS, system.platform ? WINDOW_S * settings.rateLimitPerS : 0);
+    this.tokens = Math.min(burst, this.tokens + (settings.rateLimitPerS * (nowUs - this.refilledAtUs)) / 1e6);
     this.refilledAtUs = nowUs;
     if (this.tokens < 1) return false;
     this.tokens--;
