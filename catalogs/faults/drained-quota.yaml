@@ -1,0 +1,20 @@
+id: drained-quota
+category: load
+set: platform
+description: One client sends so many requests that it uses up a provider's quota, which everyone shares.
+blame: The client, not the provider, whose quota is as it was.
+targets:
+  kinds: [client]
+  victim: { is: downstream, kinds: [provider] }
+mechanism: spend-quota
+params:
+  times_quota: [1.1, 1.8]
+onsets: [sudden, gradual]
+leads_to: [provider-rate-limit, pool-too-small, retry-storm, n-plus-one]
+signature:
+  - via: logs
+    peer: downstream
+    peer_kinds: [provider]
+    all:
+      - { metric: outbound_per_s, rises_by: 1.5, rises_times: 3 }
+      - { event: call.failed, with: { failure: quota }, at: anywhere, about: peer, rises_by: 10, rises_times: 4 }
