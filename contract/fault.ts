@@ -58,6 +58,11 @@ const targetsSchema = z.strictObject({
     .min(1)
     .default(['whole'])
     .describe('How much of that traffic is touched. The first is the usual scope; harder cases may take the others.'),
+  min_calls_per_s: z
+    .number()
+    .positive()
+    .optional()
+    .describe('A target is drawn only if it has this many such calls a second.'),
   min_concurrency: z
     .number()
     .min(0)

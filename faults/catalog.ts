@@ -8,6 +8,7 @@ import { isFolder } from '../contract/folders.js';
 import type { Catalog } from '../contract/generation.js';
 import { readBytes } from '../contract/json-files.js';
 import { packagePath } from '../contract/package.js';
+import { shellWord } from '../contract/shell-word.js';
 import type { Spec } from '../contract/spec.js';
 import { readSystem } from '../contract/system-file.js';
 import { YamlFile } from '../contract/yaml-file.js';
@@ -44,7 +45,7 @@ export async function loadCatalog(dir?: string): Promise<Catalog> {
     throw new InputError(`${dir} is a file. Give the catalog's folder, which holds ${FOLDERS.join('/, ')}/.`);
   if (dir !== undefined && !FOLDERS.some((folder) => isFolder(join(dir, folder)))) {
     throw new InputError(
-      `${dir}: a catalog is a folder with ${FOLDERS.join('/, ')}/ in it. Make one with "faultbed init ${dir}".`,
+      `${dir}: a catalog is a folder with ${FOLDERS.join('/, ')}/ in it. Make one with "faultbed init ${shellWord(dir)}".`,
     );
   }
   const catalog: Catalog = { systems: {}, faults: [], mechanisms: {} };
@@ -100,17 +101,19 @@ async function readFault(path: string, catalog: Catalog, replaceable: Fault[]): 
   return fault;
 }
 
+export function faultsOf({ fault_sets, faults = [] }: Pick<Spec, 'fault_sets' | 'faults'>, whole: Catalog): Fault[] {
+  return whole.faults.filter(
+    ({ id, set, also_in = [] }) =>
+      set === undefined || [set, ...also_in].some((name) => fault_sets.includes(name)) || faults.includes(id),
+  );
+}
+
 /** The part of a catalog that a spec knows, so that faults bundled later cannot change its cases. */
 export function catalogFor(spec: Pick<Spec, 'fault_sets' | 'faults' | 'systems'>, whole: Catalog): Catalog {
-  const { fault_sets, faults = [], systems } = spec;
-  const known = ({ id, set, also_in = [] }: Fault) =>
-    set === undefined || [set, ...also_in].some((name) => fault_sets.includes(name)) || faults.includes(id);
-  if (!hasPlatform(spec, whole)) return { ...whole, faults: whole.faults.filter(known).map(offPlatform) };
-  const equipped = Object.entries(whole.systems).map(([id, system]) => [
-    id,
-    systems.named.includes(id) ? equip(system) : system,
-  ]);
-  return { ...whole, systems: Object.fromEntries(equipped), faults: whole.faults.filter(known) };
+  const faults = faultsOf(spec, whole);
+  if (!hasPlatform(spec, whole)) return { ...whole, faults: faults.map(offPlatform) };
+  const named = spec.systems.named.flatMap((id) => (whole.systems[id] ? [[id, equip(whole.systems[id])]] : []));
+  return { ...whole, systems: { ...whole.systems, ...Object.fromEntries(named) }, faults };
 }
 
 /** A testbed has one prompt, so either all its systems are on a platform or none is. */

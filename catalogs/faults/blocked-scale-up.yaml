@@ -6,15 +6,13 @@ blame: The component that is held back.
 targets:
   kinds: [service, gateway]
   platform: true
-  min_replicas: 2
+  min_calls_per_s: 10
 mechanism: lower-ceiling
 params:
-  times_one_pod: [1.05, 1.3]
+  times_one_pod: [0.75, 0.9]
 change: scale
 touches: [autoscaler.max_replicas]
 leads_to: [cpu-throttling, runaway-task, slow-replica, zone-pinning, network-partition, pool-too-small, gc-pauses]
-preconditions:
-  - { metric: requests_per_s, above: 4.5 }
 signature:
   - via: metrics
     all:

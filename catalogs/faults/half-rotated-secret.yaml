@@ -7,7 +7,9 @@ targets:
   kinds: [service]
   min_replicas: 2
   traffic: sent
-  victim: { is: callee, kinds: [service, database, cache, provider] }
+  platform: true
+  peer_kinds: [service, database, cache, provider]
+  scopes: [peer]
 mechanism: rotate-halfway
 change: config
 touches: [secrets.version]

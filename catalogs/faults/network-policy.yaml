@@ -6,7 +6,9 @@ blame: The calling end, whose policy changed.
 targets:
   kinds: [service, gateway]
   traffic: sent
-  victim: { is: callee, kinds: [service, database, cache, queue] }
+  platform: true
+  peer_kinds: [service, database, cache, queue]
+  scopes: [peer]
 mechanism: deny-egress
 change: policy
 touches: [network_policy.egress]
@@ -16,6 +18,6 @@ signature:
     peer: callee
     all:
       - { change: policy }
-      - { calls: out, measure: unanswered_share, rises_by: 0.6 }
+      - { calls: out, measure: unanswered_share, above: 0.6 }
     none:
       - { metric: up, at: peer, below: 0.9 }

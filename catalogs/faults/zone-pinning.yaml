@@ -7,14 +7,13 @@ targets:
   kinds: [service, gateway]
   platform: true
   min_replicas: 3
+  min_calls_per_s: 10
 mechanism: pin-zone
 params:
-  times_one_pod: [1, 1.15]
+  times_one_pod: [0.72, 0.82]
 change: policy
 touches: [service.topology_keys, service.traffic_distribution]
 leads_to: [cpu-throttling, runaway-task, slow-replica, network-partition, pool-too-small, gc-pauses]
-preconditions:
-  - { metric: requests_per_s, above: 4 }
 signature:
   - via: metrics
     all:

@@ -43,7 +43,9 @@ class Traces {
   /** Follows a failure to where it began, and otherwise the time to where most of it went. */
   private descend(row: number): string {
     const { spans } = this.period;
-    const below = this.below(row);
+    const { peer } = spans.shape(row);
+    // A call that reached another component's pod counts at the end that it was meant for.
+    const below = this.below(row).filter((child) => peer === null || spans.shape(child).component === peer);
     const failing = this.failed(row) ? below.findLast((child) => this.failed(child)) : undefined;
     if (failing !== undefined) return this.descend(failing);
     const spentUs = new Map<string, number>();

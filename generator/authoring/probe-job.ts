@@ -1,10 +1,11 @@
 import { meanOrNull } from '../../contract/averages.js';
 import type { ChangedSignals, CheckResult } from '../../contract/case-record.js';
+import { PLATFORM } from '../../contract/fault.js';
 import type { Catalog } from '../../contract/generation.js';
 import { type Difficulty, difficultySchema } from '../../contract/label.js';
 import { windowSchema, workloadShape } from '../../contract/spec.js';
 import { instancesOf, type System } from '../../contract/system.js';
-import { faultOf, systemOf } from '../../faults/catalog.js';
+import { faultOf, faultsOf, systemOf } from '../../faults/catalog.js';
 import { candidatesOf } from '../../faults/eligibility.js';
 import { inertSettings } from '../../faults/inert-settings.js';
 import type { InjectionEntry } from '../../faults/injection.js';
@@ -63,9 +64,13 @@ function warningsOf(system: System, journal: InjectionEntry[]): string[] {
 }
 
 /** Tries one fault at one target, and keeps all that its author could want to know. */
-export default async function probe({ seed, ...place }: Probe, catalog: Catalog): Promise<ProbeResult> {
+export default async function probe({ seed, ...place }: Probe, whole: Catalog): Promise<ProbeResult> {
   const key = [seed, place.fault, place.system, place.component, place.round].join('/');
-  const run = healthyRun(systemOf(catalog, place.system));
+  const run = healthyRun(systemOf(whole, place.system));
+  // On a platform, a fault has to be told from those that `expert` offers.
+  const catalog = run.system.platform
+    ? { ...whole, faults: faultsOf({ fault_sets: [PLATFORM], faults: [place.fault] }, whole) }
+    : whole;
   const difficulty = difficultySchema.options[place.round % difficultySchema.options.length] ?? 'easy';
   const window = run.system.platform ? PLATFORM_WINDOW : WINDOW;
   const scenario = drawScenario({

@@ -18,6 +18,8 @@ const OTHER_CAUSES = 5;
 /** A blip spoils this many times the requests that the alert's window can afford: enough to fire it, not to breach. */
 const BLIP_BUDGETS = 1.7;
 
+const landingOf = ({ component, victim = component }: Injection) => victim;
+
 export interface PlatformOrder {
   run: HealthyRun;
   candidates: readonly Candidate[];
@@ -35,7 +37,9 @@ export function onPlatform(bare: Scenario, order: PlatformOrder, dice: Dice): Sc
   for (const other of dice.shuffled(order.candidates)) {
     if (others.length + Number(cause !== null) > OTHER_CAUSES) break;
     if (other.fault.id === cause?.fault.id || whyNotDrawn(run, other.fault, other.component)) continue;
-    others.push(order.inject(other, { ...timeline, onsetUs: drawOnsetUs(timeline, dice) }));
+    const drawn = order.inject(other, { ...timeline, onsetUs: drawOnsetUs(timeline, dice) });
+    // Two tight conditions on one component would be harmless no longer.
+    if (![injection, ...others].some((each) => each && landingOf(each) === landingOf(drawn))) others.push(drawn);
   }
   const journey = (injection ?? others[0])?.journey ?? dice.pick([...run.journeys.keys()]);
   const { changes, carrier } = drawHistory({ ...order, timeline }, dice);

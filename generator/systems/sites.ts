@@ -105,7 +105,10 @@ export function sitesOf(run: HealthyRun, fault: Fault, component: string, scope:
 }
 
 function measuredSite(fault: Fault, place: Omit<Site, 'headroom'>, measured: ReturnType<typeof headroomOf>): Site[] {
-  return measured && measured.headroom.concurrency >= fault.targets.min_concurrency ? [{ ...place, ...measured }] : [];
+  const { min_concurrency, min_calls_per_s = 0 } = fault.targets;
+  const busy =
+    measured && measured.headroom.concurrency >= min_concurrency && measured.headroom.callsPerS >= min_calls_per_s;
+  return busy ? [{ ...place, ...measured }] : [];
 }
 
 /** One site for each victim or, in the scope of one operation, for each of a victim's operations. */
@@ -126,7 +129,7 @@ export function whyNotDrawn(run: HealthyRun, fault: Fault, component: string): s
   const ineligible = whyIneligible(run.system, fault, component);
   if (ineligible) return ineligible;
   if (sitesOf(run, fault, component, fault.targets.scopes[0] ?? 'whole').length === 0) {
-    return fault.targets.min_concurrency > 0
+    return fault.targets.min_concurrency > 0 || fault.targets.min_calls_per_s
       ? 'it has too few such calls under way'
       : 'no journey depends on it enough to be hurt';
   }

@@ -4,6 +4,6 @@ import { defineMechanism } from '../../mechanism.js';
 export default defineMechanism({
   params: {},
   *apply(target) {
-    return yield* target.set({ ingress: { from: target.name, dropShare: 1 } }, [target.victim.name]);
+    return yield* target.set({ ingress: { from: target.name, dropShare: 1 } }, [target.peer ?? '']);
   },
 });

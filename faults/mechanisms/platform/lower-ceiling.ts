@@ -2,7 +2,7 @@ import { busyWork, defineMechanism, MULTIPLE } from '../../mechanism.js';
 
 const PODS = 5;
 
-/** Holds at one pod a component whose load is more than one pod can carry. */
+/** Holds at one pod a component whose load is too much for one pod to carry in time. */
 export default defineMechanism({
   params: { times_one_pod: MULTIPLE },
   *prepare(target, { times_one_pod }) {

@@ -4,6 +4,6 @@ import { defineMechanism } from '../../mechanism.js';
 export default defineMechanism({
   params: {},
   *apply(target) {
-    return yield* target.set({ revokedCredential: { peer: target.victim.name, share: 1 }, rolloutStopsAt: 0.5 });
+    return yield* target.set({ revokedCredential: { peer: target.peer, share: 1 }, rolloutStopsAt: 0.5 });
   },
 });
