@@ -42,6 +42,10 @@ const deploymentSchema = z.strictObject({
   warm_up_s: seconds(600).default(15).describe('For how long a new process needs more CPU.'),
   read_replicas: count(0, 19).default(1).describe('For a database: its replicas, beside the primary.'),
   max_connections: count(1, 100_000).default(100).describe('For a database: the connections that one instance allows.'),
+  tables: z
+    .record(z.string().min(1), z.array(z.string()))
+    .default({})
+    .describe("For a database: each table's operations. One left out is on the table that its name gives."),
   keys: count(1, 100_000).default(300).describe('For a cache: the keys in its working set.'),
   ttl_s: seconds(1_000_000).default(86_400).describe('For a cache: how long an entry is kept.'),
   runs_per_s: z

@@ -50,7 +50,12 @@ function checkPlatform(system: System, refuse: Refuse): void {
   for (const [name, deployment] of Object.entries(system.platform?.components ?? {})) {
     const here = ['platform', 'components', name];
     if (!names.includes(name)) refuse(here, unknownName('component', name, names));
-    const { kind, replicas } = componentOf(system, name);
+    const { kind, replicas, operations } = componentOf(system, name);
+    for (const [table, own] of Object.entries(deployment.tables)) {
+      if (kind !== 'database') refuse([...here, 'tables'], `only a database has tables, and "${name}" is a ${kind}.`);
+      for (const operation of own.filter((each) => !Object.hasOwn(operations, each)))
+        refuse([...here, 'tables', table], unknownName(`operation of ${name}`, operation, Object.keys(operations)));
+    }
     for (const fed of deployment.feeds)
       if (!names.includes(fed)) refuse([...here, 'feeds'], unknownName('component', fed, names));
     if (kind !== 'job' && (deployment.schedule || deployment.feeds.length > 0))

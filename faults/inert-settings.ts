@@ -27,6 +27,9 @@ const resultUsed: Need = ({ system, served }) =>
   !served.some((flow) => resultIsUsed(system, flow)) &&
   'no later call "uses" the result, so nothing notices a wrong one';
 
+const onPlatform: Need = ({ system }) => !system.platform && 'the system has no platform';
+const PLATFORM_DATABASE = [onPlatform, ofKind('database')];
+
 const NEEDS: Partial<Record<keyof SettingsPatch, Need[]>> = {
   ingress: [serving],
   expiredShare: [serving],
@@ -51,6 +54,13 @@ const NEEDS: Partial<Record<keyof SettingsPatch, Need[]>> = {
     ({ system, served }) => !served.some((flow) => writes(system, flow)) && 'no journey writes to it',
   ],
   diskGrowthRatio: [ofKind('database')],
+  idleConnections: [onPlatform, calling],
+  primaryReadMs: PLATFORM_DATABASE,
+  missingIndex: [...PLATFORM_DATABASE, serving],
+  longRead: PLATFORM_DATABASE,
+  migration: PLATFORM_DATABASE,
+  hotRows: PLATFORM_DATABASE,
+  reversedLocks: [...PLATFORM_DATABASE, serving],
   cacheCapacityShare: [ofKind('cache')],
   cacheWarmed: [ofKind('cache')],
   malformedShare: [ofKind('queue')],

@@ -32,6 +32,8 @@ export interface Cluster {
 /** A database instance's place among the others. */
 export interface Standing {
   primary: boolean;
+  /** It is the primary, or is handing over to the next. */
+  writable: boolean;
   lagS: number;
 }
 
@@ -45,6 +47,8 @@ export interface Surroundings {
   /** The generated files that it loads, in all. */
   fileMb: number;
   standing: Standing;
+  /** Of a database, by caller: the connections that its pools keep open. */
+  pooled: Readonly<Record<string, number>>;
 }
 
 /** Of a process that is on no node. */
@@ -55,5 +59,6 @@ export const NOWHERE: Surroundings = {
   diskMs: 0,
   diskUsedRatio: 0,
   fileMb: 0,
-  standing: { primary: true, lagS: 0 },
+  standing: { primary: true, writable: true, lagS: 0 },
+  pooled: {},
 };

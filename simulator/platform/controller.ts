@@ -8,6 +8,7 @@ import type { Whole } from '../subsystems/index.js';
 import { type Cluster, NOWHERE, type Surroundings } from '../surroundings.js';
 import type { Action } from './actions.js';
 import { Autoscaler } from './autoscaler.js';
+import { Connections } from './connections.js';
 import type { Emit, PlatformDriver } from './driver.js';
 import { Directory } from './endpoints.js';
 import { Node } from './node.js';
@@ -33,6 +34,7 @@ export class Controller {
   readonly sets = new Map<string, ReplicaSet>();
   readonly scalers = new Map<string, Autoscaler>();
   readonly databases = new Map<string, Replication>();
+  readonly connections: Connections;
   /** By job: the size of the file that it last wrote. */
   readonly files = new Map<string, number>();
   lookups = { asked: 0, unanswered: 0 };
@@ -57,6 +59,7 @@ export class Controller {
     this.zones = layout.zones;
     this.nodes = layout.nodes.map((plan) => new Node(plan, size, mixText(this.key, plan.name), emit));
     this.scheduler = new Scheduler(system, this.nodes);
+    this.connections = new Connections(system, this.sets);
     for (const [name, spec] of Object.entries(system.components)) {
       const policy = deploymentOf(system, name);
       const set = new ReplicaSet(name, spec, policy, HEALTHY, (...slot) => this.newPod(...slot), emit);
@@ -92,6 +95,7 @@ export class Controller {
         for (const pod of node.pods) if (!isStore(this.setOf(pod.component).spec.kind)) pod.retire(nowUs, 0);
     }
     for (const database of this.databases.values()) database.tick();
+    this.connections.tick(second);
     for (const [name, scaler] of this.scalers) scaler.tick(this.setOf(name), second);
     for (const job of this.files.keys()) {
       const writer = this.setOf(job).pods.find(({ ready }) => ready);
@@ -194,6 +198,7 @@ export class Controller {
       diskUsedRatio: node?.diskUsedRatio ?? 0,
       fileMb,
       standing: this.databases.get(component)?.standingOf(pod) ?? NOWHERE.standing,
+      pooled: this.databases.has(component) ? this.connections.to(pod) : NOWHERE.pooled,
     };
   }
 

@@ -96,7 +96,7 @@ export class Monitor {
   }
 
   private podRow(set: ReplicaSet, pod: Pod, sample: Sample | null): Row {
-    const { scalers, databases, files } = this.controller;
+    const { scalers, databases, connections, files } = this.controller;
     const { component, spec } = set;
     const now = sample?.counters?.process?.tallies;
     const was = this.before.get(pod);
@@ -118,6 +118,7 @@ export class Monitor {
     values.revision = pod.revision;
     const standing = databases.get(component)?.standingOf(pod);
     if (standing) Object.assign(values, { primary: Number(standing.primary), lag_s: standing.lagS });
+    else if (values.db_connections !== undefined) values.db_connections = connections.heldBy(pod);
     if (spec.kind === 'job') values.file_mb = files.get(component) ?? null;
     return rowWith(values, sample?.values);
   }

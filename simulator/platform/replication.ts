@@ -5,8 +5,10 @@ import type { Pod } from './pod.js';
 import type { ReplicaSet } from './replica-set.js';
 
 /** A replica applies writes on one thread. */
-const USUAL_REPLAY_PER_S = 300;
+export const USUAL_REPLAY_PER_S = 300;
 const FAIL_OVER_AFTER_S = 20;
+/** A primary that steps down in good health passes writes on to the next for long enough that every caller hears. */
+const HANDOVER_S = 8;
 
 /** Which of a database's instances takes writes, and how far behind it each of the others is. */
 export class Replication {
@@ -16,6 +18,7 @@ export class Replication {
   /** By slot: the writes applied, and the last second of which all have been. */
   private readonly progress: { applied: number; second: number }[];
   private unreadyS = 0;
+  private handover = { slot: -1, leftS: 0 };
 
   constructor(
     private readonly set: ReplicaSet,
@@ -30,7 +33,8 @@ export class Replication {
 
   tick(): void {
     const { written, primary } = this;
-    const total = (written.at(-1) ?? 0) + (primary?.usage.writes ?? 0);
+    const total = this.set.pods.reduce((sum, { usage }) => sum + usage.writes, written.at(-1) ?? 0);
+    if (this.handover.leftS > 0) this.handover.leftS--;
     written.push(total);
     for (const pod of this.set.pods) {
       const own = this.progress[pod.slot];
@@ -49,12 +53,18 @@ export class Replication {
       .filter(({ slot, ready }) => ready && slot !== this.primarySlot)
       .sort((a, b) => this.standingOf(a).lagS - this.standingOf(b).lagS);
     if (!next) return;
+    this.handover = { slot: this.primarySlot, leftS: this.primary?.ready ? HANDOVER_S : 0 };
     this.primarySlot = next.slot;
     this.unreadyS = 0;
     this.emit(next, 'database.promoted', {});
   }
 
   standingOf({ slot }: Pod): Standing {
-    return { primary: slot === this.primarySlot, lagS: this.written.length - 1 - (this.progress[slot]?.second ?? 0) };
+    const primary = slot === this.primarySlot;
+    return {
+      primary,
+      writable: primary || (slot === this.handover.slot && this.handover.leftS > 0),
+      lagS: this.written.length - 1 - (this.progress[slot]?.second ?? 0),
+    };
   }
 }

@@ -17,6 +17,7 @@ import type { Whole } from '../subsystems/index.js';
 import { KeyedCache, servedBy } from '../subsystems/keyed-cache.js';
 import { handshakeFails, transitUs } from '../subsystems/network.js';
 import { Provider } from '../subsystems/provider.js';
+import { Statements } from '../subsystems/statements.js';
 import { Tenancy } from '../subsystems/tenancy.js';
 import type { Surroundings } from '../surroundings.js';
 import type { Readings, Tallies } from '../telemetry/counters.js';
@@ -187,7 +188,7 @@ export class Instance {
 function roleOf(process: Process<Whole>, links: Links): Role<Settings> | null {
   switch (process.spec.kind) {
     case 'database':
-      return new Database(process);
+      return process.system.platform ? new Statements(process) : new Database(process);
     case 'cache':
       return process.system.platform ? new KeyedCache(process) : new Cache(process);
     case 'queue':

@@ -10,7 +10,7 @@ import { amount, event, share, total } from '../subsystem.js';
 import type { jobs } from './jobs.js';
 
 const SLOW_STATEMENT_US = 250_000;
-const SLOW_LOCK_US = 100_000;
+export const SLOW_LOCK_US = 100_000;
 const BETWEEN_TRANSACTIONS_US = 40_000;
 const DISK_GROWTH_PER_S = 2e-6;
 
@@ -35,15 +35,12 @@ export class Database implements Role {
     this.lock = new Slots(process.host, 1);
   }
 
+  get lockWaits(): number {
+    return this.lock.waiting;
+  }
+
   before(job: Job, { writes }: Operation): Failure | null | Behaviour<Failure | null> {
-    const { tallies, around, system } = this.process;
-    if (!writes) {
-      tallies.queries_per_s++;
-      if (around.standing.lagS > (system.platform?.objectives.freshness_s ?? 0)) job.blemish = 'stale';
-      return null;
-    }
-    if (!around.standing.primary) return 'readonly';
-    tallies.writes_per_s += job.request.cost;
+    if (!writes) return null;
     if (this.diskUsedRatio() >= 1) {
       this.process.emit('disk.full', { operation: job.request.operation }, job.request.trace);
       return 'internal';

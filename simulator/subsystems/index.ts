@@ -13,14 +13,19 @@ import { autoscaling, nodes, pods, replication, rollouts, schedules, scheduling,
 import { crashes } from './crashes.js';
 import { database } from './database.js';
 import { handlers } from './handlers.js';
+import { hotRows } from './hot-rows.js';
+import { indexes } from './indexes.js';
 import { jobs } from './jobs.js';
 import { memory } from './memory.js';
+import { migrations } from './migrations.js';
 import { network } from './network.js';
 import { policy } from './policy.js';
 import { pools } from './pools.js';
 import { provider } from './provider.js';
 import { routing } from './routing.js';
+import { sessions } from './sessions.js';
 import { sidecar } from './sidecar.js';
+import { statements } from './statements.js';
 import { tenancy } from './tenancy.js';
 import { uploads } from './uploads.js';
 
@@ -58,6 +63,11 @@ export const SUBSYSTEMS = [
   schedules,
   services,
   replication,
+  statements,
+  sessions,
+  indexes,
+  migrations,
+  hotRows,
 ] as const;
 
 type Joined<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
