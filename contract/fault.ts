@@ -33,7 +33,10 @@ const victimSchema = z.strictObject({
   own_calls: z
     .boolean()
     .optional()
-    .describe("If true, only the target's own calls count, and only where a user waits for them."),
+    .describe(
+      "If true, only the target's own calls count, and only where a user waits for them. If false, only others' do.",
+    ),
+  sent: z.enum(['reads', 'writes']).optional().describe('What the target itself must send it.'),
 });
 
 const targetsSchema = z.strictObject({

@@ -3,6 +3,7 @@ import { layoutOf } from '../contract/layout.js';
 import { related } from '../contract/relations.js';
 import { componentOf, type System } from '../contract/system.js';
 import { topologyOf } from '../contract/topology.js';
+import { statementsSent } from './statements.js';
 import { type Flow, flowsOf, writes } from './traffic.js';
 
 /** A component on which a fault elsewhere can land. */
@@ -21,6 +22,7 @@ export function victimsOf(system: System, { targets: { victim } }: Fault, entity
   const topology = topologyOf(system);
   const shared = victim.is === 'neighbour' ? related(topology, entity, 'node') : null;
   return related(topology, entity, victim.is, victim.kinds).flatMap((name) => {
+    if (victim.sent && statementsSent(system, entity, name, victim.sent).length === 0) return [];
     const { kind, replicas } = componentOf(system, name);
     const homes = layoutOf(system).homes.get(name) ?? [];
     const near = Array.from({ length: replicas }, (_, slot) => shared?.includes(homes[slot] ?? '') ?? true);
@@ -32,6 +34,7 @@ export function victimsOf(system: System, { targets: { victim } }: Fault, entity
         flow.to === name &&
         reaches(flow) &&
         (!victim.own_calls || (flow.from === entity && !flow.queue)) &&
+        (victim.own_calls !== false || flow.from !== entity) &&
         (victim.traffic === 'served' || writes(system, flow) === (victim.traffic === 'writes')),
     );
     const struck = kind === 'database' ? replicas : near.filter(Boolean).length;
