@@ -29,7 +29,12 @@ const victimSchema = z.strictObject({
   kinds: z.array(systemKind).min(1).describe('The kinds that it may be.'),
   min_replicas: z.number().int().min(1).default(1).describe('The fewest replicas that it may have.'),
   max_replicas: z.number().int().min(1).optional().describe('The most.'),
-  traffic: z.enum(['served', 'reads', 'writes']).default('served').describe('The calls to it that suffer.'),
+  traffic: z
+    .enum(['served', 'reads', 'writes', 'backed', 'unchecked'])
+    .default('served')
+    .describe(
+      "The calls to it that suffer. Backed ones are a cache's reads that have a fallback. Unchecked ones keep coming while it fails: they pass no breaker, and are their request's first to it.",
+    ),
   own_calls: z
     .boolean()
     .optional()
@@ -50,10 +55,10 @@ const targetsSchema = z.strictObject({
     .describe("Where the harm lands, if not on the target's own calls. Doses are then measured there."),
   min_replicas: z.number().int().min(1).default(1).describe('The fewest replicas that a target may have.'),
   traffic: z
-    .enum(['served', 'sent', 'writes', 'used', 'consumed'])
+    .enum(['served', 'sent', 'writes', 'used', 'consumed', 'backed'])
     .default('served')
     .describe(
-      "The calls that the fault acts on: those the target serves or sends, its writes, those whose result is passed on, or its queue's deliveries.",
+      "The calls that the fault acts on: those the target serves or sends, its writes, those whose result is passed on, its queue's deliveries, or a cache's reads that have a fallback.",
     ),
   peer_kinds: z.array(systemKind).optional().describe('The kinds allowed at the other end of those calls.'),
   scopes: z

@@ -3,7 +3,7 @@ import { entitiesOf } from '../contract/relations.js';
 import type { System } from '../contract/system.js';
 import { causeId, NO_FAULT } from '../contract/task.js';
 import { topologyOf } from '../contract/topology.js';
-import { type Flow, flowsOf, resultIsUsed, writes } from './traffic.js';
+import { type Flow, flowsOf, isBacked, resultIsUsed, writes } from './traffic.js';
 import { victimsOf } from './victims.js';
 
 const NO_TRAFFIC: Record<Fault['targets']['traffic'], string> = {
@@ -12,6 +12,7 @@ const NO_TRAFFIC: Record<Fault['targets']['traffic'], string> = {
   writes: 'no journey writes to it',
   used: 'no later call uses its result',
   consumed: 'no queue delivers to it',
+  backed: 'no read of it has a fallback',
 };
 
 /** The other end of a flow that a fault acts on. */
@@ -21,6 +22,7 @@ export function peerOf({ targets }: Fault, flow: Flow): string {
 
 function carries(system: System, traffic: Fault['targets']['traffic'], flow: Flow): boolean {
   if (traffic === 'writes') return writes(system, flow);
+  if (traffic === 'backed') return isBacked(system, flow);
   if (traffic === 'consumed') return system.components[flow.from]?.kind === 'queue';
   return traffic !== 'used' || resultIsUsed(system, flow);
 }

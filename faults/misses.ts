@@ -1,7 +1,7 @@
 import { callsOf, componentOf, type System, splitEndpoint } from '../contract/system.js';
 import type { Script } from '../simulator/play.js';
 import type { Target } from './mechanism.js';
-import { callsPerS, flowsOf, journeyPerS, writes } from './traffic.js';
+import { callsPerS, flowsOf, isBacked, journeyPerS } from './traffic.js';
 
 /** An operation with more of its own traffic than this, as a share of a cold cache's, cannot be made dear harmlessly. */
 const MOST_USUAL_SHARE = 0.1;
@@ -10,7 +10,7 @@ const MOST_CPU_MS = 350;
 
 /** The misses a second if a cache held nothing. A request asks for one key, however often. */
 function coldMissesPerS(system: System, cache: string): number {
-  const reads = flowsOf(system).filter((flow) => flow.to === cache && !writes(system, flow));
+  const reads = flowsOf(system).filter((flow) => flow.to === cache && isBacked(system, flow));
   return Object.keys(system.journeys).reduce((perS, journey) => {
     const visits = reads.reduce((sum, flow) => sum + (flow.journey === journey ? flow.visits : 0), 0);
     return perS + Math.min(1, visits) * journeyPerS(system, journey);

@@ -98,6 +98,13 @@ export function resultIsUsed(system: System, { from, to, operation }: Flow): boo
   );
 }
 
+/** Whether a flow reads a cache, and falls back on something when it misses. */
+export function isBacked(system: System, { from, to, operation }: Flow): boolean {
+  return Object.values(system.components[from]?.operations ?? {}).some((own) =>
+    callsOf(own).some(({ call }) => call.call === `${to}.${operation}` && (call.on_miss ?? []).length > 0),
+  );
+}
+
 export function journeyPerS({ journeys, requests_per_s }: System, journey: string): number {
   const total = Object.values(journeys).reduce((sum, { weight }) => sum + weight, 0);
   return (requests_per_s * (journeys[journey]?.weight ?? 0)) / total;

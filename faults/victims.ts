@@ -4,7 +4,8 @@ import { related } from '../contract/relations.js';
 import { componentOf, type System } from '../contract/system.js';
 import { topologyOf } from '../contract/topology.js';
 import { statementsSent } from './statements.js';
-import { type Flow, flowsOf, writes } from './traffic.js';
+import { type Flow, flowsOf, isBacked, writes } from './traffic.js';
+import { isUnchecked } from './unchecked-calls.js';
 
 /** A component on which a fault elsewhere can land. */
 export interface Victim {
@@ -15,6 +16,16 @@ export interface Victim {
   struck: number;
   replicas: number;
 }
+
+type Traffic = NonNullable<Fault['targets']['victim']>['traffic'];
+
+const SUFFERS: Record<Traffic, (system: System, flow: Flow) => boolean> = {
+  served: () => true,
+  reads: (system, flow) => !writes(system, flow),
+  writes,
+  backed: isBacked,
+  unchecked: isUnchecked,
+};
 
 /** It depends on the system's structure alone. */
 export function victimsOf(system: System, { targets: { victim } }: Fault, entity: string): Victim[] {
@@ -35,7 +46,7 @@ export function victimsOf(system: System, { targets: { victim } }: Fault, entity
         reaches(flow) &&
         (!victim.own_calls || (flow.from === entity && !flow.queue)) &&
         (victim.own_calls !== false || flow.from !== entity) &&
-        (victim.traffic === 'served' || writes(system, flow) === (victim.traffic === 'writes')),
+        SUFFERS[victim.traffic](system, flow),
     );
     const struck = kind === 'database' ? replicas : near.filter(Boolean).length;
     const sized = replicas >= victim.min_replicas && replicas <= (victim.max_replicas ?? replicas);

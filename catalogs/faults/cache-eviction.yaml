@@ -12,6 +12,8 @@ mechanism: shrink-cache
 params:
   share_kept: [0.45, 0.05]
 onsets: [sudden, gradual, intermittent]
+remedy: [{ do: undo }, { do: warm-cache }]
+leads_to: [slow-query, slow-replica, pool-too-small, timeout-too-low, network-partition, connection-leak]
 
 preconditions:
   - { metric: requests_per_s, above: 0.2 }

@@ -6,6 +6,7 @@ blame: The cache, which has room for its keys, and not the store behind it.
 targets:
   kinds: [cache]
   platform: true
+  traffic: backed
 mechanism: empty-cache
 params:
   times_capacity: [1.5, 2]
@@ -14,11 +15,10 @@ leads_to: [cache-eviction, slow-query, slow-replica, lost-replicas, hang, wrong-
 preconditions:
   - { metric: cache_hit_ratio, above: 0.8 }
 signature:
-  - via: metrics
+  - via: metrics and logs
     all:
+      - { event: process.started, above: 0 }
       - { metric: cache_hit_ratio, instances: every, falls_by: 0.4 }
       - { metric: cache_entries, instances: every, falls_to: 0.6 }
       - { metric: writes_per_s, per: requests_per_s, instances: every, below: 0.25 }
       - { metric: queue_depth, at: anywhere, rises_by: 5 }
-    none:
-      - { metric: expirations_per_s, rises_by: 0.2 }

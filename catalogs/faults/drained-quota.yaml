@@ -10,7 +10,7 @@ mechanism: spend-quota
 params:
   times_quota: [1.1, 1.8]
 onsets: [sudden, gradual]
-leads_to: [provider-rate-limit, pool-too-small, retry-storm, n-plus-one]
+leads_to: [provider-rate-limit, pool-too-small, slow-replica, runaway-task, cpu-throttling]
 signature:
   - via: logs
     peer: downstream

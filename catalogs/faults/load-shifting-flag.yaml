@@ -6,7 +6,7 @@ blame: The service whose flag changed, not the store.
 targets:
   kinds: [service, gateway]
   traffic: sent
-  victim: { is: callee, kinds: [cache], traffic: reads, own_calls: true }
+  victim: { is: callee, kinds: [cache], traffic: backed, own_calls: true }
 mechanism: bypass-cache
 params:
   times_capacity: [1, 1.3]
@@ -20,10 +20,11 @@ signature:
     peer_kinds: [cache]
     all:
       - { change: flag }
-      - { metric: requests_per_s, at: peer, instances: every, falls_to: 0.5 }
+      - { metric: requests_per_s, at: peer, instances: every, falls_to: 0.7 }
       - { metric: pool_in_use, rises_by: 0.5 }
+      - { metric: cpu_cores, at: anywhere, rises_by: 0.3 }
     none:
-      - { metric: requests_per_s, instances: every, falls_to: 0.5 }
+      - { metric: requests_per_s, instances: every, falls_to: 0.75 } # it has less to ask for
       - { metric: up, at: peer, below: 0.9 }
       - { metric: cache_hit_ratio, at: peer, falls_by: 0.2 }
       - { event: call.failed, about: peer }

@@ -17,6 +17,7 @@ leads_to:
     wrong-address,
     timeout-too-low,
     cache-eviction,
+    cold-cache,
     pool-too-small,
   ]
 signature:

@@ -10,7 +10,7 @@ mechanism: take-node-memory
 params:
   share_of_node: [0.96, 0.985]
 onsets: [sudden, gradual]
-leads_to: [lost-replicas, crash-loop, hang, wrong-address, cache-eviction]
+leads_to: [lost-replicas, crash-loop, hang, wrong-address, cache-eviction, cold-cache]
 signature:
   - via: metrics
     peer: neighbour

@@ -7,7 +7,7 @@ targets:
   kinds: [service]
   traffic: sent
   scopes: [operation]
-  victim: { is: callee, kinds: [database], own_calls: true }
+  victim: { is: callee, kinds: [database], traffic: unchecked, own_calls: true }
 mechanism: tip-into-retries
 params:
   times_capacity: [2.2, 3]

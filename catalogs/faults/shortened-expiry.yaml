@@ -6,7 +6,7 @@ blame: The service whose setting changed, not the cache or the store.
 targets:
   kinds: [service, gateway]
   traffic: sent
-  victim: { is: callee, kinds: [cache], traffic: reads, own_calls: true }
+  victim: { is: callee, kinds: [cache], traffic: backed, own_calls: true }
 mechanism: expire-early
 params:
   times_capacity: [1, 1.4]
@@ -14,7 +14,7 @@ params:
 change: config
 touches: [cache.ttl_s, cache.max_age_s]
 remedy: [{ do: roll-back }, { do: warm-cache, at: victim, for_s: 80 }]
-leads_to: [cache-eviction, cold-cache, slow-query, slow-replica, pool-too-small, timeout-too-low, network-partition, connection-leak]
+leads_to: [cache-eviction, slow-query, slow-replica, pool-too-small, timeout-too-low, network-partition, connection-leak]
 signature:
   - via: metrics
     peer: callee

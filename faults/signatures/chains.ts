@@ -9,11 +9,15 @@ function landings({ component, fault: { targets } }: Candidate, topology: Topolo
 
 /** Where a fault's trouble can show: where it lands, and up and down the calls from there. */
 function reachOf(candidate: Candidate, topology: Topology): Set<string> {
-  const starts = [candidate.component, ...landings(candidate, topology)];
+  const { component } = candidate;
+  // A cache's misses fall on the databases of its callers, and so hurt whoever else uses those.
+  const isCache = topology.components.some(({ name, kind }) => name === component && kind === 'cache');
+  const behind = isCache ? related(topology, component, 'sibling', ['database']) : [];
+  const starts = [component, ...landings(candidate, topology), ...behind];
   return new Set([
     ...reachedFrom(topology, starts, 'callers'),
     ...reachedFrom(topology, starts, 'callees'),
-    ...related(topology, candidate.component, 'sibling'),
+    ...related(topology, component, 'sibling'),
     ...starts.flatMap((start) => related(topology, start, 'node')),
   ]);
 }
