@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { PublicTestbed } from '../../contract/testbed.js';
 import { FIRST_RELEASE } from './first-release.js';
 import { megabytes, type Row, times } from './row.js';
 
@@ -8,16 +9,31 @@ const LEAST_TIMES_REAL = 420;
 /** The first release's speed on the machine that the target was set for. */
 const RELEASED_TIMES_REAL = 330;
 
-export const realTime: Row = async (testbeds) => {
-  const { testbed, seconds, cases } = await testbeds.standard(1);
-  const released = await testbeds.standardOfFirstRelease();
-  if (released.testbed.fingerprint !== testbed.fingerprint) throw new Error(`${FIRST_RELEASE} made another testbed`);
-  const leastGain = LEAST_TIMES_REAL / RELEASED_TIMES_REAL;
+function evidenceSecondsIn(testbed: PublicTestbed): number {
   let evidenceS = 0;
   for (const { case_id } of testbed.index) {
     const { start, end } = testbed.evidence(case_id).task.window;
     evidenceS += (Date.parse(end) - Date.parse(start)) / 1000;
   }
+  return evidenceS;
+}
+
+export const expert: Row = async (testbeds) => {
+  const { testbed, seconds, cases, peakBytes } = await testbeds.expert();
+  const timesReal = evidenceSecondsIn(testbed) / seconds;
+  const basis = `${cases} expert cases in ${seconds.toFixed(1)} s`;
+  return [
+    { work: 'The same for expert', measured: times(timesReal), target: '100× or more', met: timesReal >= 100, basis },
+    { work: 'Its peak memory', measured: megabytes(peakBytes), target: 'under 1,500 MB', met: peakBytes < 1.5e9, basis },
+  ];
+};
+
+export const realTime: Row = async (testbeds) => {
+  const { testbed, seconds, cases } = await testbeds.standard(1);
+  const released = await testbeds.standardOfFirstRelease();
+  if (released.testbed.fingerprint !== testbed.fingerprint) throw new Error(`${FIRST_RELEASE} made another testbed`);
+  const leastGain = LEAST_TIMES_REAL / RELEASED_TIMES_REAL;
+  const evidenceS = evidenceSecondsIn(testbed);
   return [
     {
       work: 'Evidence time over wall time, one worker',

@@ -7,7 +7,7 @@ import { Argument, Command, Option } from 'commander';
 import { positiveInteger } from '../../cli/arguments.js';
 import { printResult, table } from '../../cli/terminal.js';
 import { againstInspect } from './against-inspect.js';
-import { disk, realTime, twoWorkers } from './generation.js';
+import { disk, expert, realTime, twoWorkers } from './generation.js';
 import { memory, moreCases } from './growth.js';
 import type { Figure, Row } from './row.js';
 import { moreComponents, telemetry } from './simulator.js';
@@ -20,6 +20,7 @@ const ROWS = {
   telemetry,
   components: moreComponents,
   'real-time': realTime,
+  expert,
   workers: twoWorkers,
   disk,
   inspect: againstInspect,

@@ -43,6 +43,11 @@ export class Testbeds {
     return this.generate('standard', this.sizes.standardCases, workers);
   }
 
+  /** As many `expert` cases, on one worker. */
+  expert(): Promise<Made> {
+    return this.generate('expert', this.sizes.standardCases, 1);
+  }
+
   /** The same cases on one worker, made by the first release. */
   async standardOfFirstRelease(): Promise<Made> {
     const bin = await buildFirstRelease(join(this.scratchDir, 'first-release'));

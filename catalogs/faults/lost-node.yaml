@@ -19,6 +19,7 @@ leads_to:
     cache-eviction,
     cold-cache,
     pool-too-small,
+    slow-query,
   ]
 signature:
   - via: metrics

@@ -2,12 +2,13 @@ import { expect, test } from 'vitest';
 import { checkFaults } from '../../api/faults.js';
 import { packagePath } from '../../contract/package.js';
 import { loadCatalog } from '../../faults/catalog.js';
+import { needsPlatform } from '../../faults/eligibility.js';
 
 // The example catalog adds a fault from outside the package, which is held to the same laws.
 const catalog = packagePath('examples', 'catalog');
-const { faults } = await loadCatalog(catalog);
+const faults = (await loadCatalog(catalog)).faults.filter((fault) => !needsPlatform(fault));
 const TRIALS = 6;
-const onTwoTargets = await checkFaults({ catalog, targets: 2, seeds: TRIALS / 2, workers: 1 });
+const onTwoTargets = await checkFaults({ catalog, faults: faults.map(({ id }) => id), targets: 2, seeds: TRIALS / 2, workers: 1 });
 // A fault with one target in the shop has all its trials there.
 const lone = onTwoTargets.filter(({ trials }) => trials.length < TRIALS).map(({ fault }) => fault);
 const checks = [
@@ -15,7 +16,7 @@ const checks = [
   ...(await checkFaults({ catalog, faults: lone, seeds: TRIALS, workers: 1 })),
 ];
 
-test('the catalog has at least four faults in each of eight categories', () => {
+test('with no platform, the catalog has at least four faults in each of eight categories', () => {
   const categories = [...new Set(faults.map(({ category }) => category))];
   expect(categories).toHaveLength(8);
   for (const name of categories)

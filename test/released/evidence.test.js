@@ -6,6 +6,9 @@ import { generate } from '../../api/generate.js';
 import { verify } from '../../api/verify.js';
 import { packagePath } from '../../contract/package.js';
 import { PublicTestbed } from '../../contract/testbed.js';
+import { catalogFor, loadCatalog } from '../../faults/catalog.js';
+import { buildTestbed } from '../../generator/build-testbed.js';
+import { generationIn } from '../../generator/out-folder.js';
 import { workspace } from '../fixtures/workspace.js';
 import { differences, FIRST_RELEASE, goldenPath, LOCKED, readRows, recordOf } from './digests.js';
 
@@ -69,10 +72,13 @@ test('one changed log line is traced to its case, file and lines', async () => {
 
 test('a testbed that the first release left unfinished is resumed, to the same cases', async () => {
   const stored = packagePath('test', 'fixtures', 'formats', 'v1', 'release');
-  const { spec, seed } = JSON.parse(readFileSync(join(stored, 'hidden', 'generation.json')));
+  const begun = generationIn(stored);
   cpSync(join(stored, 'hidden', 'generation.json'), at('begun', 'hidden', 'generation.json'));
-  writeFileSync(at('spec.json'), JSON.stringify(spec));
-  await generate({ spec: at('spec.json'), seed, out: at('begun'), workers: 1 });
+  // The fixture was made from two faults alone, so today's catalog is cut to the same two.
+  const today = catalogFor(begun.spec, await loadCatalog());
+  const catalog = { ...today, faults: today.faults.filter(({ id }) => begun.spec.faults.includes(id)) };
+  await expect(buildTestbed({ ...begun, catalog: today }, { out: at('begun') })).rejects.toThrow('another catalog');
+  await buildTestbed({ ...begun, catalog }, { out: at('begun'), workers: 1 });
   expect(new PublicTestbed(at('begun')).fingerprint).toBe(new PublicTestbed(stored).fingerprint);
 });
 
