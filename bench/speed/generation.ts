@@ -24,7 +24,13 @@ export const expert: Row = async (testbeds) => {
   const basis = `${cases} expert cases in ${seconds.toFixed(1)} s`;
   return [
     { work: 'The same for expert', measured: times(timesReal), target: '100× or more', met: timesReal >= 100, basis },
-    { work: 'Its peak memory', measured: megabytes(peakBytes), target: 'under 1,500 MB', met: peakBytes < 1.5e9, basis },
+    {
+      work: 'Its peak memory',
+      measured: megabytes(peakBytes),
+      target: 'under 1,500 MB',
+      met: peakBytes < 1.5e9,
+      basis,
+    },
   ];
 };
 

@@ -11,7 +11,19 @@ mechanism: empty-cache
 params:
   times_capacity: [1.5, 2]
 remedy: [{ do: warm-cache }]
-leads_to: [cache-eviction, slow-query, slow-replica, lost-replicas, hang, wrong-address, pool-too-small, timeout-too-low, network-partition, connection-leak]
+leads_to:
+  [
+    cache-eviction,
+    slow-query,
+    slow-replica,
+    lost-replicas,
+    hang,
+    wrong-address,
+    pool-too-small,
+    timeout-too-low,
+    network-partition,
+    connection-leak,
+  ]
 preconditions:
   - { metric: cache_hit_ratio, above: 0.8 }
 signature:

@@ -13,7 +13,17 @@ params:
   times_capacity: [2.2, 3]
   trigger_s: [8, 14]
 remedy: [{ do: shed-load, at: victim, share: 0.9, for_s: 30 }]
-leads_to: [retry-storm, slow-query, slow-replica, pool-too-small, timeout-too-low, network-partition, connection-leak, n-plus-one]
+leads_to:
+  [
+    retry-storm,
+    slow-query,
+    slow-replica,
+    pool-too-small,
+    timeout-too-low,
+    network-partition,
+    connection-leak,
+    n-plus-one,
+  ]
 signature:
   - via: metrics
     peer: callee

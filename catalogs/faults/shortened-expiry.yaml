@@ -14,7 +14,8 @@ params:
 change: config
 touches: [cache.ttl_s, cache.max_age_s]
 remedy: [{ do: roll-back }, { do: warm-cache, at: victim, for_s: 80 }]
-leads_to: [cache-eviction, slow-query, slow-replica, pool-too-small, timeout-too-low, network-partition, connection-leak]
+leads_to:
+  [cache-eviction, slow-query, slow-replica, pool-too-small, timeout-too-low, network-partition, connection-leak]
 signature:
   - via: metrics
     peer: callee

@@ -8,7 +8,13 @@ import { needsPlatform } from '../../faults/eligibility.js';
 const catalog = packagePath('examples', 'catalog');
 const faults = (await loadCatalog(catalog)).faults.filter((fault) => !needsPlatform(fault));
 const TRIALS = 6;
-const onTwoTargets = await checkFaults({ catalog, faults: faults.map(({ id }) => id), targets: 2, seeds: TRIALS / 2, workers: 1 });
+const onTwoTargets = await checkFaults({
+  catalog,
+  faults: faults.map(({ id }) => id),
+  targets: 2,
+  seeds: TRIALS / 2,
+  workers: 1,
+});
 // A fault with one target in the shop has all its trials there.
 const lone = onTwoTargets.filter(({ trials }) => trials.length < TRIALS).map(({ fault }) => fault);
 const checks = [

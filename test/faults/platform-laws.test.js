@@ -19,8 +19,11 @@ test('three trials in five verify, over all of them', () => {
   expect(shareVerified(checks.flatMap(({ trials }) => trials))).toBeGreaterThanOrEqual(0.6);
 });
 
-test.each(checks)('on a platform, $fault verifies in a quarter of its trials or more, and keeps every law', ({ trials }) => {
-  const problems = trials.map(({ checks }) => checks.filter(({ passed }) => !passed));
-  expect(shareVerified(trials), JSON.stringify(problems)).toBeGreaterThanOrEqual(0.25);
-  expect(trials.flatMap(({ broken_laws, warnings }) => [...broken_laws, ...warnings])).toEqual([]);
-});
+test.each(checks)(
+  'on a platform, $fault verifies in a quarter of its trials or more, and keeps every law',
+  ({ trials }) => {
+    const problems = trials.map(({ checks }) => checks.filter(({ passed }) => !passed));
+    expect(shareVerified(trials), JSON.stringify(problems)).toBeGreaterThanOrEqual(0.25);
+    expect(trials.flatMap(({ broken_laws, warnings }) => [...broken_laws, ...warnings])).toEqual([]);
+  },
+);

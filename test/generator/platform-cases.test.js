@@ -7,13 +7,17 @@ import { loadCatalog } from '../../faults/catalog.js';
 import { workspace } from '../fixtures/workspace.js';
 
 const at = workspace();
-const made = (out, workers) => generate({ spec: 'expert-demo', cases: 6, seed: 'platform cases', out: at(out), workers });
+const made = (out, workers) =>
+  generate({ spec: 'expert-demo', cases: 6, seed: 'platform cases', out: at(out), workers });
 let cases;
 
 beforeAll(async () => {
   await made('bed', 1);
   const testbed = new PublicTestbed(at('bed'));
-  const labels = readFileSync(at('bed', 'hidden', 'labels.jsonl'), 'utf8').trim().split('\n').map(JSON.parse);
+  const labels = readFileSync(at('bed', 'hidden', 'labels.jsonl'), 'utf8')
+    .trim()
+    .split('\n')
+    .map(JSON.parse);
   cases = labels.map((label) => ({ label, evidence: testbed.evidence(label.case_id) }));
 });
 
@@ -40,14 +44,19 @@ test('a label gives the site and the hops, and names the change that carried the
 });
 
 test('versions go forward, and every deploy begins a rollout', () => {
-  const deploys = cases.flatMap(({ evidence }) => evidence.changes.filter(({ kind }) => kind === 'deploy').map((change) => ({ change, evidence })));
+  const deploys = cases.flatMap(({ evidence }) =>
+    evidence.changes.filter(({ kind }) => kind === 'deploy').map((change) => ({ change, evidence })),
+  );
   expect(deploys.length).toBeGreaterThan(5);
   const numberOf = ({ summary }) => summary.match(/\d+/g).reduce((so, part) => 100 * so + Number(part), 0);
   for (const { change, evidence } of deploys) {
-    const earlier = evidence.changes.filter(({ kind, component, time }) => kind === 'deploy' && component === change.component && time < change.time);
+    const earlier = evidence.changes.filter(
+      ({ kind, component, time }) => kind === 'deploy' && component === change.component && time < change.time,
+    );
     for (const each of earlier) expect(numberOf(each)).toBeLessThan(numberOf(change));
     const logs = evidence.logs.filter(({ component }) => component === change.component);
-    if (logs.length > 0) expect(logs.some(({ time, message }) => time === change.time && message.startsWith('rolling out'))).toBe(true);
+    if (logs.length > 0)
+      expect(logs.some(({ time, message }) => time === change.time && message.startsWith('rolling out'))).toBe(true);
   }
 });
 
@@ -60,11 +69,15 @@ test('a built-in agent is run and scored on it', async () => {
   await run({ testbed: at('bed'), agent: 'none', partition: 'test', out: at('run') });
 
   const { statuses, cases: scored } = await score({ run: at('run') });
-  expect([scored, statuses.answered]).toEqual(new Array(2).fill(cases.filter(({ label }) => label.partition === 'test').length));
+  expect([scored, statuses.answered]).toEqual(
+    new Array(2).fill(cases.filter(({ label }) => label.partition === 'test').length),
+  );
 });
 
 test('a fault that needs a platform is refused by a spec that has none', async () => {
-  await expect(generate({ spec: 'standard', faults: ['lost-node'], out: at('no') })).rejects.toThrow('Add --spec expert');
+  await expect(generate({ spec: 'standard', faults: ['lost-node'], out: at('no') })).rejects.toThrow(
+    'Add --spec expert',
+  );
 });
 
 test('every bundled platform spreads replicas over zones', async () => {
@@ -73,7 +86,8 @@ test('every bundled platform spreads replicas over zones', async () => {
   for (const system of systems) {
     const { homes, nodes } = layoutOf(system);
     const zoneOf = (home) => nodes.find(({ name }) => name === home).zone;
-    for (const own of homes.values()) expect(new Set(own.map(zoneOf)).size).toBe(Math.min(own.length, system.platform.zones));
+    for (const own of homes.values())
+      expect(new Set(own.map(zoneOf)).size).toBe(Math.min(own.length, system.platform.zones));
   }
 });
 
