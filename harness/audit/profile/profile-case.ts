@@ -87,7 +87,7 @@ function profile(label: Label, { publicDir, hiddenDir, fields, seeds, mechanisms
   const onset = record?.onset ?? null;
   const header = Object.fromEntries([...Object.keys(METRIC_KEYS), ...metrics.columns].map((name) => [name, 0]));
   const [texts, allSeries, reportedAtMs] = [textsOf(evidence), seriesOf(metrics), Date.parse(task.reported_at)];
-  const { case_id, window, reported_at, objectives, ...framing } = task;
+  const { case_id, window, reported_at, objectives, alert, ...framing } = task;
   return {
     label,
     task: {
