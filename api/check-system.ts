@@ -5,6 +5,7 @@ import { readSystem } from '../contract/system-file.js';
 import type { Objective } from '../contract/task.js';
 import { loadCatalog, systemOf } from '../faults/catalog.js';
 import { blamable, needsPlatform, whyIneligible } from '../faults/eligibility.js';
+import { additionsOf } from '../faults/load-subsystems.js';
 import { valuesOf } from '../faults/signatures/measures.js';
 import { callsPerS, flowsOf } from '../faults/traffic.js';
 import { canBeFelt } from '../generator/authoring/impact.js';
@@ -46,7 +47,7 @@ export async function checkSystem(options: CheckSystemOptions): Promise<SystemCh
   const system = /[./\\]/.test(options.system)
     ? readSystem(options.system, catalog.systems)
     : systemOf(catalog, options.system);
-  const run = healthyRun(system);
+  const run = healthyRun(system, additionsOf(catalog));
   const journeys = [...run.journeys].map(([journey, { attainment, medianMs, p95Ms, objective, suggested }]) => {
     const { requests = 0, bad = 0, met = false } = attainment ?? {};
     return { journey, requests, bad, median_ms: medianMs, p95_ms: p95Ms, met, objective, suggested };

@@ -6,6 +6,7 @@ import type { Supervision } from '../contract/progress.js';
 import { faultOf, loadCatalog, systemOf } from '../faults/catalog.js';
 import { needsPlatform } from '../faults/eligibility.js';
 import { loadMechanism } from '../faults/load-mechanisms.js';
+import { additionsOf } from '../faults/load-subsystems.js';
 import { PROBE_JOB, type Probe, type ProbeResult } from '../generator/authoring/probe-job.js';
 import { Dice } from '../generator/dice.js';
 import { healthyRun } from '../generator/systems/healthy-run.js';
@@ -92,7 +93,10 @@ export async function checkFaults(options: CheckFaultsOptions = {}): Promise<Fau
 
 function placesFor(fault: Fault, catalog: Catalog, chosen: string | undefined): Pick<Probe, 'system' | 'component'>[] {
   const placesIn = (system: string) =>
-    drawableTargets(healthyRun(systemOf(catalog, system)), fault).map((component) => ({ system, component }));
+    drawableTargets(healthyRun(systemOf(catalog, system), additionsOf(catalog)), fault).map((component) => ({
+      system,
+      component,
+    }));
   if (chosen) return placesIn(chosen);
   const systems = [...new Set([USUAL_SYSTEM, ...Object.keys(catalog.systems)])];
   const onPlatforms = systems.filter((id) => systemOf(catalog, id).platform);

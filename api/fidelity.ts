@@ -5,6 +5,7 @@ import type { OptionsOf } from '../contract/options/declaration.js';
 import type { FIDELITY } from '../contract/options/generating.js';
 import type { Supervision } from '../contract/progress.js';
 import { catalogDigest, catalogFor, faultOf, loadCatalog, systemOf } from '../faults/catalog.js';
+import { refuseInContainers } from '../faults/load-subsystems.js';
 import { CONTAINER_RUNS } from '../generator/build-testbed.js';
 import type { Study } from '../generator/fidelity/run-pair.js';
 import { isSettled, runStudy } from '../generator/fidelity/run-study.js';
@@ -24,6 +25,7 @@ export interface FidelityOptions extends OptionsOf<typeof FIDELITY>, Supervision
 export async function fidelity(options: FidelityOptions): Promise<Fidelity> {
   const { out, seed = 'fidelity', system = 'shop', workers = CONTAINER_RUNS, signal, onProgress, onNotice } = options;
   const whole = await loadCatalog(options.catalog);
+  refuseInContainers(whole);
   const { spec } = readSpec('fidelity', whole, options.catalog);
   const catalog = catalogFor({ ...spec, faults: options.faults }, whole);
   const study: Study = { seed, system, catalog, spec };

@@ -8,6 +8,7 @@ export type { Plan } from '../harness/comparison/plan.js';
 export { type AgentCase, type AgentDefinition, defineAgent } from '../harness/programs/define-agent.js';
 export type { Score } from '../harness/scoring/score.js';
 export type { TestbedDiff } from '../release/diff.js';
+export type { Subsystem } from '../simulator/added/definition.js';
 export type { AuditOptions } from './audit.js';
 export type { CheckSystemOptions, SystemCheck } from './check-system.js';
 export type { CompareOptions } from './compare.js';

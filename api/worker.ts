@@ -29,7 +29,7 @@ export async function worker(options: WorkerOptions): Promise<never> {
         `it has another catalog (${own.slice(0, 8)}, not ${wanted.slice(0, 8)}). Give both the same files with --catalog.`,
       );
     }
-    // A catalog names the modules of its mechanisms, so only this machine's own is ever used.
+    // A catalog names the modules of its mechanisms and subsystems, so only this machine's own is ever used.
     const shared = { ...settings, catalog };
     if (settings.runtime === 'virtual') return { shared, slots };
     await (await import('../docker/run-docker.js')).prepareDocker(options);

@@ -11,11 +11,15 @@ export const GENERATION_FILE = 'generation.json';
 /** In `hidden/cases/<case_id>/`. */
 export const DRAW_FILE = 'draw.json';
 
-/** A catalog as plain data. Users' mechanisms are code, so they are named by path and pinned by digest. */
+const pinnedModule = z.object({ path: z.string(), sha256: z.string() });
+export type PinnedModule = z.infer<typeof pinnedModule>;
+
+/** A catalog as plain data. Users' mechanisms and subsystems are code, so they are named by path and pinned by digest. */
 const catalogSchema = z.object({
   systems: z.record(z.string(), systemSchema),
   faults: z.array(faultSchema),
-  mechanisms: z.record(z.string(), z.object({ path: z.string(), sha256: z.string() })),
+  mechanisms: z.record(z.string(), pinnedModule),
+  subsystems: z.record(z.string(), pinnedModule).optional(),
 });
 export type Catalog = z.infer<typeof catalogSchema>;
 

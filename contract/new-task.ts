@@ -30,6 +30,8 @@ function fieldsOnPlatform(): Task['fields'] {
   );
 }
 
+const meaningsOf = (metrics: MetricNotes) => Object.entries(metrics).map(([name, { meaning }]) => [name, meaning]);
+
 /**
  * Completes a task with what every case says alike: the prompt, the answer's schema and the fields' meanings.
  * A collected case gives its source's metrics.
@@ -53,7 +55,7 @@ export function newTask(
     metrics &&
     Object.fromEntries([
       ...Object.entries(fields['metrics.csv'] ?? {}).filter(([name]) => Object.hasOwn(METRIC_KEYS, name)),
-      ...Object.entries(metrics).map(([name, { meaning }]) => [name, meaning]),
+      ...meaningsOf(metrics),
     ]);
   return {
     format_version: FORMAT_VERSION,
@@ -62,4 +64,10 @@ export function newTask(
     answer_schema,
     fields: columns ? { ...fields, 'metrics.csv': columns } : fields,
   };
+}
+
+/** Adds the meanings of the columns that a catalog's own subsystems give. */
+export function withColumns(task: Task, metrics: MetricNotes): Task {
+  const columns = { ...task.fields['metrics.csv'], ...Object.fromEntries(meaningsOf(metrics)) };
+  return { ...task, fields: { ...task.fields, 'metrics.csv': columns } };
 }

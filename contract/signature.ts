@@ -30,9 +30,12 @@ function compiles(pattern: string): boolean {
   }
 }
 
+/** Editors offer the built-in columns. A catalog's subsystems add more, so a name is checked when the catalog is read. */
+const column = z.union([z.enum(ALL_METRIC_NAMES), z.string()]);
+
 const metricCondition = z.strictObject({
-  metric: z.enum(ALL_METRIC_NAMES).describe('A column of metrics.csv.'),
-  per: z.enum(ALL_METRIC_NAMES).optional().describe('Another column to divide it by.'),
+  metric: column.describe('A column of metrics.csv.'),
+  per: column.optional().describe('Another column to divide it by.'),
   stat: z
     .enum(['mean', 'max', 'coverage'])
     .default('mean')

@@ -3,9 +3,9 @@ import { extname, join, parse, resolve } from 'node:path';
 import { digestOf, sha256 } from '../contract/digest.js';
 import { equip } from '../contract/equip.js';
 import { InputError, unknownName } from '../contract/errors.js';
-import { CLASSIC, type Fault, faultSchema } from '../contract/fault.js';
+import { CLASSIC, type Fault, faultSchema, slug } from '../contract/fault.js';
 import { isFolder } from '../contract/folders.js';
-import type { Catalog } from '../contract/generation.js';
+import type { Catalog, PinnedModule } from '../contract/generation.js';
 import { readBytes } from '../contract/json-files.js';
 import { packagePath } from '../contract/package.js';
 import { shellWord } from '../contract/shell-word.js';
@@ -14,12 +14,14 @@ import { readSystem } from '../contract/system-file.js';
 import { YamlFile } from '../contract/yaml-file.js';
 import { PLATFORM_VERSION, SIMULATOR_VERSION } from '../simulator/version.js';
 import { checkConditions } from './check-conditions.js';
+import { checkKeys } from './check-keys.js';
 import { isClassicMechanism, loadMechanism, mechanismNames } from './load-mechanisms.js';
+import { additionsOf, loadSubsystems, subsystemDigests } from './load-subsystems.js';
 
 /** JSON is YAML too. */
 const YAML = ['.yaml', '.yml', '.json'];
 const MODULES = ['.js', '.mjs', '.ts', '.mts'];
-const FOLDERS = ['faults', 'systems', 'mechanisms', 'specs'];
+const FOLDERS = ['faults', 'systems', 'mechanisms', 'subsystems', 'specs'];
 
 /** The built-in catalog's folder, then the user's. */
 export function catalogDirs(dir: string | undefined): string[] {
@@ -39,6 +41,8 @@ export function filesIn(dir: string, extensions = YAML): string[] {
 /** Puts "shop" before "shop-platform", which may extend it. */
 const byStem = (a: string, b: string) => (parse(a).name < parse(b).name ? -1 : 1);
 
+const pinned = (path: string): PinnedModule => ({ path: resolve(path), sha256: sha256(readBytes(path)) });
+
 /** Reads the built-in systems and faults, and adds those of a user's folder. */
 export async function loadCatalog(dir?: string): Promise<Catalog> {
   if (dir !== undefined && statSync(dir, { throwIfNoEntry: false })?.isFile())
@@ -53,8 +57,17 @@ export async function loadCatalog(dir?: string): Promise<Catalog> {
     const { name } = parse(path);
     if (isClassicMechanism(name) || Object.hasOwn(catalog.mechanisms, name))
       throw new InputError(`${path}: there is already a mechanism "${name}". Rename the file.`);
-    catalog.mechanisms[name] = { path: resolve(path), sha256: sha256(readBytes(path)) };
+    catalog.mechanisms[name] = pinned(path);
   }
+  for (const path of dir === undefined ? [] : filesIn(join(dir, 'subsystems'), MODULES)) {
+    const { name } = parse(path);
+    if (!/^[a-z]/.test(name) || !slug.safeParse(name).success)
+      throw new InputError(`${path}: a subsystem's name is its file's, so use lower-case words joined by "-".`);
+    if (Object.hasOwn(catalog.subsystems ?? {}, name))
+      throw new InputError(`${path}: there is already a subsystem "${name}". Rename the file.`);
+    catalog.subsystems = { ...catalog.subsystems, [name]: pinned(path) };
+  }
+  await loadSubsystems(catalog);
   for (const root of catalogDirs(dir)) {
     // What was bundled after the first release gives way, since a user may have had its name first.
     const yielding = Object.values(catalog.systems).filter(({ platform }) => platform);
@@ -65,17 +78,21 @@ export async function loadCatalog(dir?: string): Promise<Catalog> {
       catalog.systems[system.id] = system;
     }
     const replaceable = catalog.faults.filter(({ set }) => set !== CLASSIC);
+    const files = new Map<Fault, YamlFile>();
     for (const path of filesIn(join(root, 'faults'))) {
-      const fault = await readFault(path, catalog, replaceable);
+      const file = new YamlFile(path);
+      const fault = await readFault(file, catalog, replaceable);
       catalog.faults = [...catalog.faults.filter(({ id }) => id !== fault.id), fault];
+      files.set(fault, file);
     }
+    const ids = catalog.faults.map(({ id }) => id);
+    for (const [fault, file] of files) checkKeys(fault, ids, file);
   }
   catalog.faults.sort((a, b) => (a.id < b.id ? -1 : 1));
   return catalog;
 }
 
-async function readFault(path: string, catalog: Catalog, replaceable: Fault[]): Promise<Fault> {
-  const file = new YamlFile(path);
+async function readFault(file: YamlFile, catalog: Catalog, replaceable: Fault[]): Promise<Fault> {
   const fault = file.parse(faultSchema);
   if (catalog.faults.some((known) => known.id === fault.id && !replaceable.includes(known)))
     throw file.error(['id'], `there is already a fault "${fault.id}".`);
@@ -97,7 +114,7 @@ async function readFault(path: string, catalog: Catalog, replaceable: Fault[]): 
   const missing = Object.keys(params).find((name) => !fault.params[name]);
   if (missing)
     throw file.error(['params'], `${fault.mechanism} needs a range for "${missing}", as [mildest, harshest].`);
-  checkConditions(fault, file);
+  checkConditions(fault, file, additionsOf(catalog));
   return fault;
 }
 
@@ -138,11 +155,12 @@ export const simulatorVersionFor = (spec: Pick<Spec, 'systems'>, catalog: Catalo
   hasPlatform(spec, catalog) ? PLATFORM_VERSION : SIMULATOR_VERSION;
 
 /** Covers everything in a catalog that can change a case, and not where its files lie. */
-export function catalogDigest({ systems, faults, mechanisms }: Catalog): string {
+export function catalogDigest({ systems, faults, mechanisms, subsystems }: Catalog): string {
   return digestOf({
     systems,
     faults,
     mechanisms: Object.entries(mechanisms).map(([name, { sha256 }]) => [name, sha256]),
+    ...(subsystems && { subsystems: subsystemDigests({ subsystems }) }),
   });
 }
 

@@ -1,15 +1,20 @@
 import { z } from 'zod';
 import { unknownName } from '../contract/errors.js';
 import type { Fault } from '../contract/fault.js';
-import { type Condition, type EventCondition, isRange } from '../contract/signature.js';
+import { ALL_METRIC_NAMES } from '../contract/platform-metrics.js';
+import { type Condition, type EventCondition, isRange, type MetricCondition } from '../contract/signature.js';
 import type { KeyPath, YamlFile } from '../contract/yaml-file.js';
+import { type Additions, eventSchemasOf } from '../simulator/added/additions.js';
 import { EVENTS, paramsOf, picksWording } from '../simulator/events.js';
 
 /** Refuses a condition that would hold always, or never. */
-export function checkConditions({ preconditions, signature }: Fault, file: YamlFile): void {
+export function checkConditions({ preconditions, signature }: Fault, file: YamlFile, additions?: Additions): void {
+  const events = { ...EVENTS, ...eventSchemasOf(additions) };
+  const columns = [...ALL_METRIC_NAMES, ...Object.keys(additions?.metrics ?? {})];
   const check = (conditions: Condition[], at: KeyPath) =>
     conditions.forEach((condition, i) => {
-      if ('event' in condition) checkEvent(condition, [...at, i], file);
+      if ('metric' in condition) checkColumns(condition, columns, [...at, i], file);
+      if ('event' in condition) checkEvent(condition, events, [...at, i], file);
       else checkShare(condition, [...at, i], file);
     });
   check(preconditions, ['preconditions']);
@@ -17,6 +22,14 @@ export function checkConditions({ preconditions, signature }: Fault, file: YamlF
     check(all, ['signature', i, 'all']);
     check(none, ['signature', i, 'none']);
   });
+}
+
+function checkColumns(condition: MetricCondition, columns: string[], at: KeyPath, file: YamlFile): void {
+  for (const key of ['metric', 'per'] as const) {
+    const name = condition[key];
+    if (name !== undefined && !columns.includes(name))
+      throw file.error([...at, key], unknownName('metric', name, columns));
+  }
 }
 
 function shareMeasuredBy(condition: Condition): string | undefined {
@@ -34,9 +47,14 @@ function checkShare(condition: Condition, at: KeyPath, file: YamlFile): void {
   }
 }
 
-function checkEvent({ event, with: wanted = {} }: EventCondition, at: KeyPath, file: YamlFile): void {
-  const params = paramsOf(event);
-  if (!params) throw file.error([...at, 'event'], unknownName('event', event, Object.keys(EVENTS)));
+function checkEvent(
+  { event, with: wanted = {} }: EventCondition,
+  events: typeof EVENTS,
+  at: KeyPath,
+  file: YamlFile,
+): void {
+  const params = paramsOf(event, events);
+  if (!params) throw file.error([...at, 'event'], unknownName('event', event, Object.keys(events)));
   const names = Object.entries(params).flatMap(([name, param]) => (picksWording(param) ? [] : name));
   for (const [name, value] of Object.entries(wanted)) {
     const refuse = (message: string) => file.error([...at, 'with', name], message);

@@ -87,7 +87,15 @@ class Hand {
       wait: (seconds) => this.wait(seconds),
       untilOnset: () => this.sleepUntil(injection.onsetUs),
       set: (settings, instances = injection.instances) => this.set(settings, instances),
+      combine: (...undos) =>
+        function* () {
+          for (const undo of undos.toReversed()) yield* undo();
+        },
       *act(action) {
+        if (!system.platform)
+          throw new InputError(
+            `The mechanism of ${injection.fault} acts on a platform. Add "platform: true" under its targets.`,
+          );
         yield { kind: 'act', action };
       },
     };

@@ -2,11 +2,10 @@ import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
-import { sha256 } from '../contract/digest.js';
 import { InputError } from '../contract/errors.js';
 import type { Catalog } from '../contract/generation.js';
-import { readBytes } from '../contract/json-files.js';
 import { packagePath } from '../contract/package.js';
+import { importPinned } from './import-pinned.js';
 import type { Mechanism } from './mechanism.js';
 
 const CLASSIC = packagePath('dist', 'faults', 'mechanisms');
@@ -34,24 +33,11 @@ export async function loadMechanism(catalog: Pick<Catalog, 'mechanisms'>, name: 
   if (!own)
     return (await import(pathToFileURL(join(isClassicMechanism(name) ? CLASSIC : LATER, `${basename(name)}.js`)).href))
       .default;
-  if (sha256(readBytes(own.path)) !== own.sha256) {
-    throw new InputError(
-      `${own.path}: this mechanism has changed since the catalog was read. Restore it, or generate afresh.`,
-    );
-  }
-  const url = pathToFileURL(own.path).href;
-  const loading = /\.m?ts$/.test(own.path)
-    ? import('tsx/esm/api').then(({ tsImport }) => tsImport(url, import.meta.url))
-    : import(`${url}?${own.sha256}`);
-  const module = await loading.catch((error: Error) => {
-    throw new InputError(`${own.path}: the mechanism could not be loaded: ${error.message}`);
-  });
-  // A .ts file outside an ES module package is compiled to CommonJS, which nests its default export.
-  const mechanism = module.default?.default ?? module.default;
+  const mechanism = await importPinned(own, 'mechanism');
   if (!shape.safeParse(mechanism).success) {
     throw new InputError(
       `${own.path}: the default export must be { params: { name: { min, max } }, *apply(target, params, level) { … } }.`,
     );
   }
-  return mechanism;
+  return mechanism as Mechanism;
 }

@@ -41,6 +41,8 @@ export interface Target {
   baseline: { cpuCores: number; memoryMb: number };
   /** Changes settings, on the instances struck unless others are given, and returns the undo. On a platform, any entity can be given. */
   set(patch: SettingsPatch, instances?: string[]): Script<Undo>;
+  /** One undo that makes all of these, the last first. With none, it does nothing. */
+  combine(...undos: Undo[]): Undo;
   wait(seconds: number): Script;
   /** For `prepare`: waits until the fault would begin. */
   untilOnset(): Script;

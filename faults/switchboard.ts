@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { InputError } from '../contract/errors.js';
+import { InputError, unknownName } from '../contract/errors.js';
 import { instancesOf, type System } from '../contract/system.js';
+import { type Additions, settingSchemasOf } from '../simulator/added/additions.js';
 import { type Author, type Layer, settingsUnder } from '../simulator/layers.js';
 import type { HeldLayer } from '../simulator/platform/actions.js';
 import type { Script } from '../simulator/play.js';
@@ -17,7 +18,14 @@ export class Switchboard {
   private readonly layers = new Map<string, Layer[]>();
   private laid = 0;
 
-  constructor(private readonly system?: System) {}
+  private readonly schema: z.ZodObject;
+
+  constructor(
+    private readonly system?: System,
+    additions?: Additions,
+  ) {
+    this.schema = additions ? settingsSchema.extend(settingSchemasOf(additions)) : settingsSchema;
+  }
 
   *set(
     instances: readonly string[],
@@ -25,7 +33,10 @@ export class Switchboard {
     author: Author = { source: '', step: 0 },
     carrier = NOTHING,
   ): Script<Undo> {
-    const checked = settingsSchema.safeParse(patch);
+    const known = Object.keys(this.schema.shape);
+    const unknown = Object.keys(patch ?? {}).find((name) => !known.includes(name));
+    if (unknown) throw new InputError(`A mechanism set an ${unknownName('setting', unknown, known)}`);
+    const checked = this.schema.safeParse(patch);
     if (!checked.success)
       throw new InputError(`A mechanism set ${JSON.stringify(patch)}:\n${z.prettifyError(checked.error)}`);
     const layer = { ...author, patch: { ...patch } };

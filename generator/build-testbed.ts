@@ -4,12 +4,14 @@ import { join } from 'node:path';
 import { newBenchmark } from '../contract/benchmark.js';
 import { DRAW_FILE, type Draw, drawSchema, type Generation, type Slot } from '../contract/generation.js';
 import { readJson } from '../contract/json-files.js';
+import { METRICS } from '../contract/metrics.js';
 import { ALL_METRICS } from '../contract/platform-metrics.js';
 import type { Supervision } from '../contract/progress.js';
 import { PLATFORM_PROMPTS } from '../contract/prompts.js';
 import { finishTestbed, storeCaseFiles } from '../contract/testbed-writer.js';
 import { refuseUnfit } from '../docker/limits.js';
 import { hasPlatform, systemOf } from '../faults/catalog.js';
+import { additionsOf, loadSubsystems, refuseInContainers } from '../faults/load-subsystems.js';
 import { lockFolder } from '../jobs/folder-lock.js';
 import { runJobs } from '../jobs/run-jobs.js';
 import { CASE_JOB, type CaseSettings, type FilledSlot } from './case-job.js';
@@ -46,6 +48,8 @@ type Done = Omit<Draw, 'slot' | 'format_version'>;
 /** Makes the testbed that a generation describes, or what is still missing of it. */
 export async function buildTestbed(generation: Generation, settings: BuildSettings): Promise<GenerateSummary> {
   const { out, onNotice } = settings;
+  if (generation.runtime === 'docker') refuseInContainers(generation.catalog);
+  await loadSubsystems(generation.catalog);
   const { slots, remarks } = planCases(generation);
   const begunAs = () => {
     const begun = generationIn(out);
@@ -93,7 +97,7 @@ export async function buildTestbed(generation: Generation, settings: BuildSettin
         },
         cases,
         rejections,
-        ...(onPlatform && { metrics: ALL_METRICS }),
+        metrics: { ...(onPlatform ? ALL_METRICS : METRICS), ...additionsOf(generation.catalog)?.metrics },
       });
     const partitions: Record<string, number> = {};
     for (const partition of labels.map((label) => label.partition).sort())

@@ -5,6 +5,7 @@ import { type Catalog, DRAW_FILE, type Draw, type Slot } from '../contract/gener
 import { formatJson } from '../contract/json-files.js';
 import type { RuntimeName } from '../contract/label.js';
 import type { Spec } from '../contract/spec.js';
+import { loadSubsystems } from '../faults/load-subsystems.js';
 import { makeCase } from './make-case.js';
 import { scenariosFor } from './scenarios/slot-scenarios.js';
 
@@ -26,6 +27,7 @@ export interface FilledSlot {
 /** Tries a slot's scenarios until one passes every check. */
 export default async function fillSlot(slot: Slot, settings: CaseSettings, signal?: AbortSignal): Promise<FilledSlot> {
   const { spec, catalog, runtime } = settings;
+  await loadSubsystems(catalog);
   const rejections: Rejection[] = [];
   for (const drawn of scenariosFor(slot, spec, catalog, runtime)) {
     // The trial stays inside this call, so that a rejected one is not still in memory while the next runs.

@@ -74,13 +74,13 @@ function hiddenFilesOf(
     onset: cause && iso(scenario.timeline.onsetUs),
     proof: !cause ? 'no-fault' : control ? 'control' : 'removal',
     checks,
-    scenario: { ...scenario },
+    scenario: { ...scenario, additions: scenario.additions && Object.keys(scenario.additions.subsystems) },
     injection: journal.map(({ time_us, ...entry }) => ({ time: iso(time_us), ...entry })),
     changed: control ? movedSignals(scene.after, scene.reference) : unchanged,
   };
   const files = { [RECORD_FILE]: Buffer.from(`${JSON.stringify(record)}\n`) };
   if (runtime !== 'virtual') return files;
   // A run with no fault is its own control.
-  const controlCsv = formatMetricsCsv(metricTable((control ?? run).samples, scenario.timeline));
+  const controlCsv = formatMetricsCsv(metricTable((control ?? run).samples, scenario.timeline, scenario.additions));
   return { ...files, [CONTROL_FILE]: gzipSync(controlCsv, { level: 1 }) };
 }

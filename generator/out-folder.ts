@@ -30,13 +30,13 @@ export function generationIn(dir: string): Generation | undefined {
  * Leaves out the systems that the spec does not name. The first release stored its faults with no set, and with
  * signatures that name words where today's name events. They give the same cases, so they count as today's.
  */
-function comparableDigest({ systems, faults, mechanisms }: Catalog, { spec, catalog: today }: Generation): string {
+function comparableDigest({ systems, faults, ...modules }: Catalog, { spec, catalog: today }: Generation): string {
   const asToday = (fault: Fault) => {
     const classic = today.faults.find(({ id, set }) => id === fault.id && set === CLASSIC);
     return classic && !fault.set ? { ...fault, set: CLASSIC, signature: classic.signature } : fault;
   };
   const named = Object.entries(systems).filter(([id]) => spec.systems.named.includes(id));
-  return catalogDigest({ systems: Object.fromEntries(named), faults: faults.map(asToday), mechanisms });
+  return catalogDigest({ systems: Object.fromEntries(named), faults: faults.map(asToday), ...modules });
 }
 
 /** Refuses to resume under other settings, and names the one that differs. More attempts change no case already made. */

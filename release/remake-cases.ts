@@ -5,6 +5,7 @@ import { readJson } from '../contract/json-files.js';
 import type { Label } from '../contract/label.js';
 import type { Supervision } from '../contract/progress.js';
 import { simulatorVersionFor } from '../faults/catalog.js';
+import { loadSubsystems } from '../faults/load-subsystems.js';
 import { planCases } from '../generator/planning/plan.js';
 import { runJobs } from '../jobs/run-jobs.js';
 import { generationsOf } from './provenance.js';
@@ -29,6 +30,7 @@ export async function remakeCases(
         'To make them again, use the version of Faultbed that the manifest names.',
     );
   }
+  for (const { catalog } of generations) await loadSubsystems(catalog);
   const planned = new Map(
     generations.flatMap((it, generation) => planCases(it).slots.map((slot) => [slot.case_id, { slot, generation }])),
   );

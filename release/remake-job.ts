@@ -1,5 +1,6 @@
 import type { Rejection } from '../contract/case-record.js';
 import type { Generation, Slot } from '../contract/generation.js';
+import { loadSubsystems } from '../faults/load-subsystems.js';
 import { type MadeCase, makeCase } from '../generator/make-case.js';
 import { scenariosFor } from '../generator/scenarios/slot-scenarios.js';
 
@@ -20,6 +21,7 @@ export default async function remake(
 ): Promise<Remade | null> {
   const [own, latest] = [generations[generation], generations.at(-1)];
   if (!own || !latest) return null;
+  await loadSubsystems(own.catalog);
   let skipped = 0;
   for (const drawn of scenariosFor(slot, own.spec, own.catalog)) {
     if (skipped++ === rejected) return makeCase(slot, drawn, { catalog: latest.catalog, runtime: 'virtual' });

@@ -5,8 +5,8 @@ import { WHOLE } from './subsystems/index.js';
 export const EVENTS: Record<string, z.ZodObject> = WHOLE.events;
 
 /** Undefined for an event that does not exist. */
-export function paramsOf(event: string): Record<string, z.ZodType> | undefined {
-  return Object.hasOwn(EVENTS, event) ? EVENTS[event]?.shape : undefined;
+export function paramsOf(event: string, events = EVENTS): Record<string, z.ZodType> | undefined {
+  return Object.hasOwn(events, event) ? events[event]?.shape : undefined;
 }
 
 /** Whether a parameter only picks among a stack's wordings, and so cannot be read back or asked for. */

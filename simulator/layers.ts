@@ -30,7 +30,7 @@ export function settingsUnder(layers: readonly Layer[]): Settings {
   const patches = layers.map((layer, place) => {
     const later = layers.slice(place + 1);
     const kept = Object.entries(layer.patch).filter(([name]) => !later.some((other) => overrides(other, layer, name)));
-    return Object.fromEntries(kept);
+    return Object.fromEntries(kept) as SettingsPatch;
   });
   return settingsOf(...patches);
 }

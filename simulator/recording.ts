@@ -1,5 +1,6 @@
 import type { EventParams } from '../contract/stack.js';
 import { USERS } from '../contract/telemetry.js';
+import type { Additions } from './added/additions.js';
 import { type SpanRecord, SpanTable } from './span-table.js';
 import type { Counters } from './telemetry/counters.js';
 
@@ -26,6 +27,8 @@ export interface Sample {
   instance: string;
   /** In the order of METRIC_NAMES. */
   values: (number | null)[];
+  /** By column: those of the catalog's own subsystems. */
+  added?: Record<string, number | null>;
   /** What the values were worked out from. A case's files do not keep it. */
   counters?: Counters;
 }
@@ -38,6 +41,8 @@ export interface Recording {
   samples: Sample[];
   events: EventRecord[];
   spans: SpanTable;
+  /** What the run had besides the built-in subsystems. */
+  additions?: Additions | undefined;
 }
 
 export function emptyRecording(): Recording {

@@ -1,4 +1,5 @@
 import type { System } from '../contract/system.js';
+import type { Additions } from './added/additions.js';
 
 export interface Workload {
   shape: 'steady' | 'ramping' | 'bursty';
@@ -11,7 +12,7 @@ export interface Workload {
   crawls: { fromUs: number; toUs: number; call: string; perS: number; streamMs?: number }[];
 }
 
-/** What every instance is told of a run. It is plain data. */
+/** What every instance is told of a run. It is plain data, but for `additions`. */
 export interface Stage {
   system: System;
   workload: Workload;
@@ -20,6 +21,8 @@ export interface Stage {
   /** Users send requests until this time. */
   durationUs: number;
   scrapeEveryUs: number;
+  /** The catalog's own subsystems. They are code, so only the virtual runtime takes them. */
+  additions?: Additions | undefined;
 }
 
 /** On a platform, nobody tells a server that its caller has left. It works on for up to this long. */

@@ -13,7 +13,7 @@ export function valuesOf(samples: readonly Sample[], metric: string): number[] {
   const column = (ALL_METRIC_NAMES as string[]).indexOf(metric);
   const values: number[] = [];
   for (const sample of samples) {
-    const value = sample.values[column];
+    const value = column < 0 ? sample.added?.[metric] : sample.values[column];
     if (typeof value === 'number') values.push(value);
   }
   return values;

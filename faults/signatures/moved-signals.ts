@@ -1,12 +1,12 @@
 import { meanOrNull } from '../../contract/averages.js';
 import { type ChangedSignals, logPattern } from '../../contract/case-record.js';
 import type { MetricName } from '../../contract/metrics.js';
-import { ALL_METRIC_NAMES, type AnyMetric } from '../../contract/platform-metrics.js';
+import { ALL_METRIC_NAMES } from '../../contract/platform-metrics.js';
 import { valuesOf } from './measures.js';
 import type { Period } from './period.js';
 
 /** The least change in a metric's mean that an operator would call a change. */
-const FLOORS: Record<MetricName, number> & Partial<Record<AnyMetric, number>> = {
+const FLOORS: Record<MetricName, number> & Partial<Record<string, number>> = {
   up: 0.05,
   requests_per_s: 0.3,
   errors_per_s: 0.05,
@@ -29,9 +29,9 @@ const FLOORS: Record<MetricName, number> & Partial<Record<AnyMetric, number>> = 
   disk_used_ratio: 0.05,
 };
 /** For the columns that have no floor of their own. */
-const floorOf = (metric: AnyMetric) => FLOORS[metric] ?? (metric.endsWith('_ratio') ? 0.05 : 0.3);
+const floorOf = (metric: string) => FLOORS[metric] ?? (metric.endsWith('_ratio') ? 0.05 : 0.3);
 /** These sit at a steady level, so a small share of it is already a change. */
-const STEADY: AnyMetric[] = ['up', 'memory_mb', 'cache_hit_ratio', 'disk_used_ratio', 'memory_used_ratio', 'ready'];
+const STEADY = ['up', 'memory_mb', 'cache_hit_ratio', 'disk_used_ratio', 'memory_used_ratio', 'ready'];
 const LEAST_RELATIVE_CHANGE = 0.25;
 const STANDARD_ERRORS = 3;
 const LEAST_EVENTS = 5;
@@ -47,7 +47,8 @@ function movedMetrics(after: Period, reference: Period): ChangedSignals['metrics
   const moved: ChangedSignals['metrics'] = [];
   for (const [component, instances] of after.samples) {
     for (const [instance, samples] of instances) {
-      for (const metric of ALL_METRIC_NAMES) {
+      const added = Object.keys(samples.find((sample) => sample.added)?.added ?? {});
+      for (const metric of [...ALL_METRIC_NAMES, ...added]) {
         const values = valuesOf(samples, metric);
         const before = valuesOf(reference.samplesLike(component, instance), metric);
         const [value, base] = [meanOrNull(values), meanOrNull(before)];

@@ -4,11 +4,10 @@ import { PLATFORM } from '../../contract/fault.js';
 import type { Catalog } from '../../contract/generation.js';
 import { type Difficulty, difficultySchema } from '../../contract/label.js';
 import { windowSchema, workloadShape } from '../../contract/spec.js';
-import { instancesOf, type System } from '../../contract/system.js';
 import { faultOf, faultsOf, systemOf } from '../../faults/catalog.js';
 import { candidatesOf } from '../../faults/eligibility.js';
 import { inertSettings } from '../../faults/inert-settings.js';
-import type { InjectionEntry } from '../../faults/injection.js';
+import { additionsOf, loadSubsystems } from '../../faults/load-subsystems.js';
 import { valuesOf } from '../../faults/signatures/measures.js';
 import { movedSignals } from '../../faults/signatures/moved-signals.js';
 import type { Period } from '../../faults/signatures/period.js';
@@ -16,7 +15,7 @@ import { Dice } from '../dice.js';
 import { drawScenario } from '../scenarios/draw-scenario.js';
 import { drawFrame } from '../scenarios/timeline.js';
 import { healthyRun } from '../systems/healthy-run.js';
-import { tryScenario } from '../try-scenario.js';
+import { type Trial, tryScenario } from '../try-scenario.js';
 import { brokenLaws } from './laws.js';
 
 export const PROBE_JOB = 'generator/authoring/probe-job.js';
@@ -54,11 +53,9 @@ export interface ProbeResult extends Omit<Probe, 'seed'> {
   moved: Omit<ChangedSignals, 'metrics'> & { metrics: MovedMetric[] };
 }
 
-function warningsOf(system: System, journal: InjectionEntry[]): string[] {
-  const warnings = Object.keys(system.components).flatMap((component) =>
-    journal
-      .filter(({ instances }) => instancesOf(system, component).some((instance) => instances.includes(instance)))
-      .flatMap(({ settings }) => inertSettings(system, component, settings)),
+function warningsOf({ scenario: { system, additions }, journal }: Trial): string[] {
+  const warnings = journal.flatMap(({ instances, settings }) =>
+    instances.flatMap((at) => inertSettings(system, at, settings, additions)),
   );
   return [...new Set(warnings)];
 }
@@ -66,7 +63,8 @@ function warningsOf(system: System, journal: InjectionEntry[]): string[] {
 /** Tries one fault at one target, and keeps all that its author could want to know. */
 export default async function probe({ seed, ...place }: Probe, whole: Catalog): Promise<ProbeResult> {
   const key = [seed, place.fault, place.system, place.component, place.round].join('/');
-  const run = healthyRun(systemOf(whole, place.system));
+  await loadSubsystems(whole);
+  const run = healthyRun(systemOf(whole, place.system), additionsOf(whole));
   // On a platform, a fault has to be told from those that `expert` offers.
   const catalog = run.system.platform
     ? { ...whole, faults: faultsOf({ fault_sets: [PLATFORM], faults: [place.fault] }, whole) }
@@ -102,7 +100,7 @@ export default async function probe({ seed, ...place }: Probe, whole: Catalog): 
     victim: scenario.injection?.victim,
     site: trial.site ?? undefined,
     broken_laws: brokenLaws(trial),
-    warnings: warningsOf(run.system, trial.journal),
+    warnings: warningsOf(trial),
     moved: { ...moved, metrics },
   };
 }

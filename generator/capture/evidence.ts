@@ -1,10 +1,11 @@
 import type { Evidence } from '../../contract/evidence.js';
 import { METRIC_NAMES, type MetricTable } from '../../contract/metrics.js';
-import { newTask } from '../../contract/new-task.js';
+import { newTask, withColumns } from '../../contract/new-task.js';
 import { ALL_METRIC_NAMES } from '../../contract/platform-metrics.js';
 import type { LogLine, Span } from '../../contract/telemetry.js';
 import { topologyOf } from '../../contract/topology.js';
 import { allowedCauses, type Candidate } from '../../faults/eligibility.js';
+import type { Additions } from '../../simulator/added/additions.js';
 import { isBlemishCode } from '../../simulator/failures.js';
 import { NO_PARENT, NO_TRACE, type Recording, type Sample } from '../../simulator/recording.js';
 import type { Scenario, Timeline } from '../scenarios/scenario.js';
@@ -18,13 +19,17 @@ const byTime = (a: { timeUs: number }, b: { timeUs: number }) => a.timeUs - b.ti
 export function metricTable(
   samples: readonly Sample[],
   { epochMs, windowStartUs, windowEndUs }: Timeline,
+  additions?: Additions,
 ): MetricTable {
   const iso = calendar(epochMs);
   const rows: MetricTable['rows'] = [];
-  for (const { timeUs, component, instance, values } of samples.toSorted(byTime)) {
-    if (timeUs > windowStartUs && timeUs <= windowEndUs) rows.push({ time: iso(timeUs), component, instance, values });
+  const own = Object.keys(additions?.metrics ?? {});
+  for (const { timeUs, component, instance, values, added } of samples.toSorted(byTime)) {
+    if (timeUs <= windowStartUs || timeUs > windowEndUs) continue;
+    const all = own.length > 0 ? [...values, ...own.map((name) => added?.[name] ?? null)] : values;
+    rows.push({ time: iso(timeUs), component, instance, values: all });
   }
-  return { columns: ALL_METRIC_NAMES.slice(0, rows[0]?.values.length ?? METRIC_NAMES.length), rows };
+  return { columns: [...ALL_METRIC_NAMES.slice(0, samples[0]?.values.length ?? METRIC_NAMES.length), ...own], rows };
 }
 
 function hiddenBy({ blindSpots }: Scenario, kind: 'no-logs' | 'no-spans'): string[] {
@@ -89,7 +94,7 @@ export function captureEvidence(
   candidates: readonly Candidate[],
   recording: Recording,
 ): Evidence {
-  const { timeline, blindSpots, objectives, alert } = scenario;
+  const { timeline, blindSpots, objectives, alert, additions } = scenario;
   const { windowStartUs, windowEndUs } = timeline;
   const iso = calendar(timeline.epochMs);
   const scraped = ({ component, timeUs }: Sample) =>
@@ -99,20 +104,21 @@ export function captureEvidence(
     );
   const ids = new TraceIds(scenario);
   const faults = [...new Set(candidates.map(({ fault }) => fault))].sort((a, b) => (a.id < b.id ? -1 : 1));
-  return {
-    task: newTask({
-      case_id: caseId,
-      window: { start: iso(windowStartUs), end: iso(windowEndUs) },
-      reported_at: iso(timeline.reportedUs),
-      ...(alert && {
-        alert: { text: alertText(alert.journey), journey: alert.journey, time: iso(timeline.reportedUs) },
-      }),
-      objectives,
-      allowed_causes: allowedCauses(candidates),
-      faults: faults.map(({ id, category, description, blame }) => ({ id, category, description, blame })),
+  const task = newTask({
+    case_id: caseId,
+    window: { start: iso(windowStartUs), end: iso(windowEndUs) },
+    reported_at: iso(timeline.reportedUs),
+    ...(alert && {
+      alert: { text: alertText(alert.journey), journey: alert.journey, time: iso(timeline.reportedUs) },
     }),
+    objectives,
+    allowed_causes: allowedCauses(candidates),
+    faults: faults.map(({ id, category, description, blame }) => ({ id, category, description, blame })),
+  });
+  return {
+    task: additions ? withColumns(task, additions.metrics) : task,
     topology: topologyOf(scenario.system),
-    metrics: metricTable(recording.samples.filter(scraped), timeline),
+    metrics: metricTable(recording.samples.filter(scraped), timeline, additions),
     logs: captureLogs(scenario, recording, ids),
     spans: captureSpans(scenario, recording, ids),
     changes: scenario.changes.map(({ timeUs, sideEffect: _hidden, ...change }) => ({ time: iso(timeUs), ...change })),

@@ -4,7 +4,7 @@ import { type EventParams, type StackFile, stackSchema, type Wording } from '../
 import type { LogLine } from '../../contract/telemetry.js';
 import { YamlFile } from '../../contract/yaml-file.js';
 import { filesIn } from '../../faults/catalog.js';
-import { paramsOf } from '../../simulator/events.js';
+import { EVENTS, paramsOf } from '../../simulator/events.js';
 import type { EventRecord } from '../../simulator/recording.js';
 
 type Words = Pick<LogLine, 'level' | 'message'>;
@@ -32,9 +32,14 @@ export class Stack {
   private readonly split = new Map<string, string[]>();
   private readonly readers: Reader[];
 
-  constructor(private readonly file: StackFile) {
+  constructor(
+    private readonly file: StackFile,
+    events = EVENTS,
+  ) {
     this.readers = Object.entries(file.events).flatMap(([event, wordings]) =>
-      wordings.flatMap(({ when, level, text }) => this.formsOf(text, when).map((form) => readerOf(event, level, form))),
+      wordings.flatMap(({ when, level, text }) =>
+        this.formsOf(text, when).map((form) => readerOf(event, level, form, events)),
+      ),
     );
   }
 
@@ -102,8 +107,8 @@ function applies({ when }: Wording, params: EventParams): boolean {
   return true;
 }
 
-function readerOf(event: string, level: Words['level'], form: Form): Reader {
-  const isNumber = (name: string) => paramsOf(event)?.[name]?.type === 'number';
+function readerOf(event: string, level: Words['level'], form: Form, events: typeof EVENTS): Reader {
+  const isNumber = (name: string) => paramsOf(event, events)?.[name]?.type === 'number';
   const capture = (name: string) => (isNumber(name) ? '(-?[\\d.]+)' : name === 'peer' ? '(\\S+)' : '(.*)');
   const source = form.parts.map((part, i) => (i % 2 === 0 ? escaped(part) : capture(part))).join('');
   const numeric = form.parts.filter((_, i) => i % 2 === 1).map(isNumber);

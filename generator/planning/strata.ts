@@ -3,6 +3,7 @@ import { type Catalog, type Family, familyName } from '../../contract/generation
 import type { Spec } from '../../contract/spec.js';
 import { NO_FAULT } from '../../contract/task.js';
 import { systemOf } from '../../faults/catalog.js';
+import { additionsOf } from '../../faults/load-subsystems.js';
 import { familiesIn } from '../scenarios/slot-scenarios.js';
 import { healthyRun } from '../systems/healthy-run.js';
 import { describeWorst } from '../verification/objectives.js';
@@ -22,7 +23,7 @@ export function strataOf(category: string, spec: Spec, catalog: Catalog, exclude
       : catalog.faults
           .filter(({ id, category: own }) => own === category && (spec.faults?.includes(id) ?? true))
           .map(({ id }) => ({ fault: id, loud: false }));
-  const runs = [...new Set(spec.systems.named)].map((id) => healthyRun(systemOf(catalog, id)));
+  const runs = [...new Set(spec.systems.named)].map((id) => healthyRun(systemOf(catalog, id), additionsOf(catalog)));
   for (const { system, journeys } of runs) {
     const results = [...journeys.values()].flatMap(({ attainment }) => attainment ?? []);
     if (!results.some(({ breached }) => breached)) continue;

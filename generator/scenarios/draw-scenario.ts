@@ -73,7 +73,7 @@ export interface Order {
 
 export function drawScenario(order: Order): Scenario {
   const { key, run, window, difficulty, subject } = order;
-  const { system } = run;
+  const { system, additions } = run;
   const structure = STRUCTURE[difficulty];
   const dice = new Dice(key, 'setting');
   const frame = system.platform ? alertedFrame(order.frame) : order.frame;
@@ -103,6 +103,7 @@ export function drawScenario(order: Order): Scenario {
     changes: drawChanges({ timeline, services, nearOnset: dice.integer(...structure.changesNearOnset), harmful }, dice),
     injection: cause && drawInjection(run, cause, structure, timeline, new Dice(key, 'fault')),
     difficulty,
+    ...(additions && { additions }),
   };
   if (!system.platform) return scenario;
   const nearOnset = dice.integer(...structure.changesNearOnset);

@@ -25,7 +25,7 @@ export async function perform(
   { signal, standing }: Direction = {},
 ): Promise<Performance> {
   const { system, injection } = scenario;
-  const board = new Switchboard(system);
+  const board = new Switchboard(system, scenario.additions);
   const journal: InjectionEntry[] = [];
   let decoysBegun = 0;
   function* stageDecoy({ component, fromUs, toUs, settings }: Decoy): Script {

@@ -4,6 +4,7 @@ import type { System } from '../../contract/system.js';
 import type { Objective } from '../../contract/task.js';
 import type { Change } from '../../contract/telemetry.js';
 import type { Injection } from '../../faults/injection.js';
+import type { Additions } from '../../simulator/added/additions.js';
 import type { SettingsPatch } from '../../simulator/settings.js';
 import type { Stage, Workload } from '../../simulator/stage.js';
 
@@ -44,7 +45,7 @@ export type ChangeEvent = Omit<Change, 'time'> & {
   sideEffect?: SettingsPatch;
 };
 
-/** All that decides one run and its evidence. It is plain data. */
+/** All that decides one run and its evidence. It is plain data, but for `additions`. */
 export interface Scenario {
   system: System;
   objectives: Objective[];
@@ -62,6 +63,8 @@ export interface Scenario {
   alert?: { journey: string };
   /** On a platform: the faults whose standing conditions hold, in the control too. */
   standing?: Injection[];
+  /** The catalog's own subsystems, which the control has too. */
+  additions?: Additions;
 }
 
 /** The objectives that a scenario is judged by. */
@@ -72,8 +75,15 @@ const stages = new WeakMap<Scenario, Stage>();
 
 /** The run, its control and the checks share one stage, and so one plan of arrivals. */
 export function stageOf(scenario: Scenario): Stage {
-  const { system, workload, streamKey, timeline, scrapeEveryUs } = scenario;
-  const stage = stages.get(scenario) ?? { system, workload, streamKey, durationUs: timeline.endUs, scrapeEveryUs };
+  const { system, workload, streamKey, timeline, scrapeEveryUs, additions } = scenario;
+  const stage = stages.get(scenario) ?? {
+    system,
+    workload,
+    streamKey,
+    durationUs: timeline.endUs,
+    scrapeEveryUs,
+    additions,
+  };
   stages.set(scenario, stage);
   return stage;
 }

@@ -4,6 +4,7 @@ import type { RuntimeName } from '../../contract/label.js';
 import type { Spec } from '../../contract/spec.js';
 import { faultOf, hasPlatform, systemOf } from '../../faults/catalog.js';
 import { candidatesOf } from '../../faults/eligibility.js';
+import { additionsOf } from '../../faults/load-subsystems.js';
 import { Dice, deriveKey } from '../dice.js';
 import { withContainerRoom } from '../systems/container-room.js';
 import { type HealthyRun, healthyRun } from '../systems/healthy-run.js';
@@ -56,13 +57,13 @@ export function* scenariosFor(
     const generated = slot.families.length === 0 || (attempt >= ATTEMPTS_ON_NAMED && spec.systems.generated_share > 0);
     if (generated && (!invented || invented.families.length === 0 || ++invented.uses === ATTEMPTS_A_SYSTEM)) {
       const bare = inventSystem(key, size);
-      const run = healthyRun(hasPlatform(spec, catalog) ? equip(bare) : bare);
+      const run = healthyRun(hasPlatform(spec, catalog) ? equip(bare) : bare, additionsOf(catalog));
       invented = { run, families: familiesIn(run, slot, spec, catalog), uses: 0 };
     }
     const families = invented?.families ?? slot.families;
     if (families.length === 0) continue;
     const family = dice.pick(families);
-    const run = invented?.run ?? healthyRun(systemOf(catalog, family.system));
+    const run = invented?.run ?? healthyRun(systemOf(catalog, family.system), additionsOf(catalog));
     const scenario = drawScenario({
       key,
       run: runtime === 'docker' ? withContainerRoom(run) : run,

@@ -5,6 +5,7 @@ import type { Objective } from '../../contract/task.js';
 import { topologyOf } from '../../contract/topology.js';
 import type { Scene } from '../../faults/signatures/conditions.js';
 import { Period } from '../../faults/signatures/period.js';
+import type { Additions } from '../../simulator/added/additions.js';
 import { userRequests } from '../../simulator/recording.js';
 import { runVirtual } from '../../simulator/virtual/run-virtual.js';
 import { telemetryOf } from '../capture/telemetry.js';
@@ -27,21 +28,23 @@ export interface JourneyHealth {
 /** A system's behaviour with no fault. Objectives that it leaves out, and all headroom, are measured here. */
 export interface HealthyRun {
   system: System;
+  additions?: Additions | undefined;
   journeys: Map<string, JourneyHealth>;
   scene: Scene;
 }
 
 const measured = new WeakMap<System, HealthyRun>();
 
-/** The run depends on the system alone, so the same system always has the same objectives. */
-export function healthyRun(system: System): HealthyRun {
+/** The run depends on the system and the catalog's subsystems alone, so the same ones always have the same objectives. */
+export function healthyRun(system: System, additions?: Additions): HealthyRun {
   const known = measured.get(system);
-  if (known) return known;
+  if (known && known.additions === additions) return known;
   const durationUs = WARM_UP_US + MEASURED_US;
   const tooLarge = tooManyCalls(system, durationUs / 1e6);
   if (tooLarge) throw new InputError(`In ${system.id}, ${tooLarge}.`);
   const workload = { shape: 'steady' as const, surges: [], crawls: [] };
-  const recording = runVirtual({ system, workload, streamKey: 'healthy', durationUs, scrapeEveryUs: 5_000_000 }, []);
+  const stage = { system, workload, streamKey: 'healthy', durationUs, scrapeEveryUs: 5_000_000, additions };
+  const recording = runVirtual(stage, []);
   const period = new Period(telemetryOf(recording), WARM_UP_US, durationUs);
   const requests = userRequests(recording);
   const journeys = new Map<string, JourneyHealth>();
@@ -59,6 +62,7 @@ export function healthyRun(system: System): HealthyRun {
   }
   const run = {
     system,
+    additions,
     journeys,
     scene: { topology: topologyOf(system), after: period, reference: period, changes: [] },
   };

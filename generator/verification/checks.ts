@@ -51,7 +51,7 @@ export function verifyAlone(observed: Omit<Observations, 'control'>): Omit<Verdi
   const [{ timeline }, objectives] = [scenario, judgedIn(scenario)];
   const requests = userRequests(run);
   const baseline = checkBaseline(observed, requests);
-  const seen = evidenceScene(evidence, calendar(timeline.epochMs)(timeline.onsetUs));
+  const seen = evidenceScene(evidence, calendar(timeline.epochMs)(timeline.onsetUs), scenario.additions);
   const { rivals, site: _seenSite, ...answerable } = checkOnlyCause(observed, seen, "the agent's files");
   if (!cause)
     return {

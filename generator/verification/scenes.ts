@@ -3,10 +3,11 @@ import { USERS } from '../../contract/telemetry.js';
 import { topologyOf } from '../../contract/topology.js';
 import type { Scene } from '../../faults/signatures/conditions.js';
 import { Period, type SeenLog, type Telemetry } from '../../faults/signatures/period.js';
+import type { Additions } from '../../simulator/added/additions.js';
 import { NO_PARENT, NO_TRACE, type Recording } from '../../simulator/recording.js';
 import { SpanTable } from '../../simulator/span-table.js';
+import { stackWith } from '../capture/added-stack.js';
 import { microsecondsSince } from '../capture/calendar.js';
-import { bundledStack } from '../capture/stack.js';
 import { telemetryOf } from '../capture/telemetry.js';
 import type { Scenario } from '../scenarios/scenario.js';
 
@@ -65,8 +66,8 @@ function tableOf(spans: Evidence['spans'], us: (time: string) => number): SpanTa
 const UNKNOWN_EVENT = { event: '', params: {} };
 
 /** Events are told from their words, so a signature holds here only if the words give what it asks for. */
-function readBack(logs: Evidence['logs'], us: (time: string) => number): SeenLog[] {
-  const stack = bundledStack();
+function readBack(logs: Evidence['logs'], us: (time: string) => number, additions?: Additions): SeenLog[] {
+  const stack = stackWith(additions);
   const known = new Map<string, Map<string, Pick<SeenLog, 'event' | 'params'>>>();
   const seen: SeenLog[] = [];
   for (const line of logs) {
@@ -83,16 +84,23 @@ function readBack(logs: Evidence['logs'], us: (time: string) => number): SeenLog
 }
 
 /** What can be seen from an agent's six files and the onset alone. */
-export function evidenceScene({ task, topology, metrics, logs, spans, changes }: Evidence, onset: string): Scene {
+export function evidenceScene(
+  { task, topology, metrics, logs, spans, changes }: Evidence,
+  onset: string,
+  additions?: Additions,
+): Scene {
+  const own = Object.keys(additions?.metrics ?? {}).map((name) => [name, metrics.columns.indexOf(name)] as const);
   const us = microsecondsSince(task.window.start);
   const telemetry: Telemetry = {
     samples: metrics.rows.map(({ time, component, instance, values }) => ({
       timeUs: us(time),
       component,
       instance,
-      values,
+      // With no platform, the catalog's own columns stand where a platform's would.
+      values: additions ? values.slice(0, values.length - own.length) : values,
+      ...(additions && { added: Object.fromEntries(own.map(([name, column]) => [name, values[column] ?? null])) }),
     })),
-    logs: readBack(logs, us),
+    logs: readBack(logs, us, additions),
     spans: tableOf(spans, us),
   };
   const onsetUs = us(onset);

@@ -4,6 +4,7 @@ import type { Changes } from '../../contract/revision.js';
 import { storeCaseFiles } from '../../contract/testbed-writer.js';
 import type { YamlFile } from '../../contract/yaml-file.js';
 import { catalogDigest, catalogFor, loadCatalog } from '../../faults/catalog.js';
+import { subsystemDigests } from '../../faults/load-subsystems.js';
 import { addGeneration } from '../provenance.js';
 import { remakeCases, type Working } from '../remake-cases.js';
 import type { Draft } from './draft.js';
@@ -35,10 +36,16 @@ export async function addFaults(
     ({ id }) => !old.faults.some((fault) => fault.id === id),
   );
   if (added.length === 0) throw refuse('the catalog has no fault that the release lacks.');
+  if (offered.subsystems && subsystemDigests(offered).join() !== subsystemDigests(old).join()) {
+    throw refuse(
+      "the catalog's subsystems are not those of the release, and would change every case. Generate a new testbed with --catalog.",
+    );
+  }
   const catalog: Catalog = {
     systems: old.systems,
     faults: [...old.faults, ...added].sort((a, b) => (a.id < b.id ? -1 : 1)),
     mechanisms: { ...offered.mechanisms, ...old.mechanisms },
+    ...(old.subsystems && { subsystems: old.subsystems }),
   };
   addGeneration(draft.hiddenDir, { ...latest, catalog, catalog_digest: catalogDigest(catalog) });
   const failures: string[] = [];

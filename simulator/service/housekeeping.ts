@@ -1,4 +1,5 @@
 import { coresOf } from '../../contract/system.js';
+import type { AddedParts } from '../added/added-parts.js';
 import { mix, Purpose, uniform } from '../draws.js';
 import { type Behaviour, useCpu, wait } from '../effects.js';
 import type { Settings } from '../settings.js';
@@ -24,6 +25,7 @@ export function* housekeeping(
   pools: Pools,
   startedAtUs: number,
   server: Server,
+  added: AddedParts | null,
 ): Behaviour {
   const { host } = process;
   const heap = new Heap(process);
@@ -36,9 +38,10 @@ export function* housekeeping(
     const key = mix(process.key, second);
     if (crashIfDue(process, startedAtUs)) return;
     const { batch } = process.settings;
-    host.holdMemory(heap.grow(key, batch?.memoryMb ?? 0, role?.heldMb?.() ?? 0));
+    host.holdMemory(heap.grow(key, batch?.memoryMb ?? 0, role?.heldMb?.() ?? 0) + (added?.heldMb() ?? 0));
     doChores(process, key);
     role?.tick?.();
+    added?.tick();
     startUploads(process, pools, key);
     jobs.tick();
     if (process.spec.kind === 'job' || process.spec.kind === 'client') startRuns(process, server, key);

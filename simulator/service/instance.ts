@@ -1,4 +1,5 @@
 import { consumersOf, type Operation } from '../../contract/system.js';
+import { AddedParts } from '../added/added-parts.js';
 import { heavyTailedUs, mix, Purpose } from '../draws.js';
 import { type Behaviour, type Host, type Request, useCpu, wait } from '../effects.js';
 import { codeOf, type Failure, type Reply } from '../failures.js';
@@ -44,6 +45,8 @@ export class Instance {
   private readonly exports: BulkExports;
   private readonly role: Role<Settings> | null;
   private readonly tenancy: Tenancy | null;
+  /** The catalog's own subsystems. */
+  readonly added: AddedParts | null;
   private readonly endpoints = new Map<string, Endpoint>();
   /** The queues that deliver to it. */
   private readonly queues: string[];
@@ -55,6 +58,7 @@ export class Instance {
     this.exports = new BulkExports(process);
     this.role = roleOf(process, this.links);
     this.tenancy = stage.system.platform ? new Tenancy(process) : null;
+    this.added = stage.additions ? new AddedParts(this.process, stage.additions) : null;
     const operations = servedBy(stage.system, process.spec);
     for (const [name, { cpu_ms, wait_ms, spread, writes, calls }] of Object.entries(operations)) {
       // In one shape, however it was written or parsed.
@@ -67,7 +71,7 @@ export class Instance {
       consumersOf(spec).some((consumer) => consumer.startsWith(`${component}.`)) ? name : [],
     );
     process.emit('process.started', {});
-    host.spawn(housekeeping(process, this.role, this.links.pools, host.nowUs(), this));
+    host.spawn(housekeeping(process, this.role, this.links.pools, host.nowUs(), this, this.added));
   }
 
   inform(around: Surroundings): void {
@@ -151,7 +155,8 @@ export class Instance {
       const { settings } = process;
       let failure: Failure | null = null;
       if (delivered && settings.consumerBlocked) failure = yield* blockedHandler(process);
-      else {
+      else if (this.added) failure = yield* this.added.serve(job);
+      if (!failure) {
         const cpuMs = medianCpuMs(settings, operation, request) * (tenancy ? tenancy.cpuTimes() : 1);
         if (cpuMs > 0) yield useCpu(heavyTailedUs(span, Purpose.CpuTime, cpuMs, operation.spread));
         const waitMs = medianWaitMs(settings, operation, request) + (tenancy ? tenancy.diskMs() : 0);

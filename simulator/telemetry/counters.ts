@@ -27,6 +27,8 @@ export interface ProcessScrape {
   latencies: readonly number[];
   errors: number;
   tallies?: Tallies | undefined;
+  /** Likewise, those of the catalog's own subsystems. */
+  added?: Record<string, number> | undefined;
 }
 
 /** What the platform measured over one interval. */

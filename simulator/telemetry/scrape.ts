@@ -2,6 +2,7 @@ import { sum } from '../../contract/averages.js';
 import { METRIC_NAMES } from '../../contract/metrics.js';
 import { COLUMN } from '../../contract/platform-metrics.js';
 import type { SystemKind } from '../../contract/system.js';
+import { isRate } from '../added/additions.js';
 import type { Sample } from '../recording.js';
 import { Sidecar } from '../subsystems/sidecar.js';
 import type { PlatformScrape, ProcessScrape } from './counters.js';
@@ -12,10 +13,13 @@ type Row = Sample['values'];
 export const emptyRow = (): Row => new Array<number | null>(METRIC_NAMES.length).fill(null);
 
 /** Keeps about three significant digits, as dashboards do. */
-export function put(row: Row, column: number, value: number | null): void {
-  if (value === null) return;
+function rounded(value: number): number {
   const scale = value >= 100 ? 1 : value >= 10 ? 10 : value >= 1 ? 100 : value >= 0.1 ? 1000 : 10_000;
-  row[column] = Math.round(value * scale) / scale;
+  return Math.round(value * scale) / scale;
+}
+
+export function put(row: Row, column: number, value: number | null): void {
+  if (value !== null) row[column] = rounded(value);
 }
 
 /** Fills in the columns of the requests that ended in one interval. */
@@ -77,6 +81,7 @@ export class Scraper {
   sample(timeUs: number, platform: PlatformScrape | null, answer: ProcessScrape | null): Sample {
     const process = this.sidecar.answers(timeUs) ? answer : null;
     const values = emptyRow();
+    const added = process?.added && this.addedValues(timeUs, process.added);
     if (process) this.putProcess(values, timeUs, process);
     put(values, COLUMN.up, process ? 1 : 0);
     put(values, COLUMN.restarts_total, this.restarts + this.sidecar.restarts);
@@ -89,12 +94,24 @@ export class Scraper {
     }
     const { component, instance, cpuUs, throttledUs } = this;
     const counters = { process, platform: platform && { ...platform, cpuUs, throttledUs } };
-    return { timeUs, component, instance, values, counters };
+    return { timeUs, component, instance, values, counters, ...(added && { added }) };
+  }
+
+  private elapsedUs(timeUs: number): number {
+    return Math.max(this.intervalUs, timeUs - this.previousAtUs);
+  }
+
+  private addedValues(timeUs: number, tallies: Record<string, number>): Record<string, number> {
+    const perS = (name: string, count: number) =>
+      (1e6 * (count - (this.previous.added?.[name] ?? 0))) / this.elapsedUs(timeUs);
+    return Object.fromEntries(
+      Object.entries(tallies).map(([name, tally]) => [name, rounded(isRate(name) ? perS(name, tally) : tally)]),
+    );
   }
 
   private putProcess(row: Row, timeUs: number, scrape: ProcessScrape): void {
     const { previous, kind, latencies } = this;
-    const elapsedUs = Math.max(this.intervalUs, timeUs - this.previousAtUs);
+    const elapsedUs = this.elapsedUs(timeUs);
     this.previous = scrape;
     this.previousAtUs = timeUs;
     for (let i = 0; i < latencies.length; i++) latencies[i] = (scrape.latencies[i] ?? 0) - (previous.latencies[i] ?? 0);

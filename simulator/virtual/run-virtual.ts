@@ -30,7 +30,9 @@ export function runVirtual(stage: Stage, scripts: Script[]): Recording {
 export function runExcerpt(stage: Stage, scripts: Script[], excerpt: Excerpt): Recording {
   const recording = emptyRecording();
   simulate(stage, scripts, recording, excerpt);
-  return { ...recording, samples: recording.samples.concat(journeySamples(stage, recording)) };
+  const { additions } = stage;
+  const samples = recording.samples.concat(journeySamples(stage, recording));
+  return { ...recording, samples, ...(additions && { additions }) };
 }
 
 /** Runs a stage, keeping its telemetry in `recording` if one is given. */

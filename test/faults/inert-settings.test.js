@@ -15,3 +15,18 @@ test.each([
   expect(inertSettings(shop, idle, patch)).toEqual([expect.stringMatching(reason)]);
   expect(inertSettings(shop, heeding, patch)).toEqual([]);
 });
+
+test.each([
+  [{ lost: true }, 'cart', 'node-1', /only a node heeds it, and this is a service/],
+  [{ zoneLossShare: 0.1 }, 'node-1', 'zone-a', /only a zone heeds it, and this is a node/],
+  [{ leakMbPerS: 1 }, 'node-1', 'cart-0', /a setting of components, and this is a node/],
+  [{ maxReplicas: 1 }, 'orders-db', 'cart', /only a service or gateway heeds it/],
+  [{ frozen: true }, 'kart', 'cart', /has nothing of that name/],
+])('on a platform, %j does nothing on %s, and something on %s', (patch, idle, heeding, reason) => {
+  expect(inertSettings(catalog.systems['shop-platform'], idle, patch)).toEqual([expect.stringMatching(reason)]);
+  expect(inertSettings(catalog.systems['shop-platform'], heeding, patch)).toEqual([]);
+});
+
+test("a platform's setting does nothing where there is none", () => {
+  expect(inertSettings(shop, 'cart', { drainS: 0 })).toEqual([expect.stringMatching(/has no platform/)]);
+});
