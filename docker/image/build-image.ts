@@ -1,11 +1,11 @@
-import { cpSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import type Dockerode from 'dockerode';
 import { create } from 'tar';
 import { IncompleteError } from '../../contract/errors.js';
+import { newScratch, removeScratch } from '../../jobs/scratch.js';
 import { ignoreGone } from '../engine.js';
 
 export async function hasImage(engine: Dockerode, tag: string): Promise<boolean> {
@@ -22,7 +22,7 @@ export async function follow(progress: NodeJS.ReadableStream): Promise<void> {
 
 /** Gives `use` a tar stream of these files: each is a path in the archive, and the file to put there. */
 export async function withArchive(files: [string, string][], use: (tar: Readable) => Promise<void>): Promise<void> {
-  const dir = mkdtempSync(join(tmpdir(), 'faultbed-image-'));
+  const dir = newScratch('faultbed-image');
   try {
     for (const [path, source] of files) cpSync(source, join(dir, path), { dereference: true });
     // Whatever the user's umask, the container's user must be able to read them.
@@ -31,6 +31,6 @@ export async function withArchive(files: [string, string][], use: (tar: Readable
     };
     await use(Readable.from(create({ cwd: dir, portable: true, onWriteEntry }, readdirSync(dir))));
   } finally {
-    rmSync(dir, { recursive: true, force: true });
+    removeScratch(dir);
   }
 }
