@@ -8,6 +8,7 @@ import { needsPlatform } from '../faults/eligibility.js';
 import { loadMechanism } from '../faults/load-mechanisms.js';
 import { additionsOf } from '../faults/load-subsystems.js';
 import { PROBE_JOB, type Probe, type ProbeResult } from '../generator/authoring/probe-job.js';
+import { CONTAINER_RUNS } from '../generator/build-testbed.js';
 import { Dice } from '../generator/dice.js';
 import { healthyRun } from '../generator/systems/healthy-run.js';
 import { drawableTargets } from '../generator/systems/sites.js';
@@ -58,9 +59,9 @@ export interface FaultCheck {
   trials: ProbeResult[];
 }
 
-/** Tries faults over several targets and seeds, on the virtual runtime. */
+/** Tries faults over several targets and seeds. */
 export async function checkFaults(options: CheckFaultsOptions = {}): Promise<FaultCheck[]> {
-  const { targets = 3, seeds = 3, seed = 'check' } = options;
+  const { targets = 3, seeds = 3, seed = 'check', runtime = 'virtual' } = options;
   const catalog = await loadCatalog(options.catalog);
   const faults = options.faults?.length ? options.faults.map((id) => faultOf(catalog, id)) : catalog.faults;
   const probes = faults.flatMap((fault) =>
@@ -68,15 +69,21 @@ export async function checkFaults(options: CheckFaultsOptions = {}): Promise<Fau
       .shuffled(placesFor(fault, catalog, options.system))
       .slice(0, targets)
       .flatMap((place) =>
-        Array.from({ length: seeds }, (_, round): Probe => ({ fault: fault.id, ...place, seed, round })),
+        Array.from({ length: seeds }, (_, round): Probe => ({ fault: fault.id, ...place, seed, round, runtime })),
       ),
   );
+  const inContainers = runtime === 'docker';
+  if (inContainers) {
+    const systems = [...new Set(probes.map(({ system }) => systemOf(catalog, system)))];
+    await (await import('../docker/run-docker.js')).prepareDocker(options, systems);
+  }
   const results = new Map<Probe, ProbeResult>();
   await runJobs<Catalog, Probe, ProbeResult>({
     module: PROBE_JOB,
     shared: catalog,
     inputs: probes,
-    workers: options.workers,
+    inProcess: inContainers,
+    workers: options.workers ?? (inContainers ? CONTAINER_RUNS : undefined),
     signal: options.signal,
     onResult(probe, result) {
       results.set(probe, result);

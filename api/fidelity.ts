@@ -4,7 +4,8 @@ import { FORMAT_VERSION } from '../contract/format.js';
 import type { OptionsOf } from '../contract/options/declaration.js';
 import type { FIDELITY } from '../contract/options/generating.js';
 import type { Supervision } from '../contract/progress.js';
-import { catalogDigest, catalogFor, faultOf, loadCatalog, systemOf } from '../faults/catalog.js';
+import { catalogDigest, catalogFor, faultOf, loadCatalog, simulatorVersionFor, systemOf } from '../faults/catalog.js';
+import { needsPlatform } from '../faults/eligibility.js';
 import { refuseInContainers } from '../faults/load-subsystems.js';
 import { CONTAINER_RUNS } from '../generator/build-testbed.js';
 import type { Study } from '../generator/fidelity/run-pair.js';
@@ -15,7 +16,6 @@ import { readSpec } from '../generator/planning/spec-file.js';
 import { healthyRun } from '../generator/systems/healthy-run.js';
 import { drawableTargets } from '../generator/systems/sites.js';
 import { lockFolder } from '../jobs/folder-lock.js';
-import { SIMULATOR_VERSION } from '../simulator/version.js';
 
 export type { Fidelity };
 
@@ -23,10 +23,16 @@ export interface FidelityOptions extends OptionsOf<typeof FIDELITY>, Supervision
 
 /** Runs the same scenarios on both runtimes, and says for each fault whether they agree. Called again, it resumes. */
 export async function fidelity(options: FidelityOptions): Promise<Fidelity> {
-  const { out, seed = 'fidelity', system = 'shop', workers = CONTAINER_RUNS, signal, onProgress, onNotice } = options;
+  const { out, seed = 'fidelity', workers = CONTAINER_RUNS, signal, onProgress, onNotice } = options;
   const whole = await loadCatalog(options.catalog);
   refuseInContainers(whole);
-  const { spec } = readSpec('fidelity', whole, options.catalog);
+  const onPlatform = options.faults?.some((id) => needsPlatform(faultOf(whole, id)));
+  const system = options.system ?? (onPlatform ? 'kiosk' : 'shop');
+  const { spec } = readSpec(
+    systemOf(whole, system).platform ? 'fidelity-platform' : 'fidelity',
+    whole,
+    options.catalog,
+  );
   const catalog = catalogFor({ ...spec, faults: options.faults }, whole);
   const study: Study = { seed, system, catalog, spec };
   const faults = chooseFaults(study, options);
@@ -36,10 +42,10 @@ export async function fidelity(options: FidelityOptions): Promise<Fidelity> {
     system,
     spec_digest: digestOf(study.spec),
     catalog_digest: catalogDigest(catalog),
-    simulator_version: SIMULATOR_VERSION,
+    simulator_version: simulatorVersionFor(spec, catalog),
   });
   if (!faults.every((fault) => isSettled(folder.pairsOf(fault)))) {
-    await (await import('../docker/run-docker.js')).prepareDocker({ signal, onNotice });
+    await (await import('../docker/run-docker.js')).prepareDocker({ signal, onNotice }, [systemOf(catalog, system)]);
     const release = lockFolder(out);
     try {
       folder.begin();
@@ -51,8 +57,10 @@ export async function fidelity(options: FidelityOptions): Promise<Fidelity> {
   return tabulate(system, new Map(faults.map((fault) => [fault, folder.pairsOf(fault)])));
 }
 
-function chooseFaults({ catalog, system }: Study, { faults, onNotice }: FidelityOptions): string[] {
-  const wanted = faults?.length ? [...new Set(faults)].map((id) => faultOf(catalog, id)) : catalog.faults;
+function chooseFaults({ catalog, system, spec }: Study, { faults, onNotice }: FidelityOptions): string[] {
+  // A platform's spec also knows older faults, as rivals. Those are compared where there is no platform.
+  const own = catalog.faults.filter(({ set }) => set === undefined || spec.fault_sets.includes(set));
+  const wanted = faults?.length ? [...new Set(faults)].map((id) => faultOf(catalog, id)) : own;
   const health = healthyRun(systemOf(catalog, system));
   const homeless = wanted.filter((fault) => drawableTargets(health, fault).length === 0).map(({ id }) => id);
   if (homeless.length > 0) {

@@ -4,6 +4,7 @@ import { ignoreGone } from './engine.js';
 
 export const OWNER_LABEL = 'faultbed.owner';
 export const RUN_LABEL = 'faultbed.run';
+export const NODE_LABEL = 'faultbed.node';
 
 /** Removes the containers of one run, whatever state they are in. A run makes no network or volume. */
 export async function removeRun(engine: Dockerode, runId: string): Promise<void> {
@@ -18,6 +19,10 @@ export async function sweep(engine: Dockerode): Promise<number> {
   return orphans.length;
 }
 
+/** Nodes go last, since a cgroup cannot be removed while it has others in it. */
 async function remove(engine: Dockerode, containers: Dockerode.ContainerInfo[]): Promise<void> {
-  await Promise.all(containers.map(({ Id }) => engine.getContainer(Id).remove({ force: true }).catch(ignoreGone)));
+  for (const nodes of [false, true]) {
+    const some = containers.filter(({ Labels }) => NODE_LABEL in Labels === nodes);
+    await Promise.all(some.map(({ Id }) => engine.getContainer(Id).remove({ force: true }).catch(ignoreGone)));
+  }
 }

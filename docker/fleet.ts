@@ -1,72 +1,65 @@
 import { availableParallelism } from 'node:os';
 import PQueue from 'p-queue';
-import { InputError } from '../contract/errors.js';
-import { instancesOf } from '../contract/system.js';
 import { USERS } from '../contract/telemetry.js';
+import type { Order } from '../simulator/play.js';
+import type { Sample } from '../simulator/recording.js';
 import type { Stage } from '../simulator/stage.js';
+import type { Addresses } from './addresses.js';
 import { launch, type Site } from './launch.js';
 import { Life } from './life.js';
-import { refuseUnfit } from './limits.js';
-import { Machine } from './machine.js';
+import type { Machine } from './machine.js';
 import type { RunClock } from './run-clock.js';
-
-const MAX_INSTANCES = 500;
 
 /** Shared by the runs of this process. */
 const booting = new PQueue({ concurrency: Math.max(4, availableParallelism()) });
 
+/** The containers of one run, warm and connected. */
 export interface Fleet {
   users: Life;
-  machines: Map<string, Machine>;
+  /** Call it once the clock is set. It settles only if the engine fails, or a process dies in a way that no run allows. */
+  begin(): Promise<never>;
+  obey(order: Order): void;
+  /** Call it a little before `timeUs`, and what it gives in the order of the scrapes. */
+  scrape(timeUs: number, deadlineUs: number): Promise<() => Sample[]>;
+}
+
+/** Starts containers before the run, a few at a time. After a failure it starts no more. */
+export async function boot<Booted>(clock: RunClock, launches: (() => Promise<Booted>)[]): Promise<Booted[]> {
+  const failure = new AbortController();
+  const guarded = launches.map((start) => async () => {
+    try {
+      failure.signal.throwIfAborted();
+      clock.signal.throwIfAborted();
+      return await start();
+    } catch (error) {
+      failure.abort(error);
+      throw error;
+    }
+  });
+  return booting.addAll(guarded);
 }
 
 /**
- * Starts every container of a run, warm and connected. The users' container has a network namespace with nothing but
- * loopback, which the others join. So nothing can reach in or out, and a stopped instance refuses calls at once,
- * where a container with its own address would leave them unanswered.
+ * The users' container has a network namespace with nothing but loopback, which the others join. So nothing can reach
+ * in or out, and a stopped instance refuses calls at once, where a container with its own address would leave them
+ * unanswered.
  */
-export async function launchFleet(site: Site, clock: RunClock, stage: Stage): Promise<Fleet> {
-  await refuseOversized(site, stage);
-  refuseUnfit([stage.system]);
-  const users = await booting.add(() => launchUsers(site, clock, stage));
-  const machines = new Map<string, Machine>();
-  const failures: unknown[] = [];
-  const launches = Object.keys(stage.system.components).flatMap((component) =>
-    instancesOf(stage.system, component).map((instance) => async () => {
-      if (failures.length > 0 || clock.signal.aborted) return null;
-      const part = { stage, component, instance };
-      const machine = await Machine.launch(site, clock, part, `container:${users.container.id}`).catch((error) => {
-        failures.push(error);
-      });
-      return machine ? { instance, machine } : null;
-    }),
-  );
-  // Every launch is waited for, even after a failure, so that no container is made after the clean-up.
-  for (const launched of await booting.addAll(launches))
-    if (launched) machines.set(launched.instance, launched.machine);
-  clock.signal.throwIfAborted();
-  if (failures.length > 0) throw failures[0];
+export async function launchUsers(site: Site, clock: RunClock): Promise<Life> {
+  const { container, channel } = await booting.add(() => {
+    clock.signal.throwIfAborted();
+    return launch(site, { name: USERS, network: 'none' });
+  });
+  return new Life('the users', container, channel);
+}
+
+/** Makes the machines that a run begins with ready, and its users. */
+export async function muster(clock: RunClock, stage: Stage, addresses: Addresses, users: Life, machines: Machine[]) {
+  const part = { stage, component: USERS, instance: USERS };
+  await boot(clock, [
+    () => users.order('prepare', { ...part, ...addresses.contactsOf(part) }),
+    ...machines.map((machine) => () => machine.launch()),
+  ]);
   // Booting takes every core, and a run under way would feel it. Runs of one length that begin together stay in step.
   await booting.onIdle();
-  await Promise.all([users.order('connect'), ...[...machines.values()].map((machine) => machine.connect())]);
-  return { users, machines };
-}
-
-async function launchUsers(site: Site, clock: RunClock, stage: Stage): Promise<Life> {
-  clock.signal.throwIfAborted();
-  const { container, channel } = await launch(site, USERS, 'none', {});
-  const users = new Life('the users', container, channel, null);
-  await users.order('prepare', { stage, component: USERS, instance: USERS });
-  return users;
-}
-
-async function refuseOversized({ engine }: Site, { system }: Stage): Promise<void> {
-  const components = Object.values(system.components);
-  const instances = components.reduce((sum, { replicas }) => sum + replicas, 0);
-  const neededMb = components.reduce((sum, { replicas, memory_mb }) => sum + replicas * memory_mb, 0);
-  const engineMb = (await engine.info()).MemTotal / 1024 / 1024;
-  if (instances <= MAX_INSTANCES && neededMb < engineMb) return;
-  throw new InputError(
-    `The system ${system.id} needs ${instances} containers and ${Math.ceil(neededMb)} MiB. A run may have ${MAX_INSTANCES}, and the Docker engine has ${Math.floor(engineMb)} MiB. Choose a smaller system, or use --runtime virtual.`,
-  );
+  await Promise.all([users.order('connect'), ...machines.map((machine) => machine.connect())]);
 }

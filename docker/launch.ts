@@ -3,7 +3,7 @@ import { GenericContainer, StartupCheckStrategy, type StartupStatus } from 'test
 import { currentOwner } from '../jobs/owner.js';
 import type { Recording } from '../simulator/recording.js';
 import { Channel } from './channel.js';
-import { OWNER_LABEL, RUN_LABEL } from './clean-up.js';
+import { NODE_LABEL, OWNER_LABEL, RUN_LABEL } from './clean-up.js';
 
 /** What all the containers of one run share. */
 export interface Site {
@@ -13,6 +13,18 @@ export interface Site {
   recording: Recording;
   /** Aborts when the run's containers are gone. */
   cleared: AbortSignal;
+  /** Every launch so far. The clean-up waits for them, so that no container is made after it. */
+  launches: Promise<unknown>[];
+}
+
+export interface Blueprint {
+  name: string;
+  network: string;
+  limits?: Dockerode.HostConfig;
+  /** The threads that can burn CPU beside the main one. */
+  threads?: number;
+  /** Other containers lie in its cgroup. */
+  isNode?: boolean;
 }
 
 export interface Launched {
@@ -47,20 +59,19 @@ class AttachedContainer extends GenericContainer {
 }
 
 /** Creates and starts one container, with no privileges and no published port. */
-export async function launch(
-  site: Site,
-  name: string,
-  network: string,
-  limits: Dockerode.HostConfig,
-): Promise<Launched> {
+export async function launch(site: Site, blueprint: Blueprint): Promise<Launched> {
+  const { name, network, limits = {}, threads = 1, isNode } = blueprint;
   const container = new AttachedContainer(site, limits)
     .withName(`faultbed-${site.runId}-${name}`)
-    .withLabels({ [OWNER_LABEL]: currentOwner(), [RUN_LABEL]: site.runId })
+    .withLabels({ [OWNER_LABEL]: currentOwner(), [RUN_LABEL]: site.runId, ...(isNode && { [NODE_LABEL]: name }) })
+    .withEnvironment({ UV_THREADPOOL_SIZE: String(threads) })
     .withNetworkMode(network)
     .withDroppedCapabilities('ALL')
     .withWaitStrategy(new Started())
     // Testcontainers' own reaper is an image that would have to be pulled, and it would mount the engine's socket.
     .withAutoCleanup(false);
-  await container.start();
+  const started = container.start();
+  site.launches.push(started);
+  await started;
   return container.launched as Launched;
 }

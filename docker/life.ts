@@ -1,9 +1,9 @@
 import type Dockerode from 'dockerode';
 import { IncompleteError } from '../contract/errors.js';
-import { cpuQuota } from '../simulator/cpu-quota.js';
 import type { Channel } from './channel.js';
 import { ignoreGone } from './engine.js';
 import { CRASH_EXIT_CODE, type Orders } from './protocol.js';
+import type { CpuLimits } from './resources.js';
 import { UsageMeter } from './usage.js';
 
 const KILLED_EXIT_CODE = 137;
@@ -13,12 +13,12 @@ export class Life {
   over = false;
   readonly usage = new UsageMeter();
   private paused = false;
+  private limits = '';
 
   constructor(
     private readonly name: string,
     readonly container: Dockerode.Container,
     readonly channel: Channel,
-    private cores: number | null,
   ) {
     channel.closed.then(() => {
       this.over = true;
@@ -30,10 +30,10 @@ export class Life {
     if (!(await this.channel.ask(name, ...argument))) throw this.failure(await this.exitCode());
   }
 
-  async limit(cores: number): Promise<void> {
-    if (cores === this.cores) return;
-    this.cores = cores;
-    await this.steer(this.container.update(cpuLimits(cores)));
+  async limit(limits: CpuLimits): Promise<void> {
+    if (JSON.stringify(limits) === this.limits) return;
+    this.limits = JSON.stringify(limits);
+    await this.steer(this.container.update(limits));
   }
 
   async pause(paused: boolean): Promise<void> {
@@ -48,9 +48,10 @@ export class Life {
   }
 
   /** Waits for the end. A crash that service code asked for, or a kill, is part of the run; anything else ends it. */
-  async death(): Promise<void> {
+  async death(): Promise<'crashed' | 'killed'> {
     const code = await this.exitCode();
     if (code !== CRASH_EXIT_CODE && code !== KILLED_EXIT_CODE) throw this.failure(code);
+    return code === CRASH_EXIT_CODE ? 'crashed' : 'killed';
   }
 
   async exitCode(): Promise<number> {
@@ -73,10 +74,4 @@ export class Life {
       if (!this.over) throw error;
     }
   }
-}
-
-/** Null is for booting: with no quota, which is -1 to the engine, but giving way to the containers at work. */
-export function cpuLimits(cores: number | null): { CpuQuota: number; CpuPeriod: number; CpuShares: number } {
-  const { quotaUs, periodUs } = cpuQuota(cores ?? 1);
-  return { CpuQuota: cores === null ? -1 : quotaUs, CpuPeriod: periodUs, CpuShares: cores === null ? 128 : 1024 };
 }

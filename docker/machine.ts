@@ -1,109 +1,115 @@
-import { componentOf } from '../contract/system.js';
-import { type Driver, Lifecycle } from '../simulator/lifecycle.js';
+import type Dockerode from 'dockerode';
+import { coresOf } from '../contract/system.js';
+import { type Driver, Lifecycle, type Supervisor } from '../simulator/lifecycle.js';
 import type { Sample } from '../simulator/recording.js';
 import type { Settings } from '../simulator/settings.js';
 import type { Restraints } from '../simulator/subsystems/container.js';
 import { Channel } from './channel.js';
-import { launch, type Site } from './launch.js';
-import { cpuLimits, Life } from './life.js';
-import type { Part } from './protocol.js';
-import type { RunClock } from './run-clock.js';
+import { ignoreGone } from './engine.js';
+import { launch } from './launch.js';
+import { Life } from './life.js';
+import type { News, Part } from './protocol.js';
+import { BOOTING, type CpuLimits, cpuLimits, memoryLimits } from './resources.js';
 import { readUsage } from './usage.js';
+import type { Yard } from './yard.js';
+
+/** What a machine has on a platform. */
+export interface Berth {
+  supervisor: Supervisor;
+  containerName: string;
+  cgroupParent: string | undefined;
+  cpuLimits(cores: number): CpuLimits;
+}
 
 /** One instance's processes in a container. The engine takes time to obey, so its orders wait their turn. */
 export class Machine implements Driver {
   readonly lifecycle: Lifecycle;
-  private orders: Promise<unknown> = Promise.resolve();
-  private fail: (error: unknown) => void = () => {};
-  private wanted: Restraints | null = null;
+  /** The latest process to have got ready. */
+  protected life: Life | null = null;
   /** Whether `life` has begun and has not been ended. */
-  private begun = false;
+  protected begun = false;
+  private container: Dockerode.Container | null = null;
+  private orders: Promise<unknown> = Promise.resolve();
+  private wanted: Restraints | null = null;
   private listening = true;
+  private readonly removal = new AbortController();
 
-  /** Starts the container, and leaves it warm and listening. */
-  static async launch(site: Site, clock: RunClock, part: Part, network: string): Promise<Machine> {
-    const spec = componentOf(part.stage.system, part.component);
-    const bytes = Math.round(1024 * 1024 * spec.memory_limit_mb);
-    const { container, channel } = await launch(site, part.instance, network, {
-      Memory: bytes,
-      MemorySwap: bytes,
-      ...cpuLimits(null),
-    });
-    const life = new Life(part.instance, container, channel, null);
-    await life.order('prepare', part);
-    await Promise.all([life.order('listen'), life.limit(spec.cpu_limit_cores)]);
-    return new Machine(site, clock, part, life);
+  constructor(
+    protected readonly yard: Yard,
+    private readonly part: Part,
+    private readonly berth?: Berth,
+  ) {
+    this.lifecycle = new Lifecycle(this, part.stage, part.component, part.instance, berth?.supervisor);
   }
 
-  private constructor(
-    private readonly site: Site,
-    private readonly clock: RunClock,
-    private readonly part: Part,
-    private life: Life,
-  ) {
-    this.lifecycle = new Lifecycle(this, part.stage, part.component, part.instance);
+  /** Starts a process that the run begins with, and leaves it warm and listening. */
+  async launch(): Promise<void> {
+    const life = await this.spawn();
+    await Promise.all([life.order('listen'), life.limit(this.limitsFor(this.lifecycle.spec.cpu_limit_cores))]);
+    this.life = life;
   }
 
   async connect(): Promise<void> {
-    await this.life.order('connect');
-    this.life.usage.take(await readUsage(this.life.container), this.part.stage.scrapeEveryUs);
-  }
-
-  /** Begins the first life. It settles only if the engine fails, or a process dies in a way that no run allows. */
-  supervise(): Promise<never> {
-    return new Promise((_, reject) => {
-      this.fail = reject;
-      this.lifecycle.start();
-    });
+    const life = this.ready();
+    await life.order('connect');
+    life.usage.take(await readUsage(life.container), this.part.stage.scrapeEveryUs);
   }
 
   nowUs(): number {
-    return Math.max(0, this.clock.nowUs());
+    return this.yard.clock.elapsedUs();
   }
 
-  /** The new process boots with no CPU limit, and takes no part in the run until its startup time is over. */
+  /** After any backoff, the new process boots with no CPU limit. It takes no part until its startup time is over. */
   boot(readyAtUs: number, ready: () => void): void {
-    const { clock, part } = this;
-    const { container } = this.life;
-    this.inTurn(async () => {
-      await container.update(cpuLimits(null));
-      const life = new Life(part.instance, container, await Channel.attach(container, this.site), null);
-      clock.signal.throwIfAborted();
-      await container.start();
-      await life.order('prepare', part);
-      life.usage.take(await readUsage(container), part.stage.scrapeEveryUs);
-      await clock.sleepUntil(readyAtUs);
+    const { clock } = this.yard;
+    const wanted = AbortSignal.any([clock.signal, this.removal.signal]);
+    const bootUp = async () => {
+      await clock.sleepUntil(readyAtUs - 1e6 * this.lifecycle.spec.startup_s, wanted);
+      const life = await this.spawn();
+      life.usage.take(await readUsage(life.container), this.part.stage.scrapeEveryUs);
+      await clock.sleepUntil(readyAtUs, wanted);
       this.life = life;
       this.listening = false;
       ready();
-    });
+    };
+    this.inTurn(() =>
+      bootUp().catch((error) => {
+        if (!this.removal.signal.aborted) throw error;
+      }),
+    );
   }
 
-  begin(settings: Settings): void {
-    const { life } = this;
+  begin(settings: Settings, news: News | null = null): void {
+    const life = this.ready();
     this.begun = true;
-    life.channel.ask('begin', { originUs: this.clock.originUs, settings });
+    life.channel.ask('begin', { originUs: this.yard.clock.originUs, settings, news });
     if (!this.listening) life.channel.ask('listen');
-    life.channel.closed.then(() => this.begun && life === this.life && this.lifecycle.crashed());
+    const unbidden = () => this.begun && life === this.life && !this.yard.clock.signal.aborted;
+    const mourn = async () => {
+      // Only the kernel kills a process that nobody here has ended, and it does so for memory.
+      const oom = unbidden() && (await life.death()) === 'killed';
+      if (unbidden()) this.lifecycle.crashed(oom);
+    };
+    life.channel.closed.then(mourn).catch(this.yard.fail);
   }
 
   configure(settings: Settings): void {
-    this.life.channel.ask('configure', settings);
+    this.ready().channel.ask('configure', settings);
   }
 
   restrain(restraints: Restraints): void {
-    const { life } = this;
+    const life = this.ready();
     this.wanted = restraints;
     this.inTurn(async () => {
       if (restraints !== this.wanted || life.over) return;
       if (!restraints.frozen) await life.pause(false);
-      await life.limit(restraints.cores);
+      await life.limit(this.limitsFor(restraints.cores));
       await life.pause(restraints.frozen);
     });
   }
 
   kill(): void {
-    const { life } = this;
+    const life = this.ready();
     this.begun = false;
     this.wanted = null;
     this.inTurn(async () => {
@@ -112,26 +118,69 @@ export class Machine implements Driver {
     });
   }
 
+  /** Gives up any boot, and removes the container. */
+  remove(): void {
+    this.removal.abort();
+    this.inTurn(async () => void (await this.container?.remove({ force: true }).catch(ignoreGone)));
+  }
+
   /** Call it a little before `timeUs`. A process that has not answered by `deadlineUs` counts as down. */
   async scrape(timeUs: number, deadlineUs: number): Promise<() => Sample> {
-    const { life, clock } = this;
+    const { life } = this;
     const { scraper } = this.lifecycle;
-    if (!this.begun) return () => scraper.sample(timeUs, null, null);
-    const late = clock.sleepUntil(deadlineUs).then(() => new Promise<null>((resolve) => setImmediate(resolve, null)));
-    const [process, usage] = await Promise.all([
+    if (!life || !this.begun) return () => scraper.sample(timeUs, null, null);
+    const late = this.yard.clock
+      .sleepUntil(deadlineUs)
+      .then(() => new Promise<null>((resolve) => setImmediate(resolve, null)));
+    const [scraped, usage] = await Promise.all([
       Promise.race([life.channel.ask('scrape', timeUs), late]),
-      readUsage(life.container),
+      // A pod's container can be removed meanwhile, and the engine then ends its reply without a reading.
+      readUsage(life.container).catch((error) => (this.removal.signal.aborted ? null : Promise.reject(error))),
     ]);
     return () => {
       if (life !== this.life) return scraper.sample(timeUs, null, null);
       const platform = life.usage.take(usage, this.part.stage.scrapeEveryUs);
-      return scraper.sample(timeUs, platform, process?.answer ?? null);
+      const waitedUs = life.usage.waitedUs(scraped?.answer.delayedUs ?? null);
+      return scraper.sample(timeUs, platform && { ...platform, waitedUs }, scraped?.answer.process ?? null);
     };
+  }
+
+  private ready(): Life {
+    if (!this.life) throw new Error(`${this.part.instance} has had no process`);
+    return this.life;
+  }
+
+  private limitsFor(cores: number): CpuLimits {
+    return (this.berth?.cpuLimits ?? cpuLimits)(cores);
+  }
+
+  /** Starts a process and warms it up. The first makes the container, and the rest use it again. */
+  private async spawn(): Promise<Life> {
+    const { part, berth } = this;
+    const { site, clock, network, addresses } = this.yard;
+    const { spec } = this.lifecycle;
+    let { container } = this;
+    let channel: Channel;
+    clock.signal.throwIfAborted();
+    if (container) {
+      await container.update(BOOTING);
+      channel = await Channel.attach(container, site);
+      clock.signal.throwIfAborted();
+      await container.start();
+    } else {
+      const limits = { ...memoryLimits(spec.memory_limit_mb), ...BOOTING, CgroupParent: berth?.cgroupParent };
+      const name = berth?.containerName ?? part.instance;
+      ({ container, channel } = await launch(site, { name, network, limits, threads: coresOf(spec) }));
+      this.container = container;
+    }
+    const life = new Life(part.instance, container, channel);
+    await life.order('prepare', { ...part, ...addresses.contactsOf(part) });
+    return life;
   }
 
   /** No order is carried out after one has failed, or once the run has ended. */
   private inTurn(order: () => Promise<void>): void {
-    this.orders = this.orders.then(() => this.clock.signal.throwIfAborted()).then(order);
-    this.orders.catch(this.fail);
+    this.orders = this.orders.then(() => this.yard.clock.signal.throwIfAborted()).then(order);
+    this.orders.catch(this.yard.fail);
   }
 }

@@ -8,7 +8,7 @@ const localUs = () => 1000 * performance.now();
 export class RunClock {
   /** Time 0 on the containers' monotonic clock. */
   originUs = 0;
-  private localOriginUs = 0;
+  private localOriginUs = Number.POSITIVE_INFINITY;
 
   /** Every sleep rejects once `signal` aborts. */
   constructor(readonly signal: AbortSignal) {}
@@ -30,8 +30,12 @@ export class RunClock {
     return Math.round(localUs() - this.localOriginUs);
   }
 
-  async sleepUntil(timeUs: number): Promise<void> {
-    const { signal } = this;
+  /** It is 0 until the run begins. */
+  elapsedUs(): number {
+    return Math.max(0, this.nowUs());
+  }
+
+  async sleepUntil(timeUs: number, signal = this.signal): Promise<void> {
     while (this.nowUs() < timeUs) await sleep(Math.ceil((timeUs - this.nowUs()) / 1000), null, { signal });
     signal.throwIfAborted();
   }

@@ -27,6 +27,8 @@ export async function readUsage(container: Dockerode.Container): Promise<Usage |
 export class UsageMeter {
   private before: Usage | null = null;
   private latest: PlatformScrape | null = null;
+  private delayedUs = 0;
+  private throttledUs = 0;
 
   /** The first reading only sets the start. */
   take(after: Usage | null, intervalUs: number): PlatformScrape | null {
@@ -42,6 +44,16 @@ export class UsageMeter {
       throttledUs: scale * (after.throttledUs - before.throttledUs),
       memoryMb: after.memoryMb,
     };
+    this.throttledUs += this.latest.throttledUs;
     return this.latest;
+  }
+
+  /** The process's delay since it last told of it, less what its own quota caused: its wait for a shared core. */
+  waitedUs(delayedUs: number | null): number | undefined {
+    if (delayedUs === null) return undefined;
+    const waitedUs = Math.max(0, delayedUs - this.delayedUs - this.throttledUs);
+    this.delayedUs = delayedUs;
+    this.throttledUs = 0;
+    return waitedUs;
   }
 }

@@ -57,10 +57,10 @@ export async function buildTestbed(generation: Generation, settings: BuildSettin
     return begun;
   };
   const finished = begunAs() !== undefined && existsSync(join(out, 'public', 'index.jsonl'));
-  if (generation.runtime === 'docker')
-    refuseUnfit(generation.spec.systems.named.map((id) => systemOf(generation.catalog, id)));
+  const named = generation.spec.systems.named.map((id) => systemOf(generation.catalog, id));
+  if (generation.runtime === 'docker') refuseUnfit(named);
   if (generation.runtime === 'docker' && !settings.redis && !finished)
-    await (await import('../docker/run-docker.js')).prepareDocker(settings);
+    await (await import('../docker/run-docker.js')).prepareDocker(settings, named);
   for (const remark of remarks) onNotice?.(remark);
 
   const release = lockFolder(out);

@@ -16,6 +16,12 @@ export const CHECK_FAULTS = {
     type: 'count',
   },
   seed: { help: 'gives other scenarios', flag: '--seed <text>' },
+  runtime: {
+    help: 'what runs the scenarios; containers take real time, and have no control',
+    flag: '--runtime <name>',
+    type: ['virtual', 'docker'],
+    preset: 'virtual',
+  },
   workers: { help: 'scenarios run at once (default: one for each core)', flag: '--workers <n>', type: 'count' },
 } as const satisfies Declarations;
 

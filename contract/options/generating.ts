@@ -47,12 +47,14 @@ export const FIDELITY = {
   },
   /** The default is every fault that has a target in the system. */
   faults: {
-    help: 'compare only this fault (repeatable); each takes about three minutes',
+    help: 'compare only this fault (repeatable); each takes three to six minutes',
     flag: '--fault <id>',
     type: 'list',
   },
-  /** The system to run. The default is `shop`. */
-  system: { help: 'the system to run', flag: '--system <id>', preset: 'shop' },
+  system: {
+    help: 'the system to run (default: shop, or kiosk for a fault that needs a platform)',
+    flag: '--system <id>',
+  },
   catalog: { help: 'a folder of your own faults, systems and mechanisms', flag: '--catalog <dir>' },
   seed: { help: 'what the scenarios are drawn from', flag: '--seed <text>', preset: 'fidelity' },
   workers: {

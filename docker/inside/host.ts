@@ -6,6 +6,7 @@ import { CRASH_EXIT_CODE, type Report } from '../protocol.js';
 import { type Caller, Kernel } from './kernel.js';
 import type { Memory } from './memory.js';
 import { Meters } from './meters.js';
+import type { Processor } from './processor.js';
 
 const logger = createLogger({ level: 'debug', format: format.json(), transports: [new transports.Console()] });
 
@@ -23,9 +24,10 @@ export class ProcessHost implements Host {
   constructor(
     originUs: number,
     call: Caller,
+    processor: Processor,
     private readonly memory: Memory | null,
   ) {
-    this.kernel = new Kernel(originUs, call, () => this.flush());
+    this.kernel = new Kernel(originUs, call, processor, () => this.flush());
   }
 
   nowUs(): number {

@@ -1,6 +1,6 @@
 import type { Behaviour, Effect, Request } from '../../simulator/effects.js';
 import type { Reply } from '../../simulator/failures.js';
-import { Processor } from './processor.js';
+import type { Processor } from './processor.js';
 
 export const monotonicUs = () => Number(process.hrtime.bigint() / 1000n);
 
@@ -11,7 +11,6 @@ export class Kernel {
   /** As on the virtual clock, time stands still while service code runs. */
   nowUs = 0;
   alive = true;
-  private readonly processor = new Processor();
   private readonly due: (() => void)[] = [];
   private tasks = 0;
   private onIdle = () => {};
@@ -19,6 +18,7 @@ export class Kernel {
   constructor(
     private readonly originUs: number,
     private readonly call: Caller,
+    private readonly processor: Processor,
     /** Called before the event loop turns again, and before any reply leaves. */
     private readonly flush: () => void,
   ) {}

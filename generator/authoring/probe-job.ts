@@ -2,7 +2,7 @@ import { meanOrNull } from '../../contract/averages.js';
 import type { ChangedSignals, CheckResult } from '../../contract/case-record.js';
 import { PLATFORM } from '../../contract/fault.js';
 import type { Catalog } from '../../contract/generation.js';
-import { type Difficulty, difficultySchema } from '../../contract/label.js';
+import { type Difficulty, difficultySchema, type RuntimeName } from '../../contract/label.js';
 import { windowSchema, workloadShape } from '../../contract/spec.js';
 import { faultOf, faultsOf, systemOf } from '../../faults/catalog.js';
 import { candidatesOf } from '../../faults/eligibility.js';
@@ -14,6 +14,7 @@ import type { Period } from '../../faults/signatures/period.js';
 import { Dice } from '../dice.js';
 import { drawScenario } from '../scenarios/draw-scenario.js';
 import { drawFrame } from '../scenarios/timeline.js';
+import { withContainerRoom } from '../systems/container-room.js';
 import { healthyRun } from '../systems/healthy-run.js';
 import { type Trial, tryScenario } from '../try-scenario.js';
 import { brokenLaws } from './laws.js';
@@ -32,11 +33,12 @@ export interface Probe {
   seed: string;
   /** Difficulties are taken in turn. */
   round: number;
+  runtime: RuntimeName;
 }
 
 type MovedMetric = ChangedSignals['metrics'][number] & { control: number | null; faulty: number | null };
 
-export interface ProbeResult extends Omit<Probe, 'seed'> {
+export interface ProbeResult extends Omit<Probe, 'seed' | 'runtime'> {
   difficulty: Difficulty;
   onset: string;
   params: Record<string, number>;
@@ -61,7 +63,11 @@ function warningsOf({ scenario: { system, additions }, journal }: Trial): string
 }
 
 /** Tries one fault at one target, and keeps all that its author could want to know. */
-export default async function probe({ seed, ...place }: Probe, whole: Catalog): Promise<ProbeResult> {
+export default async function probe(
+  { seed, runtime, ...place }: Probe,
+  whole: Catalog,
+  signal?: AbortSignal,
+): Promise<ProbeResult> {
   const key = [seed, place.fault, place.system, place.component, place.round].join('/');
   await loadSubsystems(whole);
   const run = healthyRun(systemOf(whole, place.system), additionsOf(whole));
@@ -73,7 +79,7 @@ export default async function probe({ seed, ...place }: Probe, whole: Catalog): 
   const window = run.system.platform ? PLATFORM_WINDOW : WINDOW;
   const scenario = drawScenario({
     key,
-    run,
+    run: runtime === 'docker' ? withContainerRoom(run) : run,
     candidates: candidatesOf(run.system, catalog.faults),
     window,
     frame: drawFrame(window, new Dice(key, 'frame')),
@@ -81,7 +87,7 @@ export default async function probe({ seed, ...place }: Probe, whole: Catalog): 
     workload: new Dice(key, 'workload').pick(workloadShape.options),
     subject: { component: place.component, fault: faultOf(catalog, place.fault) },
   });
-  const trial = await tryScenario(scenario, { caseId: 'probe', catalog, runtime: 'virtual' });
+  const trial = await tryScenario(scenario, { caseId: 'probe', catalog, runtime, signal });
   const { after, reference } = trial.scene;
   const moved = movedSignals(after, reference);
   const metrics = moved.metrics.map((series) => {

@@ -7,6 +7,7 @@ import {
   PLATFORM_METRIC_NAMES,
   PLATFORM_METRICS,
 } from '../../contract/platform-metrics.js';
+import type { SystemKind } from '../../contract/system.js';
 import { mix, mixText, Purpose, uniform } from '../draws.js';
 import type { Sample } from '../recording.js';
 import { either } from '../subsystem.js';
@@ -20,8 +21,19 @@ import type { ReplicaSet } from './replica-set.js';
 const USUAL_LOSS_SHARE = 0.0005;
 
 type Row = Sample['values'];
+type Values = Partial<Record<AnyMetric, number | null>>;
 
-function rowWith(values: Partial<Record<AnyMetric, number | null>>, first: Row = []): Row {
+/** What the platform knows of a pod without asking it. */
+interface Known {
+  pod: Pod;
+  kind: SystemKind;
+  lost: boolean;
+  values: Values;
+  /** Its connections to databases; null if it is one. */
+  held: number | null;
+}
+
+function rowWith(values: Values, first: Row = []): Row {
   const row = ALL_METRIC_NAMES.map((_, column) => first[column] ?? null);
   for (const name in values) put(row, COLUMN[name as AnyMetric], values[name as AnyMetric] ?? null);
   return row;
@@ -43,37 +55,35 @@ export class Monitor {
     this.lookups.unanswered += this.controller.lookups.unanswered;
   }
 
-  /** `scrapeOf` gives a pod's own sample, or null if it has no place to be scraped at. */
-  samples(timeUs: number, scrapeOf: (pod: Pod) => Sample | null): Sample[] {
-    const ofPods = new Map<Pod, Sample>();
+  /**
+   * Notes what the platform knows now, and gives a way to add the pods' own samples, which can take time to collect.
+   * `scrapeOf` gives null for a pod that has no place to be scraped at.
+   */
+  look(timeUs: number): (scrapeOf: (pod: Pod) => Sample | null) => Sample[] {
+    const known: Known[] = [];
     for (const set of this.controller.sets.values()) {
       if (set.spec.kind === 'provider') continue;
-      for (const pod of set.pods) {
-        // Nothing scrapes a pod that is starting for the first time. One that waits for a node is shown as down.
-        if (pod.driver && !pod.started) continue;
-        const scraped = scrapeOf(pod);
-        const seen = pod.node?.lost ? null : scraped;
-        const { component, name: instance } = pod;
-        ofPods.set(pod, { ...seen, timeUs, component, instance, values: this.podRow(set, pod, seen) });
-      }
+      // Nothing scrapes a pod that is starting for the first time. One that waits for a node is shown as down.
+      for (const pod of set.pods) if (!pod.driver || pod.started) known.push(this.knownOf(set, pod));
     }
     const { asked, unanswered } = this.lookups;
     this.lookups = { asked: 0, unanswered: 0 };
     const own = (name: string, values: Row) => ({ timeUs, component: name, instance: name, values });
-    return [
-      ...ofPods.values(),
-      ...this.controller.nodes.map((node) =>
-        own(
-          node.name,
-          nodeRow(
-            node,
-            [...node.pods].flatMap((pod) => ofPods.get(pod) ?? []),
-          ),
-        ),
-      ),
+    const nodes = this.controller.nodes.map((node) => ({ name: node.name, rowOf: nodeRow(node) }));
+    const others = [
       ...this.zoneRows(timeUs),
       own(RESOLVER, rowWith({ up: 1, requests_per_s: this.perS(asked), errors_per_s: this.perS(unanswered) })),
     ];
+    return (scrapeOf) => {
+      const ofPods = new Map<Pod, Sample>();
+      for (const each of known) {
+        const scraped = scrapeOf(each.pod);
+        const seen = each.lost ? null : scraped;
+        const { component, name: instance } = each.pod;
+        ofPods.set(each.pod, { ...seen, timeUs, component, instance, values: this.podRow(each, seen) });
+      }
+      return [...ofPods.values(), ...nodes.map(({ name, rowOf }) => own(name, rowOf(ofPods))), ...others];
+    };
   }
 
   /** A prober sends packets between each pair of zones, and a few are always lost. */
@@ -95,48 +105,61 @@ export class Monitor {
     return (1e6 * count) / this.intervalUs;
   }
 
-  private podRow(set: ReplicaSet, pod: Pod, sample: Sample | null): Row {
+  private knownOf(set: ReplicaSet, pod: Pod): Known {
     const { scalers, databases, connections, files } = this.controller;
     const { component, spec } = set;
+    const standing = databases.get(component)?.standingOf(pod);
+    const values: Values = {
+      ready: Number(pod.ready),
+      pods: set.readyCount,
+      pods_wanted: scalers.get(component)?.calledFor ?? set.wanted,
+      revision: pod.revision,
+    };
+    if (standing) Object.assign(values, { primary: Number(standing.primary), lag_s: standing.lagS });
+    if (spec.kind === 'job') values.file_mb = files.get(component) ?? null;
+    const held = standing ? null : connections.heldBy(pod);
+    return { pod, kind: spec.kind, lost: pod.node?.lost === true, values, held };
+  }
+
+  private podRow({ pod, kind, values: known, held }: Known, sample: Sample | null): Row {
     const now = sample?.counters?.process?.tallies;
     const was = this.before.get(pod);
-    const values: Partial<Record<AnyMetric, number | null>> = { up: sample?.values[COLUMN.up] ?? 0 };
+    const values: Values = { up: sample?.values[COLUMN.up] ?? 0 };
     if (now) {
       this.before.set(pod, now);
       for (const name of PLATFORM_METRIC_NAMES) {
-        if (!PLATFORM_METRICS[name].on.includes(spec.kind)) continue;
+        if (!PLATFORM_METRICS[name].on.includes(kind)) continue;
         const earlier = was && was[name] <= now[name] ? was[name] : 0;
         values[name] = name.endsWith('_per_s') ? this.perS(now[name] - earlier) : now[name];
       }
     }
-    if (spec.kind === 'client') return rowWith(values, sample?.values);
+    if (kind === 'client') return rowWith(values, sample?.values);
     const waitedUs = sample?.counters?.platform?.waitedUs;
     values.cpu_waiting_ratio = waitedUs === undefined ? null : waitedUs / this.intervalUs;
-    values.ready = Number(pod.ready);
-    values.pods = set.readyCount;
-    values.pods_wanted = scalers.get(component)?.calledFor ?? set.wanted;
-    values.revision = pod.revision;
-    const standing = databases.get(component)?.standingOf(pod);
-    if (standing) Object.assign(values, { primary: Number(standing.primary), lag_s: standing.lagS });
-    else if (values.db_connections !== undefined) values.db_connections = connections.heldBy(pod);
-    if (spec.kind === 'job') values.file_mb = files.get(component) ?? null;
-    return rowWith(values, sample?.values);
+    if (held !== null && values.db_connections !== undefined) values.db_connections = held;
+    return rowWith(Object.assign(values, known), sample?.values);
   }
 }
 
-function nodeRow(node: Node, pods: Sample[]): Row {
+function nodeRow(node: Node): (ofPods: Map<Pod, Sample>) => Row {
   const known = { up: Number(!node.lost), ready: Number(node.takesPods), pods: node.pods.size };
-  if (node.lost) return rowWith(known);
-  const total = (name: AnyMetric) => sum(pods.map(({ values }) => values[COLUMN[name]] ?? 0));
-  return rowWith({
-    ...known,
-    cpu_cores: total('cpu_cores'),
-    cpu_waiting_ratio: total('cpu_waiting_ratio'),
-    retransmits_per_s: total('retransmits_per_s'),
+  if (node.lost) return () => rowWith(known);
+  const pods = [...node.pods];
+  const shared = {
     memory_mb: node.memoryUsedMb,
     memory_used_ratio: node.memoryUsedMb / node.size.memory_mb,
     disk_used_ratio: node.diskUsedRatio,
     disk_latency_ms: node.diskMs,
     connection_table_ratio: node.tableRatio,
-  });
+  };
+  return (ofPods) => {
+    const total = (name: AnyMetric) => sum(pods.map((pod) => ofPods.get(pod)?.values[COLUMN[name]] ?? 0));
+    return rowWith({
+      ...known,
+      ...shared,
+      cpu_cores: total('cpu_cores'),
+      cpu_waiting_ratio: total('cpu_waiting_ratio'),
+      retransmits_per_s: total('retransmits_per_s'),
+    });
+  };
 }

@@ -49,7 +49,7 @@ export function platformFleet(world: World, machines: Map<string, Machine>, plat
   const cores = new Map(layoutOf(stage.system).nodes.map(({ name }) => [name, new NodeCores(platform.node.cores)]));
   const fleet: Fleet = {
     cluster: null,
-    scrape: () => monitor.samples(clock.nowUs, ({ name, driver }) => (driver && machines.get(name)?.scrape()) ?? null),
+    scrape: () => monitor.look(clock.nowUs)(({ name, driver }) => (driver && machines.get(name)?.scrape()) ?? null),
     obey(order) {
       if (order.kind === 'configure') throw new Error('on a platform, settings are laid through the controller');
       controller.act(order.action);
