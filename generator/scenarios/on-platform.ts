@@ -46,10 +46,12 @@ export function onPlatform(bare: Scenario, order: PlatformOrder, dice: Dice): Sc
   // With no fault the blip is what fires the alert. With one it comes as often, at any time.
   const lastUs = Math.max(timeline.windowStartUs, timeline.reportedUs - 0.9 * ALERT_WINDOW_US);
   const blipUs = dice.between(injection ? timeline.windowStartUs : lastUs, timeline.reportedUs - 0.2 * ALERT_WINDOW_US);
+  // In a very short window it would by itself miss the objective, before the onset or after, and lose the scenario.
+  const fits = !injection || timeline.reportedUs - timeline.windowStartUs > 2 * BLIP_BUDGETS * ALERT_WINDOW_US;
   return {
     ...bare,
     changes,
-    decoys: [...bare.decoys, ...blip(run, journey, Math.round(blipUs), dice)],
+    decoys: [...bare.decoys, ...(fits ? blip(run, journey, Math.round(blipUs), dice) : [])],
     alert: { journey },
     standing: injection ? [...others, injection] : others,
     injection: injection &&

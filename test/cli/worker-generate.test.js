@@ -93,7 +93,7 @@ describe('generate --redis', () => {
       renameSync(at('ours'), at('out of reach'));
       start(context, server, 'worker', '--workers', '1', '--catalog', at('theirs'));
       await generating.ended;
-      expect(generating.output()).toMatch(/twin, easy: the last failed label/);
+      expect(generating.output()).toMatch(/twin, easy: the last failed answerable.* hold that should not: \S+\/hang/);
     },
   );
 });
