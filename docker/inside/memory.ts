@@ -36,7 +36,8 @@ export class Memory {
   private resize(bytes: number): void {
     const { blocks } = this;
     this.heldBytes = Math.round(bytes);
-    while (blocks.length * BLOCK_BYTES < this.heldBytes) blocks.push(new ArrayBuffer(0, { maxByteLength: BLOCK_BYTES }));
+    while (blocks.length * BLOCK_BYTES < this.heldBytes)
+      blocks.push(new ArrayBuffer(0, { maxByteLength: BLOCK_BYTES }));
     for (const [place, block] of blocks.entries()) {
       const before = block.byteLength;
       block.resize(Math.min(BLOCK_BYTES, Math.max(0, this.heldBytes - place * BLOCK_BYTES)));

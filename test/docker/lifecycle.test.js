@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import Dockerode from 'dockerode';
 import { expect } from 'vitest';
 import { prepareDocker, runDocker } from '../../docker/run-docker.js';
+import { HEALTHY } from '../../simulator/settings.js';
 import { needs, testWith } from '../fixtures/needs.js';
 import { background, until } from '../fixtures/redis-server.js';
 import { SECOND, spell, stageOf } from './fixtures/stages.js';
@@ -45,9 +46,11 @@ withDocker('a script that throws ends the run, and leaves no container', async (
 });
 
 withDocker('a bug in a container ends the run with its stack trace, and is not taken for a crash', async () => {
-  const stage = stageOf({ only: {} }, ['only'], 600);
-  stage.system.journeys.only.call = 'only.absent';
-  await expect(runDocker(stage, [])).rejects.toThrow(/only-0 ended with exit code 1.*has no operation absent/s);
+  function* spoil() {
+    yield { kind: 'configure', instance: 'only-0', settings: { ...HEALTHY, extraWork: null } };
+  }
+  const run = runDocker(stageOf({ only: {} }, ['only'], 20), [spoil()]);
+  await expect(run).rejects.toThrow(/only-0 ended with exit code 1.*TypeError/s);
   expect(await containersOf(process.pid)).toEqual([]);
 });
 

@@ -10,7 +10,13 @@ const invented = [8, 8, 8, 9, 10, 11, 13, 16, 20, 27, 35, 48, 60, 90, 140, 200].
   size,
   system: inventSystem(`key ${i}`, size),
 }));
-const named = Object.values(catalog.systems).map((system) => ({ size: Object.keys(system.components).length, system }));
+const bundled = Object.values(catalog.systems).map((system) => ({
+  size: Object.keys(system.components).length,
+  system,
+}));
+const named = bundled.filter(({ system }) => !system.platform);
+const faultsIn = (name) => catalog.faults.filter(({ set }) => set === name);
+const targetedIn = (system, faults) => new Set(candidatesOf(system, faults).map(({ fault }) => fault)).size;
 const callsARequest = (system) => callsPerS(system, flowsOf(system)) / system.requests_per_s;
 
 test.each([...invented, ...named])(
@@ -22,11 +28,15 @@ test.each([...invented, ...named])(
     expect(system.requests_per_s).toBeGreaterThanOrEqual(10);
     expect(callsARequest(system)).toBeGreaterThanOrEqual(10);
     expect(callsARequest(system)).toBeLessThanOrEqual(15.5);
-    expect(new Set(candidatesOf(system, catalog.faults).map(({ fault }) => fault)).size).toBe(catalog.faults.length);
+    expect(targetedIn(system, catalog.faults)).toBe(faultsIn('classic').length);
   },
 );
 
-test.each([invented[0], invented[8], invented.at(-1), ...named])(
+test.each(['shop-platform', 'kiosk'])('%s has a target for every fault of a platform', (id) =>
+  expect(targetedIn(catalog.systems[id], faultsIn('platform'))).toBe(faultsIn('platform').length),
+);
+
+test.each([invented[0], invented[8], invented.at(-1), ...bundled])(
   '$system.id meets its objectives with no fault',
   ({ system }) => {
     expect([...healthyRun(system).journeys.values()].filter(({ attainment }) => !attainment.met)).toEqual([]);
