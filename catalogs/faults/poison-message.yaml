@@ -11,6 +11,7 @@ mechanism: corrupt-messages
 params:
   share_of_messages: [0.1, 0.35]
 onsets: [sudden, gradual]
+remedy: [{ do: undo }, { do: skip-backlog }]
 
 preconditions:
   - { metric: requests_per_s, above: 0.2 }

@@ -4,9 +4,15 @@ import { faultsOf, loadCatalog } from '../../faults/catalog.js';
 
 const faults = faultsOf({ fault_sets: ['platform'] }, await loadCatalog());
 const ids = (set) => faults.filter((fault) => fault.set === set).map(({ id }) => id);
+const onShop = (chosen, targets, seeds) =>
+  checkFaults({ faults: chosen, system: 'shop-platform', targets, seeds, workers: 1 });
+const older = await onShop(ids('classic'), 2, 1);
+// A fault with one target in the shop has both its trials there.
+const lone = older.filter(({ trials }) => trials.length < 2).map(({ fault }) => fault);
 const checks = [
   ...(await checkFaults({ faults: ids('platform'), targets: 3, seeds: 1, workers: 1 })),
-  ...(await checkFaults({ faults: ids('classic'), system: 'shop-platform', targets: 2, seeds: 1, workers: 1 })),
+  ...older.filter(({ fault }) => !lone.includes(fault)),
+  ...(await onShop(lone, 1, 2)),
 ];
 const shareVerified = (trials) => trials.filter(({ passed }) => passed).length / trials.length;
 

@@ -5,6 +5,7 @@ const ROLLOUTS = 15;
 /** Ends pods as soon as they are told to stop, while callers still list them. With draining, the rollouts do no harm. */
 export default defineMechanism({
   params: { rollout_every_s: { min: 5, max: 600 } },
+  enforcedBy: 'engine',
   *prepare(target, { rollout_every_s }) {
     yield* target.untilOnset();
     for (let rollout = 0; rollout < ROLLOUTS; rollout++) {
