@@ -7,6 +7,7 @@ import type { CpuLimits } from './resources.js';
 import { UsageMeter } from './usage.js';
 
 const KILLED_EXIT_CODE = 137;
+const FREEZE_TRIES = 10;
 
 /** One process in one container, from its start to its death, and what the engine has been told to do to it. */
 export class Life {
@@ -39,7 +40,7 @@ export class Life {
   async pause(paused: boolean): Promise<void> {
     if (paused === this.paused) return;
     this.paused = paused;
-    await this.steer(paused ? this.container.pause() : this.container.unpause());
+    await this.steer(paused ? this.freeze(FREEZE_TRIES) : this.container.unpause());
   }
 
   async kill(): Promise<void> {
@@ -62,6 +63,14 @@ export class Life {
   failure(code: number): Error {
     const how = code === KILLED_EXIT_CODE ? 'was killed, perhaps for lack of memory' : `ended with exit code ${code}`;
     return new IncompleteError(`The container of ${this.name} ${how}.\n${this.channel.lastWords}`.trim());
+  }
+
+  /** On cgroup v1 a process must get a core in order to be frozen, and the engine gives up on one that is slow to. */
+  private async freeze(tries: number): Promise<void> {
+    await this.container.pause().catch((error: Error) => {
+      if (tries === 1 || !error.message.includes('unable to freeze')) throw error;
+      return this.freeze(tries - 1);
+    });
   }
 
   /** The engine refuses to steer a process that has just died, before the channel has told of it. */

@@ -7,5 +7,5 @@ cases: 12
 systems: { named: [kiosk], generated_share: 0 }
 workloads: [steady]
 difficulty: { easy: 1 }
-window: { evidence_s: 150, scrape_s: 5, trace_share: 0.5 }
+window: { evidence_s: 150, scrape_s: 10, trace_share: 0.5 }
 split: { test: 1 }
