@@ -4,6 +4,7 @@
 import { HiddenTestbed, PublicTestbed } from '../contract/testbed.js';
 import { isMet, markdownTable, type Target, targetsTable } from './difficulty/targets.js';
 import { yieldTable, yieldTargets } from './difficulty/yield.js';
+import { lookAlikes } from './look-alikes.js';
 
 const [folder] = process.argv.slice(2);
 if (!folder) throw new Error('Give a testbed, such as one from: faultbed generate --spec expert --out TESTBED');
@@ -15,9 +16,21 @@ const faulty = draws.kept
   .filter(({ fault }) => fault !== null)
   .map((label) => {
     const { components, nodes = [], zones = [] } = testbed.evidence(label.case_id).topology;
-    const places = [...nodes.map(({ name }) => name), ...zones];
-    return { ...label, size: components.length, onPlace: places.some((name) => name === label.component) };
+    const kindOf = (entity: unknown) => {
+      if (nodes.some(({ name }) => name === entity)) return 'node';
+      if (zones.some((name) => name === entity)) return 'zone';
+      return components.find(({ name }) => name === entity)?.kind ?? 'job or client';
+    };
+    return { ...label, size: components.length, kind: kindOf(label.component), siteKind: kindOf(label.site) };
   });
+const alike = lookAlikes(
+  faulty.flatMap(({ case_id, fault, site, siteKind, component, kind }) => {
+    const changed = hidden.record(case_id)?.changed;
+    return fault && site && changed
+      ? { fault, site, siteKind, blamed: component === site ? 'the site' : kind, changed }
+      : [];
+  }),
+);
 const shareOf = (holds: (one: (typeof faulty)[number]) => boolean) => faulty.filter(holds).length / faulty.length;
 
 const targets: Target[] = [
@@ -28,7 +41,12 @@ const targets: Target[] = [
     bound: 'at least',
     limit: 0.7,
   },
-  { what: 'Blamed on a node or zone', share: shareOf(({ onPlace }) => onPlace), bound: 'at most', limit: 1 / 3 },
+  {
+    what: 'Blamed on a node or zone',
+    share: shareOf(({ kind }) => kind === 'node' || kind === 'zone'),
+    bound: 'at most',
+    limit: 1 / 3,
+  },
   {
     what: 'Of 20 to 80 components',
     share: shareOf(({ size }) => size >= 20 && size <= 80),
@@ -47,5 +65,5 @@ const counts = markdownTable(
     ].map(String),
   ],
 );
-console.log([yieldTable(draws), counts, targetsTable(targets)].join('\n\n'));
-process.exitCode = targets.every(isMet) ? 0 : 1;
+console.log([yieldTable(draws), counts, alike.table, targetsTable(targets)].join('\n\n'));
+process.exitCode = targets.every(isMet) && alike.met ? 0 : 1;
