@@ -11,7 +11,7 @@ targets:
   scopes: [peer]
 mechanism: deny-egress
 change: policy
-touches: [network_policy.egress]
+touches: [egress.allowed_peers]
 leads_to: [network-partition, timeout-too-low, connection-leak, pool-too-small]
 signature:
   - via: traces
