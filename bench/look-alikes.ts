@@ -1,4 +1,5 @@
 import type { ChangedSignals } from '../contract/case-record.js';
+import type { AnyMetric } from '../contract/platform-metrics.js';
 import { markdownTable } from './difficulty/targets.js';
 
 const LEAST_FAULTS = 4;
@@ -13,14 +14,14 @@ export interface Sighting {
   changed: ChangedSignals;
 }
 
-const rises = ({ site, changed }: Sighting, name: string) =>
+const rises = ({ site, changed }: Sighting, name: AnyMetric) =>
   changed.metrics.some(
     ({ component, metric, direction }) => component === site && metric === name && direction === 'up',
   );
 
 const SYMPTOMS: Record<string, (one: Sighting) => boolean> = {
   'A slow database': (one) => one.siteKind === 'database' && rises(one, 'latency_p95_ms'),
-  Restarts: (one) => rises(one, 'restarts'),
+  Restarts: (one) => rises(one, 'restarts_total'),
   'Refused calls': ({ site, changed }) =>
     changed.logs.some(({ pattern }) => pattern.includes(` ${site} `) && pattern.includes('ECONNREFUSED')),
   'A growing queue': (one) => one.siteKind === 'queue' && rises(one, 'queue_depth'),

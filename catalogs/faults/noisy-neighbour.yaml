@@ -14,5 +14,5 @@ leads_to: [slow-replica, slow-query, hot-key, lock-contention, pool-too-small, t
 signature:
   - via: metrics
     all:
-      - { metric: cpu_cores, above: 0.8 }
+      - { metric: cpu_cores, above: 0.6 } # on a node of one core, what its neighbours leave
       - { metric: cpu_waiting_ratio, at: node, rises_by: 0.3 }
