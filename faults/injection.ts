@@ -87,10 +87,15 @@ class Hand {
       wait: (seconds) => this.wait(seconds),
       untilOnset: () => this.sleepUntil(injection.onsetUs),
       set: (settings, instances = injection.instances) => this.set(settings, instances),
-      combine: (...undos) =>
-        function* () {
+      combine(...undos) {
+        if (undos.some((undo) => typeof undo !== 'function'))
+          throw new InputError(
+            `The mechanism of ${injection.fault} must combine undos, as in "target.combine(yield* target.set(…))".`,
+          );
+        return function* () {
           for (const undo of undos.toReversed()) yield* undo();
-        },
+        };
+      },
       *act(action) {
         if (!system.platform)
           throw new InputError(

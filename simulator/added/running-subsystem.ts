@@ -22,13 +22,22 @@ function amountOf(value: number, what: string): number {
   throw new Error(`${what} needs a number from 0 up, and was given ${value}.`);
 }
 
-function* delay(kind: Delay['kind'], ms: number): Generator<Delay, void, unknown> {
-  const us = Math.round(1000 * amountOf(ms, kind === 'cpu' ? 'useCpu' : 'wait'));
-  if (us > 0) yield { kind, us };
-}
+const NEEDS_YIELD = 'write "yield* request.wait(ms)" or "yield* request.useCpu(ms)", with the star.';
 
-const wait = (ms: number) => delay('wait', ms);
-const useCpu = (ms: number) => delay('cpu', ms);
+/** One request's delays. A generator that is never yielded does nothing, so they are counted until they begin. */
+class Delays {
+  unbegun = 0;
+
+  of(kind: Delay['kind'], ms: number): Generator<Delay, void, unknown> {
+    this.unbegun++;
+    return this.begin(kind, Math.round(1000 * amountOf(ms, kind === 'cpu' ? 'useCpu' : 'wait')));
+  }
+
+  private *begin(kind: Delay['kind'], us: number): Generator<Delay, void, unknown> {
+    this.unbegun--;
+    if (us > 0) yield { kind, us };
+  }
+}
 
 /** One of a catalog's own subsystems, in one life of one instance. It holds the user's code to what it declared. */
 export class RunningSubsystem {
@@ -52,19 +61,20 @@ export class RunningSubsystem {
   }
 
   *serve({ request: { operation, from, input, trace }, span }: Job): Behaviour<Refusal | null> {
+    const delays = new Delays();
     const request: ServedRequest = {
       operation,
       from,
       input: drawOf(input, this.name),
       random: (name) => drawOf(span, fullName(this.name, name)),
       emit: (event, params) => this.emit(event, params, trace),
-      wait,
-      useCpu,
+      wait: (ms) => delays.of('wait', ms),
+      useCpu: (ms) => delays.of('cpu', ms),
     };
     const steps = this.guarded(() => this.conduct.serve?.(request));
     if (!steps) return null;
     for (;;) {
-      const { done, value } = this.guarded(() => checkedStep(steps.next()));
+      const { done, value } = this.guarded(() => checkedStep(steps.next(), delays));
       if (done) return value ?? null;
       yield value;
     }
@@ -149,11 +159,12 @@ function checkedConduct(conduct: Conduct): Conduct {
   throw new Error('start must return { *serve(request) { … }, tick() { … } }, or one of the two, and nothing async.');
 }
 
-function checkedStep(step: IteratorResult<Delay, unknown>): IteratorResult<Delay, Refusal | undefined> {
+function checkedStep(step: IteratorResult<Delay, unknown>, delays: Delays): IteratorResult<Delay, Refusal | undefined> {
   if (!step.done) {
     if (step.value?.kind === 'wait' || step.value?.kind === 'cpu') return step;
-    throw new Error('write "yield* request.wait(ms)" or "yield* request.useCpu(ms)", with the star.');
+    throw new Error(NEEDS_YIELD);
   }
+  if (delays.unbegun > 0) throw new Error(NEEDS_YIELD);
   const value = REFUSALS.find((refusal) => refusal === step.value);
   if (value || step.value == null) return { done: true, value };
   throw new Error(`serve returned an ${unknownName('failure', `${step.value}`, REFUSALS)}`);

@@ -101,6 +101,8 @@ test.each([
 test.each([
   ['subsystem', "gauge('series'", "gauge('serie'", /"registry" failed in \S+: unknown metric "serie"/],
   ['subsystem', 'yield* request.wait', 'yield request.wait', /with the star/],
+  ['subsystem', 'yield* request.wait', 'request.wait', /with the star/],
+  ['mechanism', 'yield* target.set({ extraWork', 'target.set({ extraWork', /must combine undos/],
   ['subsystem', 'Math.round(series) }', "'many' }", /exported needs a number as series/],
   [
     'subsystem',
