@@ -16,6 +16,7 @@ export default function (program: Command): void {
         `systems check library --catalog ${shellWord(dir)}`,
         `faults check slow-provider --catalog ${shellWord(dir)}`,
         `generate --catalog ${shellWord(dir)} --spec mine --out testbed`,
+        `generate --catalog ${shellWord(dir)} --spec mine-platform --out platform-testbed`,
       ];
       printResult(initCatalog(dir), json, ({ files }) =>
         ['Wrote:', ...files, '', 'Next:', ...next.map((command) => `faultbed ${command}`)].join('\n'),

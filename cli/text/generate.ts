@@ -22,7 +22,7 @@ export function generateHeadline({ out, cases, made, missing, partitions, scenar
   const earlier =
     made === cases
       ? ''
-      : made === 0
+      : made === 0 && !missing
         ? ' It was finished already; nothing was generated.'
         : ` ${cases - made} were there from before.`;
   const reasons = scenarios.rejected > 0 ? `Rejected by check: ${listed(scenarios.reasons)}.` : 'None was rejected.';

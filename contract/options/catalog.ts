@@ -7,8 +7,10 @@ export const LIST_FAULTS = {
 export const CHECK_FAULTS = {
   faults: { help: 'the faults to try (default: all)', argument: '[ids...]', type: 'list' },
   catalog: { help: 'a folder of your own faults, systems and mechanisms', flag: '--catalog <dir>' },
-  /** The default is `shop` or, if a fault has no target there, the first system in which it has one. */
-  system: { help: 'the system to try them on (default: shop)', flag: '--system <id>' },
+  system: {
+    help: 'the system to try them on (default: shop, or others for a fault with no target there)',
+    flag: '--system <id>',
+  },
   targets: { help: 'the most targets for each fault (default: 3)', flag: '--targets <n>', type: 'count' },
   seeds: {
     help: 'scenarios for each target: easy, medium and hard in turn (default: 3)',

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
-import { checkSystem, generate, run, score } from '../../api/index.js';
+import { audit, checkSystem, generate, run, score } from '../../api/index.js';
 import { layoutOf } from '../../contract/layout.js';
 import { PublicTestbed } from '../../contract/testbed.js';
 import { loadCatalog } from '../../faults/catalog.js';
@@ -53,6 +53,21 @@ test('every deploy begins a rollout', () => {
     if (logs.length > 0)
       expect(logs.some(({ time, message }) => time === change.time && message.startsWith('rolling out'))).toBe(true);
   }
+});
+
+test('the audit finds no leak in it', async () => {
+  const { checks } = await audit({ testbed: at('bed'), trainingCases: 0 });
+  expect(checks.flatMap(({ findings }) => findings).filter(({ severity }) => severity === 'block')).toEqual([]);
+});
+
+test('no key in a diff holds the name of a fault or a mechanism', async () => {
+  const { faults } = await loadCatalog();
+  const words = faults
+    .flatMap(({ touches = [] }) => touches)
+    .join('\n')
+    .replaceAll('_', '-');
+  const names = faults.flatMap(({ id, mechanism }) => [id, mechanism]);
+  expect(names.filter((name) => new RegExp(`\\b${name}\\b`).test(words))).toEqual([]);
 });
 
 test('the number of workers does not change the testbed', async () => {
