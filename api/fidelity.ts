@@ -23,16 +23,13 @@ export interface FidelityOptions extends OptionsOf<typeof FIDELITY>, Supervision
 
 /** Runs the same scenarios on both runtimes, and says for each fault whether they agree. Called again, it resumes. */
 export async function fidelity(options: FidelityOptions): Promise<Fidelity> {
-  const { out, seed = 'fidelity', workers = CONTAINER_RUNS, signal, onProgress, onNotice } = options;
+  const { out, seed = 'fidelity', system = 'shop', workers = CONTAINER_RUNS, signal, onProgress, onNotice } = options;
   const whole = await loadCatalog(options.catalog);
   refuseInContainers(whole);
-  const onPlatform = options.faults?.some((id) => needsPlatform(faultOf(whole, id)));
-  const system = options.system ?? (onPlatform ? 'kiosk' : 'shop');
-  const { spec } = readSpec(
-    systemOf(whole, system).platform ? 'fidelity-platform' : 'fidelity',
-    whole,
-    options.catalog,
-  );
+  const { platform } = systemOf(whole, system);
+  const stranded = platform ? undefined : options.faults?.find((id) => needsPlatform(faultOf(whole, id)));
+  if (stranded) throw new InputError(`${stranded} needs a platform, and ${system} has none. Try --system kiosk.`);
+  const { spec } = readSpec(platform ? 'fidelity-platform' : 'fidelity', whole, options.catalog);
   const catalog = catalogFor({ ...spec, faults: options.faults }, whole);
   const study: Study = { seed, system, catalog, spec };
   const faults = chooseFaults(study, options);

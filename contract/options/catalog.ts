@@ -8,7 +8,7 @@ export const CHECK_FAULTS = {
   faults: { help: 'the faults to try (default: all)', argument: '[ids...]', type: 'list' },
   catalog: { help: 'a folder of your own faults, systems and mechanisms', flag: '--catalog <dir>' },
   system: {
-    help: 'the system to try them on (default: shop, or others for a fault with no target there)',
+    help: 'the system to try them on; if left out, a fault with no target in shop is tried elsewhere (default: shop)',
     flag: '--system <id>',
   },
   targets: { help: 'the most targets for each fault (default: 3)', flag: '--targets <n>', type: 'count' },

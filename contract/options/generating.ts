@@ -52,8 +52,9 @@ export const FIDELITY = {
     type: 'list',
   },
   system: {
-    help: 'the system to run (default: shop, or kiosk for a fault that needs a platform)',
+    help: 'the system to run; kiosk suits the faults that need a platform',
     flag: '--system <id>',
+    preset: 'shop',
   },
   catalog: { help: 'a folder of your own faults, systems and mechanisms', flag: '--catalog <dir>' },
   seed: { help: 'what the scenarios are drawn from', flag: '--seed <text>', preset: 'fidelity' },

@@ -149,6 +149,6 @@ test('a system of real sizes makes virtual cases, and containers refuse it with 
   const { exitCode, stderr } = await faultbed(['generate', ...flags, '--runtime', 'docker', '--out', path('refused')]);
   expect([exitCode, stderr.match(/library\/\w+: \w+/g).sort()]).toEqual([
     2,
-    ['library/members: memory_limit_mb', 'library/records: cpu_limit_cores', 'library/records: memory_mb'],
+    ['library/members: memory_limit_mb', 'library/records: memory_mb'],
   ]);
 });

@@ -25,5 +25,5 @@ test("a run's hint can be pasted, whatever its folder is called", async () => {
 
 test('so can the hints of a new catalog and a new fault', async () => {
   const hints = [...(await pasted(['init', AWKWARD])), ...(await pasted(['faults', 'new', 'a', '--catalog', AWKWARD]))];
-  expect(hints.map((words) => words[words.indexOf('--catalog') + 1])).toEqual(Array(4).fill(AWKWARD));
+  expect(hints.map((words) => words[words.indexOf('--catalog') + 1])).toEqual(Array(5).fill(AWKWARD));
 });

@@ -70,6 +70,7 @@ test('fidelity refuses an unknown fault, and a folder that holds something else'
     return `${exitCode} ${stderr}`;
   };
   expect(await refusal('hagn')).toMatch(/^2 unknown fault "hagn"\. Did you mean "hang"\?/);
+  expect(await refusal('lost-node')).toMatch(/^2 lost-node needs a platform, and shop has none\. Try --system kiosk/);
   expect(await refusal('hang')).toMatch(/^2 .*mine already holds something that "fidelity" did not write/);
   expect(readdirSync(path('mine'))).toEqual(['notes.txt']);
 });
