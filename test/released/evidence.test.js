@@ -2,7 +2,6 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { generate } from '../../api/generate.js';
 import { verify } from '../../api/verify.js';
 import { packagePath } from '../../contract/package.js';
 import { PublicTestbed } from '../../contract/testbed.js';
@@ -10,51 +9,12 @@ import { catalogFor, loadCatalog } from '../../faults/catalog.js';
 import { buildTestbed } from '../../generator/build-testbed.js';
 import { generationIn } from '../../generator/out-folder.js';
 import { workspace } from '../fixtures/workspace.js';
-import { differences, FIRST_RELEASE, goldenPath, LOCKED, readRows, recordOf } from './digests.js';
+import { differences, goldenPath, LOCKED, readRows } from './digests.js';
+import { broken, holdToGolden, LARGE } from './locked-testbeds.js';
 
 const at = workspace();
-const made = new Map();
-
-async function testbed(name) {
-  if (!made.has(name)) made.set(name, generate({ ...LOCKED[name], out: at(name), workers: 1 }));
-  await made.get(name);
-  return at(name);
-}
-
-const broken = (what) =>
-  `The promise to the first release is broken: ${what}\n` +
-  'Mend the code, and leave the golden digests and the stored fixtures as they are. For the exact line, generate the ' +
-  `same testbed (see LOCKED in test/released/digests.js) in a checkout of ${FIRST_RELEASE}, and compare the files.\n`;
-
-test.each(Object.keys(LOCKED))(
-  '%s has the evidence, labels and fingerprint of the first release',
-  async (name) => {
-    const dir = await testbed(name);
-    const golden = readRows(goldenPath(name));
-    const found = differences(dir, golden);
-    expect(found.length, broken(`one seed no longer gives the same ${name} testbed.\n${found.join('\n')}`)).toBe(0);
-    expect(new PublicTestbed(dir).fingerprint, broken(`${name} has another fingerprint.`)).toBe(golden[0].fingerprint);
-  },
-  600_000,
-);
-
-test.each(['named', 'generated'])(
-  'the %s cases have every fault, decoy, blind spot, onset and workload',
-  async (name) => {
-    const dir = await testbed(name);
-    const scenarios = new PublicTestbed(dir).index.map(({ case_id }) => recordOf(dir, case_id).scenario);
-    const kinds = (of) => new Set(scenarios.flatMap(of).filter(Boolean)).size;
-    expect({
-      faults: kinds(({ injection }) => injection?.fault),
-      // The tenth decoy, harmless changes, has no entry: every case has some.
-      decoys: kinds(({ decoys }) => decoys.map(({ kind }) => kind)),
-      blindSpots: kinds(({ blindSpots }) => blindSpots.map(({ kind }) => kind)),
-      onsets: kinds(({ injection }) => injection?.shape),
-      workloads: kinds(({ workload }) => workload.shape),
-    }).toEqual({ faults: 32, decoys: 9, blindSpots: 4, onsets: 3, workloads: 3 });
-  },
-  600_000,
-);
+const small = Object.keys(LOCKED).filter((name) => !LARGE.includes(name));
+const testbed = holdToGolden(small, at);
 
 test('one changed log line is traced to its case, file and lines', async () => {
   cpSync(await testbed('smoke'), at('spoiled'), { recursive: true });
