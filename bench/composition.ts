@@ -1,6 +1,7 @@
 // What a platform's testbed is made of, against what `expert` promises.
 //   node dist/bench/composition.js TESTBED
 // It exits with 1 if a target is missed.
+import { entitiesOf } from '../contract/relations.js';
 import { HiddenTestbed, PublicTestbed } from '../contract/testbed.js';
 import { isMet, markdownTable, type Target, targetsTable } from './difficulty/targets.js';
 import { yieldTable, yieldTargets } from './difficulty/yield.js';
@@ -15,13 +16,10 @@ const draws = { kept: hidden.labels(), rejected: hidden.rejections() };
 const faulty = draws.kept
   .filter(({ fault }) => fault !== null)
   .map((label) => {
-    const { components, nodes = [], zones = [] } = testbed.evidence(label.case_id).topology;
-    const kindOf = (entity: unknown) => {
-      if (nodes.some(({ name }) => name === entity)) return 'node';
-      if (zones.some((name) => name === entity)) return 'zone';
-      return components.find(({ name }) => name === entity)?.kind ?? 'job or client';
-    };
-    return { ...label, size: components.length, kind: kindOf(label.component), siteKind: kindOf(label.site) };
+    const { topology } = testbed.evidence(label.case_id);
+    const kinds = entitiesOf(topology);
+    const kindOf = (entity?: string | null) => kinds.get(entity ?? '') ?? 'unknown';
+    return { ...label, size: topology.components.length, kind: kindOf(label.component), siteKind: kindOf(label.site) };
   });
 const alike = lookAlikes(
   faulty.flatMap(({ case_id, fault, site, siteKind, component, kind }) => {

@@ -1,5 +1,6 @@
-import { callsOf, componentOf, consumersOf, splitEndpoint } from '../contract/system.js';
+import { splitEndpoint } from '../contract/system.js';
 import { USERS } from '../contract/telemetry.js';
+import { topologyOf } from '../contract/topology.js';
 import type { Contacts, Part, Ports } from './protocol.js';
 
 const FIRST_PORT = 10_000;
@@ -31,10 +32,7 @@ export class Addresses {
 }
 
 function calleesOf({ stage: { system, workload }, component }: Part): Set<string> {
-  const spec = component === USERS ? null : componentOf(system, component);
-  const endpoints = spec
-    ? Object.values(spec.operations).flatMap((operation) => callsOf(operation).map(({ call }) => call.call))
-    : [...Object.values(system.journeys), ...workload.crawls].map(({ call }) => call);
-  if (spec) endpoints.push(...consumersOf(spec));
-  return new Set(endpoints.map((endpoint) => splitEndpoint(endpoint)[0]));
+  const called = topologyOf(system).calls.flatMap(({ from, to }) => (from === component ? to : []));
+  const crawled = component === USERS ? workload.crawls.map(({ call }) => splitEndpoint(call)[0]) : [];
+  return new Set([...called, ...crawled]);
 }

@@ -1,4 +1,5 @@
 import { instancesOf } from '../contract/system.js';
+import { orderInstance } from '../simulator/orders.js';
 import { HEALTHY } from '../simulator/settings.js';
 import type { Stage } from '../simulator/stage.js';
 import { Addresses } from './addresses.js';
@@ -29,12 +30,7 @@ export async function launchFixedFleet(site: Site, clock: RunClock, stage: Stage
       for (const machine of machines.values()) machine.lifecycle.start();
       return yard.failed;
     },
-    obey(order) {
-      if (order.kind === 'act') throw new Error(`${stage.system.id} has no platform to act on`);
-      const machine = machines.get(order.instance);
-      if (!machine) throw new Error(`there is no instance ${order.instance} to configure`);
-      machine.lifecycle.configure(order.settings);
-    },
+    obey: (order) => orderInstance(order, stage, machines),
     async scrape(timeUs, deadlineUs) {
       const scrapes = await Promise.all(observed.map((machine) => machine.scrape(timeUs, deadlineUs)));
       return () => scrapes.map((toSample) => toSample());

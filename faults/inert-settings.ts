@@ -114,7 +114,7 @@ function entityOf(system: System, name: string): [name: string, kind: EntityKind
   const [component, spec] =
     Object.entries(system.components).find(([id]) => id === name || instancesOf(system, id).includes(name)) ?? [];
   if (component && spec) return [component, spec.kind];
-  const nodes = system.platform ? layoutOf(system).nodes : [];
+  const { nodes } = layoutOf(system);
   if (nodes.some((node) => node.name === name)) return [name, 'node'];
   return nodes.some(({ zone }) => zone === name) ? [name, 'zone'] : undefined;
 }

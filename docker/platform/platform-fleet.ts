@@ -1,5 +1,6 @@
 import type { Platform } from '../../contract/platform.js';
 import { componentOf } from '../../contract/system.js';
+import { orderPlatform } from '../../simulator/orders.js';
 import { Controller, TICK_US } from '../../simulator/platform/controller.js';
 import type { PlatformDriver } from '../../simulator/platform/driver.js';
 import { Monitor } from '../../simulator/platform/monitor.js';
@@ -78,10 +79,7 @@ export async function launchPlatformFleet(
       for (const machine of machines()) machine.catchUp();
       return Promise.race([yard.failed, steer()]);
     },
-    obey(order) {
-      if (order.kind === 'configure') throw new Error('on a platform, settings are laid through the controller');
-      controller.act(order.action);
-    },
+    obey: (order) => orderPlatform(order, controller),
     async scrape(timeUs, deadlineUs) {
       const samplesWith = monitor.look(timeUs);
       const observed = machines().filter(({ lifecycle }) => lifecycle.spec.kind !== 'provider');

@@ -1,5 +1,6 @@
 import { layoutOf } from '../../contract/layout.js';
 import type { Platform } from '../../contract/platform.js';
+import { orderInstance, orderPlatform } from '../orders.js';
 import { Controller, TICK_US } from '../platform/controller.js';
 import type { PlatformDriver } from '../platform/driver.js';
 import { Monitor } from '../platform/monitor.js';
@@ -35,12 +36,7 @@ export function fixedFleet(world: World, machines: Map<string, Machine>): Fleet 
   return {
     cluster: null,
     scrape: () => observed.map(scrapeOf),
-    obey(order) {
-      if (order.kind === 'act') throw new Error(`${system.id} has no platform to act on`);
-      const machine = machines.get(order.instance);
-      if (!machine) throw new Error(`there is no instance ${order.instance} to configure`);
-      machine.lifecycle.configure(order.settings);
-    },
+    obey: (order) => orderInstance(order, world.stage, machines),
   };
 }
 
@@ -50,10 +46,7 @@ export function platformFleet(world: World, machines: Map<string, Machine>, plat
   const fleet: Fleet = {
     cluster: null,
     scrape: () => monitor.look(clock.nowUs)(({ name, driver }) => (driver && machines.get(name)?.scrape()) ?? null),
-    obey(order) {
-      if (order.kind === 'configure') throw new Error('on a platform, settings are laid through the controller');
-      controller.act(order.action);
-    },
+    obey: (order) => orderPlatform(order, controller),
   };
   const driver: PlatformDriver = {
     nowUs: () => clock.nowUs,

@@ -1,8 +1,8 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
 import { audit, checkSystem, generate, run, score } from '../../api/index.js';
 import { layoutOf } from '../../contract/layout.js';
-import { PublicTestbed } from '../../contract/testbed.js';
+import { HiddenTestbed, PublicTestbed } from '../../contract/testbed.js';
 import { loadCatalog } from '../../faults/catalog.js';
 import { workspace } from '../fixtures/workspace.js';
 
@@ -14,10 +14,7 @@ let cases;
 beforeAll(async () => {
   await made('bed', 1);
   const testbed = new PublicTestbed(at('bed'));
-  const labels = readFileSync(at('bed', 'hidden', 'labels.jsonl'), 'utf8')
-    .trim()
-    .split('\n')
-    .map(JSON.parse);
+  const labels = new HiddenTestbed(testbed).labels();
   cases = labels.map((label) => ({ label, evidence: testbed.evidence(label.case_id) }));
 });
 

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { mean } from '../../../contract/averages.js';
 import { equip } from '../../../contract/equip.js';
 import { systemSchema } from '../../../contract/system.js';
 import { runOn } from '../../fixtures/platform.js';
 
-const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 const quick = (more) => ({ cpu_ms: 0, wait_ms: 1, spread: 0, ...more });
 const roomy = { error_rate: 0, workers: 500, memory_limit_mb: 2000 };
 const client = { retries: 0, pool: 500, store_pool: 500, timeout_ms: 3000 };
