@@ -6,7 +6,7 @@ import type { Supervision } from '../contract/progress.js';
 import { faultOf, loadCatalog, systemOf } from '../faults/catalog.js';
 import { needsPlatform } from '../faults/eligibility.js';
 import { loadMechanism } from '../faults/load-mechanisms.js';
-import { additionsOf } from '../faults/load-subsystems.js';
+import { additionsOf, refuseInContainers } from '../faults/load-subsystems.js';
 import { PROBE_JOB, type Probe, type ProbeResult } from '../generator/authoring/probe-job.js';
 import { CONTAINER_RUNS } from '../generator/build-testbed.js';
 import { Dice } from '../generator/dice.js';
@@ -74,6 +74,7 @@ export async function checkFaults(options: CheckFaultsOptions = {}): Promise<Fau
   );
   const inContainers = runtime === 'docker';
   if (inContainers) {
+    refuseInContainers(catalog);
     const systems = [...new Set(probes.map(({ system }) => systemOf(catalog, system)))];
     await (await import('../docker/run-docker.js')).prepareDocker(options, systems);
   }

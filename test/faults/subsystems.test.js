@@ -2,7 +2,7 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { checkFaults, freeze, generate, verify } from '../../api/index.js';
 import { packagePath } from '../../contract/package.js';
-import { PublicTestbed } from '../../contract/testbed.js';
+import { HiddenTestbed, PublicTestbed } from '../../contract/testbed.js';
 import { loadCatalog } from '../../faults/catalog.js';
 import { workspace } from '../fixtures/workspace.js';
 
@@ -52,10 +52,7 @@ test("every case has the subsystem's column and lines, with the fault or with no
   const catalog = edited('fault', 'category: changes', 'category: own');
   writeFileSync(at('spec.yaml'), 'extends: expert-demo\nname: mine\ncases: 2\ncategories: { own: 1, none: 1 }\n');
   await generate({ spec: at('spec.yaml'), catalog, seed: 'own', out: at('bed'), workers: 2 });
-  const labels = readFileSync(at('bed', 'hidden', 'labels.jsonl'), 'utf8')
-    .trim()
-    .split('\n')
-    .map(JSON.parse);
+  const labels = new HiddenTestbed(new PublicTestbed(at('bed'))).labels();
   expect(labels.map(({ category }) => category).sort()).toEqual(['none', 'own']);
   for (const { case_id, change, fault } of labels) {
     const { task, metrics, logs, changes } = new PublicTestbed(at('bed')).evidence(case_id);
@@ -78,6 +75,9 @@ test('a setting is warned of on a kind that lacks the subsystem', async () => {
 test('containers refuse a catalog with subsystems, before anything is started', async () => {
   const making = generate({ spec: 'smoke', catalog: EXAMPLE, runtime: 'docker', out: at('refused') });
   await expect(making).rejects.toThrow("Containers cannot load a catalog's subsystems (registry)");
+  await expect(checkFaults({ catalog: EXAMPLE, faults: ['hang'], runtime: 'docker' })).rejects.toThrow(
+    "Containers cannot load a catalog's subsystems (registry)",
+  );
 });
 
 test.each([
