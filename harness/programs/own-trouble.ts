@@ -18,10 +18,15 @@ export function lackOfSpace(stderr: string): string | undefined {
 
 const diskIsFull = () => `The disk of ${tmpdir()} is full. ${REMEDY}`;
 
-/** A program fails only by how it ends. Whatever else is thrown around it is Faultbed's trouble, and stops the run. */
-export function asOwnTrouble(error: unknown): unknown {
+/**
+ * A program fails only by how it ends. Whatever else is thrown around it is Faultbed's trouble, and stops the run.
+ * With `keepGoing` a full disk is a gap, since it may be another attempt that has filled it.
+ */
+export function asOwnTrouble(error: unknown, keepGoing = false): unknown {
   if (error instanceof AttemptFailure || error instanceof InputError || error instanceof IncompleteError) return error;
   const { message } = error as Error;
+  const full = NO_SPACE.test(message);
+  if (full && keepGoing) return new AttemptFailure('infrastructure', diskIsFull(), Infinity);
   const text = `Faultbed could not run the agent: ${message}\nMend that, and the same command will resume.`;
-  return new IncompleteError(NO_SPACE.test(message) ? diskIsFull() : text, { cause: error });
+  return new IncompleteError(full ? diskIsFull() : text, { cause: error });
 }

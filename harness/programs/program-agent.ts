@@ -18,7 +18,9 @@ const LAST_WORDS_CHARS = 4000;
 export async function programAgent(spec: ProgramSpec): Promise<Agent> {
   const program = await prepareProgram(spec).catch((error) => Promise.reject(asOwnTrouble(error)));
   const agent: Agent = (briefing) =>
-    briefing.patiently(() => runInFolder(program, briefing).catch((error) => Promise.reject(asOwnTrouble(error))));
+    briefing.patiently(() =>
+      runInFolder(program, briefing).catch((error) => Promise.reject(asOwnTrouble(error, spec.keepGoing))),
+    );
   return Object.assign(agent, { close: () => program.view?.close() });
 }
 

@@ -40,6 +40,12 @@ withOwnDisk('with --keep-going, an attempt that had no room is a gap', async () 
   expect(readRun(out).results.map(({ status }) => status)).toEqual(Array(4).fill('infrastructure'));
 });
 
+withOwnDisk('so is one that had no room to be set up, as when another has filled the disk', async () => {
+  const out = newOut();
+  await onDisk('size=8k', [...runOf('echo none', out), '--keep-going']);
+  expect(readRun(out).results.map(({ status }) => status)).toEqual(Array(4).fill('infrastructure'));
+});
+
 withOwnDisk('an agent can be run where nothing on the temporary disk can', async () => {
   const agent = write('executable/agent.sh', '#!/bin/sh\necho none', 0o755);
   const { stdout } = await onDisk('noexec', [...runOf(agent), '--json']);
