@@ -1,9 +1,10 @@
+import type { Fault } from '../../contract/fault.js';
 import type { ChangeKind } from '../../contract/telemetry.js';
 import type { Candidate } from '../../faults/eligibility.js';
+import type { Injection } from '../../faults/injection.js';
 import type { Dice } from '../dice.js';
 import { RELEASE_NOTES } from './changes.js';
 import type { ChangeEvent, Timeline } from './scenario.js';
-import { drawOnsetUs } from './timeline.js';
 
 const OTHER_FLURRIES = 2;
 const FLURRY_US = 20_000_000;
@@ -28,34 +29,46 @@ const SUMMARIES: Record<ChangeKind, (number: number) => string> = {
   policy: (number) => `Applied platform rules, revision ${number}`,
 };
 
+/** A cause that is not there, placed and timed as if it were. */
+export interface Absent {
+  like: Candidate;
+  drawn: Injection;
+}
+
 export interface HistoryPlan {
   timeline: Timeline;
   /** Harmless changes are drawn from the causes that a change can bring, so that they fall where harmful ones do. */
   candidates: readonly Candidate[];
   nearOnset: number;
   cause: Candidate | null;
+  absent: readonly Absent[];
 }
 
 /** The changes of a platform case, in order, with versions that go forward. Each takes effect, and alters a little. */
 export function drawHistory(
-  { timeline, candidates, nearOnset, cause }: HistoryPlan,
+  { timeline, candidates, nearOnset, cause, absent }: HistoryPlan,
   dice: Dice,
 ): { changes: ChangeEvent[]; carrier: string | undefined } {
   const { onsetUs, windowStartUs, windowEndUs } = timeline;
   const changeable = candidates.filter(({ fault }) => fault.change);
   if (changeable.length === 0) return { changes: [], carrier: undefined };
-  const at = (timeUs: number, like = dice.pick(changeable)) => ({ timeUs: 1000 * Math.round(timeUs / 1000), like });
+  const faults = [...new Set(changeable.map(({ fault }) => fault))];
+  const targetOf = (fault: Fault) => dice.pick(changeable.filter((each) => each.fault === fault));
+  const at = (timeUs: number, like: Candidate | null = null) => ({
+    timeUs: 1000 * Math.round(timeUs / 1000),
+    like: like?.fault.change ? like : targetOf(dice.pick(faults)),
+  });
   const around = (timeUs: number) =>
     Array.from({ length: nearOnset }, () => at(Math.max(windowStartUs, timeUs + dice.between(-FLURRY_US, FLURRY_US))));
-  const first = cause?.fault.change ? at(onsetUs, cause) : at(onsetUs);
+  const first = at(onsetUs, cause);
   const drawn = [
     first,
     ...around(onsetUs),
-    ...Array.from({ length: OTHER_FLURRIES }, () => drawOnsetUs(timeline, dice)).flatMap((timeUs) => [
-      at(timeUs),
-      ...around(timeUs),
-    ]),
-    ...Array.from({ length: dice.integer(2, 5) }, () => at(dice.between(windowStartUs, windowEndUs - 1e6))),
+    ...absent.flatMap(({ like, drawn: { onsetUs: timeUs } }, place) => {
+      if (place < OTHER_FLURRIES) return [at(timeUs, like), ...around(timeUs)];
+      return like.fault.change ? [at(timeUs, like)] : [];
+    }),
+    ...Array.from({ length: dice.integer(1, 4) }, () => at(dice.between(windowStartUs, windowEndUs - 1e6))),
   ]
     .filter(({ timeUs }) => timeUs < windowEndUs)
     .sort((a, b) => a.timeUs - b.timeUs);

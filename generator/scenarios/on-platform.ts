@@ -9,12 +9,12 @@ import type { Dice } from '../dice.js';
 import type { HealthyRun } from '../systems/healthy-run.js';
 import { whyNotDrawn } from '../systems/sites.js';
 import { ALERT_WINDOW_US } from '../verification/objectives.js';
-import { drawHistory } from './history.js';
+import { type Absent, drawHistory } from './history.js';
 import type { Decoy, Scenario, Timeline } from './scenario.js';
 import { drawOnsetUs } from './timeline.js';
 
-/** Causes that are not there, and whose standing conditions are, so that a tight limit does not point at the cause. */
-const OTHER_CAUSES = 5;
+/** The cause and those that are not there. All have their standing conditions and changes, which so name none of them. */
+const SUSPECTS = 6;
 /** A blip spoils this many times the requests that the alert's window can afford: enough to fire it, not to breach. */
 const BLIP_BUDGETS = 1.7;
 
@@ -33,16 +33,10 @@ export interface PlatformOrder {
 export function onPlatform(bare: Scenario, order: PlatformOrder, dice: Dice): Scenario {
   const { timeline, injection } = bare;
   const { run, cause } = order;
-  const others: Injection[] = [];
-  for (const other of dice.shuffled(order.candidates)) {
-    if (others.length + Number(cause !== null) > OTHER_CAUSES) break;
-    if (other.fault.id === cause?.fault.id || whyNotDrawn(run, other.fault, other.component)) continue;
-    const drawn = order.inject(other, { ...timeline, onsetUs: drawOnsetUs(timeline, dice) });
-    // Two tight conditions on one component would be harmless no longer.
-    if (![injection, ...others].some((each) => each && landingOf(each) === landingOf(drawn))) others.push(drawn);
-  }
+  const absent = drawAbsent(bare, order, dice);
+  const others = absent.map(({ drawn }) => drawn);
   const journey = (injection ?? others[0])?.journey ?? dice.pick([...run.journeys.keys()]);
-  const { changes, carrier } = drawHistory({ ...order, timeline }, dice);
+  const { changes, carrier } = drawHistory({ ...order, timeline, absent }, dice);
   // With no fault the blip is what fires the alert. With one it comes as often, at any time.
   const lastUs = Math.max(timeline.windowStartUs, timeline.reportedUs - 0.9 * ALERT_WINDOW_US);
   const blipUs = dice.between(injection ? timeline.windowStartUs : lastUs, timeline.reportedUs - 0.2 * ALERT_WINDOW_US);
@@ -63,6 +57,25 @@ export function onPlatform(bare: Scenario, order: PlatformOrder, dice: Dice): Sc
         remedy: remedyOf(cause.fault),
       },
   };
+}
+
+/** Causes that are not there. The fault is drawn before its target, as a true cause's is. */
+function drawAbsent({ timeline, injection }: Scenario, order: PlatformOrder, dice: Dice): Absent[] {
+  const { run, cause } = order;
+  const faults = new Set(order.candidates.map(({ fault }) => fault).filter(({ id }) => id !== cause?.fault.id));
+  const struck = new Set(injection ? [landingOf(injection)] : []);
+  const absent: Absent[] = [];
+  for (const fault of dice.shuffled([...faults])) {
+    if (struck.size === SUSPECTS) break;
+    const targets = dice.shuffled(order.candidates.filter((each) => each.fault === fault));
+    const like = targets.find(({ component }) => !whyNotDrawn(run, fault, component));
+    const drawn = like && order.inject(like, { ...timeline, onsetUs: drawOnsetUs(timeline, dice) });
+    // Two tight conditions on one component would be harmless no longer.
+    if (!drawn || struck.has(landingOf(drawn))) continue;
+    struck.add(landingOf(drawn));
+    absent.push({ like, drawn });
+  }
+  return absent;
 }
 
 function blip({ system, journeys }: HealthyRun, journey: string, fromUs: number, dice: Dice): Decoy[] {

@@ -34,7 +34,9 @@ export class Jobs {
   private spinners = 0;
   private batching = false;
 
-  constructor(private readonly process: Process<typeof jobs>) {}
+  constructor(private readonly process: Process<typeof jobs>) {
+    if (process.spec.kind === 'job') process.emit('job.started', {});
+  }
 
   /** Starts what the settings ask for and is not yet running. */
   tick(): void {
@@ -48,19 +50,24 @@ export class Jobs {
 
   private *spin(): Behaviour {
     const { process } = this;
-    process.emit('job.started', {});
+    this.announce('job.started');
     while (process.settings.spinSliceMs > 0) yield useCpu(Math.ceil(1000 * process.settings.spinSliceMs));
     this.spinners--;
   }
 
   private *batch(): Behaviour {
     const { process } = this;
-    process.emit('job.started', {});
+    this.announce('job.started');
     for (let job = process.settings.batch; job; job = process.settings.batch) {
       yield useCpu(BATCH_SLICE_US);
       yield wait(Math.round(BATCH_SLICE_US * (1 / Math.max(0.01, job.cores) - 1)));
     }
-    process.emit('job.finished', {});
+    this.announce('job.finished');
     this.batching = false;
+  }
+
+  /** In a job's own process such work is a part of the run, and a line of its own would name the cause. */
+  private announce(event: keyof typeof jobs.events): void {
+    if (this.process.spec.kind !== 'job') this.process.emit(event, {});
   }
 }

@@ -11,6 +11,8 @@ const MOST_RETRIES = 20;
 const RETRY_WAIT_MS = 20;
 /** A small pool would hold the retries back. */
 const POOL = 16;
+/** Real processes answer their first calls slowly, which would be trigger enough. */
+const SETTLING_S = 10;
 
 function termsOf({ system, victim, operation, headroom }: Target) {
   const { replicas, cpu_limit_cores } = victim.spec;
@@ -34,6 +36,7 @@ export default defineMechanism({
     const { operation, headroom } = target;
     const peer = target.victim.name;
     const count = Math.min(MOST_RETRIES, Math.ceil((times_capacity * capacityPerS) / headroom.callsPerS) - 1);
+    yield* target.wait(SETTLING_S);
     yield* target.set({ extraWork: { operation, cpuMs } }, [peer]);
     yield* target.set({
       timeout: { peer, ms: 10 * Math.ceil(timeoutMs / 10) },
