@@ -41,7 +41,7 @@ async function demoIn(
   folder: string,
   { spec = 'demo', cases, ...supervision }: Omit<DemoOptions, 'out'>,
 ): Promise<DemoSummary> {
-  const testbed = await generate({ spec, cases, out: join(folder, 'testbed'), ...supervision });
+  const testbed = await generate({ spec, cases, out: join(folder, 'testbed'), allowMissing: true, ...supervision });
   const runs: string[] = [];
   for (const agent of BUILT_INS.keys()) {
     const { out } = await run({

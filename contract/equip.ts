@@ -14,6 +14,7 @@ const COMPUTE_JOBS = ['thumbnailer', 'search-indexer', 'log-archiver', 'model-tr
 const CLIENTS = ['partner-api', 'mobile-sync', 'price-watcher'];
 
 const equipped = new WeakMap<System, System>();
+const written = new WeakMap<System, System>();
 
 /**
  * A system as the platform runs it: with its databases' replicas and, unless it has its own, the usual jobs and
@@ -22,29 +23,36 @@ const equipped = new WeakMap<System, System>();
 export function equip(bare: System): System {
   const system = equipped.get(bare) ?? withUsualParts(bare);
   equipped.set(bare, system).set(system, system);
+  if (system !== bare) written.set(system, bare);
   return system;
 }
+
+/** A system before it was equipped. */
+export const asWritten = (system: System) => written.get(system) ?? system;
 
 function withUsualParts(bare: System): System {
   const platform: Platform = bare.platform ?? platformSchema.parse({});
   const parts: Parts = {};
-  const runs: Record<string, Run> = {};
+  const runs: Record<string, object> = {};
   const add = (name: string, part: Parts[string], run: Run) => {
     if (Object.hasOwn(bare.components, name)) return;
     parts[name] = { client: BACKGROUND_CLIENT, ...part };
-    runs[name] = run;
+    const stated = platform.components[name];
+    runs[name] = { ...run, ...stated, feeds: stated?.feeds.length ? stated.feeds : run.feeds };
   };
   const has = (kind: string) => Object.values(bare.components).some((component) => component.kind === kind);
   if (!has('job')) addJobs({ ...bare, platform }, add);
   if (!has('client')) addClients(bare, add);
   const own = Object.entries(bare.components).map(([name, spec]) => [
     name,
-    spec.kind === 'database' ? { ...spec, replicas: 1 + deploymentOf(bare, name).read_replicas } : spec,
+    spec.kind === 'database'
+      ? { ...spec, replicas: 1 + (deploymentOf(bare, name).read_replicas ?? Math.max(1, spec.replicas - 1)) }
+      : spec,
   ]);
   return systemSchema.parse({
     ...bare,
     components: { ...Object.fromEntries(own), ...parts },
-    platform: { ...platform, components: { ...runs, ...platform.components } },
+    platform: { ...platform, components: { ...platform.components, ...runs } },
   });
 }
 

@@ -40,7 +40,9 @@ const deploymentSchema = z.strictObject({
   max_unavailable: count(0, 20).default(0).describe('Wanted pods that may be out of service in a rollout.'),
   drain_s: seconds(300).default(8).describe('How long a pod goes on serving once it is told to stop.'),
   warm_up_s: seconds(600).default(15).describe('For how long a new process needs more CPU.'),
-  read_replicas: count(0, 19).default(1).describe('For a database: its replicas, beside the primary.'),
+  read_replicas: count(0, 19)
+    .optional()
+    .describe('For a database: its replicas, beside the primary. If left out, the rest of its instances, and at least one.'),
   max_connections: count(1, 100_000).default(100).describe('For a database: the connections that one instance allows.'),
   tables: z
     .record(z.string().min(1), z.array(z.string()))
@@ -52,8 +54,8 @@ const deploymentSchema = z.strictObject({
     .number()
     .min(0)
     .max(1000)
-    .default(0.5)
-    .describe('For a job or client: how often it runs each of its operations.'),
+    .optional()
+    .describe('For a job or client: how often it runs each of its operations. If left out, every two seconds.'),
   schedule: scheduleSchema.optional().describe('For a job: when it runs. If left out, always.'),
   feeds: z.array(z.string()).default([]).describe('For a job: the services that load the file that it writes.'),
 });

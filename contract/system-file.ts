@@ -1,4 +1,4 @@
-import { equip } from './equip.js';
+import { asWritten, equip } from './equip.js';
 import { unknownName } from './errors.js';
 import { deploymentOf, isStore, layoutOf, memoryRequestMb, NODE_OWN_MB } from './layout.js';
 import { RESOLVER } from './platform.js';
@@ -25,7 +25,8 @@ export function readSystem(path: string, known: Record<string, System> = {}): Sy
   const { extends: base, ...own } = Object(file.raw);
   if (base !== undefined && !Object.hasOwn(known, base))
     throw file.error(['extends'], unknownName('system', `${base}`, Object.keys(known)));
-  const system = file.parse(systemSchema, base === undefined ? file.raw : { ...known[base], id: undefined, ...own });
+  const parent = base === undefined ? undefined : known[base];
+  const system = file.parse(systemSchema, parent ? { ...asWritten(parent), id: undefined, ...own } : file.raw);
   checkSystem(system, (at, message) => {
     throw file.error(at, message);
   });

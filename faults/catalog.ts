@@ -10,7 +10,8 @@ import { readBytes } from '../contract/json-files.js';
 import { packagePath } from '../contract/package.js';
 import { shellWord } from '../contract/shell-word.js';
 import type { Spec } from '../contract/spec.js';
-import { readSystem } from '../contract/system-file.js';
+import type { System } from '../contract/system.js';
+import { checkSystem, readSystem } from '../contract/system-file.js';
 import { YamlFile } from '../contract/yaml-file.js';
 import { PLATFORM_VERSION, SIMULATOR_VERSION } from '../simulator/version.js';
 import { checkConditions } from './check-conditions.js';
@@ -129,8 +130,16 @@ export function faultsOf({ fault_sets, faults = [] }: Pick<Spec, 'fault_sets' | 
 export function catalogFor(spec: Pick<Spec, 'fault_sets' | 'faults' | 'systems'>, whole: Catalog): Catalog {
   const faults = faultsOf(spec, whole);
   if (!hasPlatform(spec, whole)) return { ...whole, faults: faults.map(offPlatform) };
-  const named = spec.systems.named.flatMap((id) => (whole.systems[id] ? [[id, equip(whole.systems[id])]] : []));
+  const named = spec.systems.named.flatMap((id) => (whole.systems[id] ? [[id, onUsualPlatform(whole.systems[id])]] : []));
   return { ...whole, systems: { ...whole.systems, ...Object.fromEntries(named) }, faults };
+}
+
+function onUsualPlatform(system: System): System {
+  if (system.platform) return equip(system);
+  checkSystem(equip(system), (_at, message) => {
+    throw new InputError(`System ${system.id} cannot run on the usual platform: ${message}`);
+  });
+  return equip(system);
 }
 
 /** A testbed has one prompt, so either all its systems are on a platform or none is. */

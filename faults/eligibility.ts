@@ -61,6 +61,7 @@ export function whyIneligible(system: System, fault: Fault, component: string): 
   const kind = kindsOf(system).get(component);
   if (!kinds.some((allowed) => allowed === kind)) return `it is not a ${kinds.join(' or ')}`;
   if (needsPlatform(fault) && !system.platform) return 'the system has no platform';
+  if (kind === 'zone' && topologyOf(system).zones?.length === 1) return 'it is the only zone';
   if ((system.components[component]?.replicas ?? 1) < min_replicas) return `it has fewer than ${min_replicas} replicas`;
   if (victim && victimsOf(system, fault, component).length === 0)
     return `no ${victim.kinds.join(' or ')} that journeys use is so placed as to suffer from it`;

@@ -81,6 +81,7 @@ export async function buildTestbed(generation: Generation, settings: BuildSettin
     if (unfilled.length > 0 && (!settings.allowMissing || cases.length === 0))
       throw reportUnfilled(out, generation.spec, unfilled, rejections);
     const missing = slots.length - cases.length;
+    if (finished && missing > 0) onNotice?.(`${out} was finished without some cases. No more can be drawn for it.`);
     const labels = cases.map(({ label }) => label);
     const { spec } = generation;
     const categories = Object.entries(spec.categories).filter(([name]) =>

@@ -57,6 +57,7 @@ export async function drawTrainingCases(
   try {
     await buildTestbed(generation, {
       out,
+      allowMissing: true,
       workers,
       signal,
       onProgress: (it) => onProgress?.({ ...it, what: 'Generating training cases' }),

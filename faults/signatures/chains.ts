@@ -1,4 +1,4 @@
-import { reachedFrom, related } from '../../contract/relations.js';
+import { type Relation, reachedFrom, related } from '../../contract/relations.js';
 import type { Topology } from '../../contract/telemetry.js';
 import type { Candidate } from '../eligibility.js';
 
@@ -35,10 +35,27 @@ export function earliestLinks(holding: readonly Candidate[], topology: Topology,
   return linked.map(({ candidate }) => candidate).filter((candidate) => !follows(candidate));
 }
 
-/** The entities crossed from a cause to the site. A pod's own node or zone is no hop. */
+/** The fewest calls between two components, in either direction. Any that are not joined count as one apart. */
+function callsBetween({ calls }: Topology, start: string, end: string): number {
+  const distances = new Map([[start, 0]]);
+  for (const [name, distance] of distances) {
+    for (const { from, to } of calls) {
+      const next = from === name ? to : to === name ? from : name;
+      if (!distances.has(next)) distances.set(next, distance + 1);
+    }
+  }
+  return distances.get(end) ?? 1;
+}
+
+const ALONG_CALLS: Relation[] = ['caller', 'callee', 'sibling', 'downstream'];
+
+/** The entities crossed on the shortest way from a cause to the site. A pod's own node or zone is no hop. */
 export function hopsOf(cause: Candidate, victim: string | undefined, site: string, topology: Topology): number {
-  if (site === cause.component) return 0;
-  const isPlace = !topology.components.some(({ name }) => name === cause.component);
-  const between = victim !== undefined && !landings(cause, topology).includes(site);
-  return Number(!isPlace) + Number(between);
+  const { component, fault } = cause;
+  const relation = fault.targets.victim?.is;
+  if (site === component || !victim || !relation) return callsBetween(topology, component, site);
+  if (ALONG_CALLS.includes(relation))
+    return callsBetween(topology, component, victim) + callsBetween(topology, victim, site);
+  const isPlace = !topology.components.some(({ name }) => name === component);
+  return Number(!isPlace) + (landings(cause, topology).includes(site) ? 0 : callsBetween(topology, victim, site));
 }

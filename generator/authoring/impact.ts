@@ -1,7 +1,7 @@
 import type { Catalog } from '../../contract/generation.js';
 import { windowSchema } from '../../contract/spec.js';
 import { componentOf } from '../../contract/system.js';
-import { type Candidate, touchedFlows } from '../../faults/eligibility.js';
+import { type Candidate, needsPlatform, touchedFlows } from '../../faults/eligibility.js';
 import { loadMechanism } from '../../faults/load-mechanisms.js';
 import { userRequests } from '../../simulator/recording.js';
 import { Dice } from '../dice.js';
@@ -13,27 +13,32 @@ import { standingMechanisms } from '../try-scenario.js';
 import { usersOnlyRuntime } from '../verification/excerpts.js';
 import { attainments } from '../verification/objectives.js';
 
-/** The shorter window settles most targets. The longer gives as much time as a standard case can. */
-const WINDOWS = [60, 600].map((evidence_s) => windowSchema.parse({ evidence_s }));
+/** The shorter window settles most targets. The longer gives as much time as a case can. */
+const windowsOf = (...seconds: number[]) => seconds.map((evidence_s) => windowSchema.parse({ evidence_s }));
+const WINDOWS = windowsOf(60, 600);
+/** A fault of the platform may have to wait for a rollout, or for a table or a disk to fill. */
+const PLATFORM_WINDOWS = windowsOf(90, 600, 600);
 const ONSET_US = 20_000_000;
 
 /**
- * Whether users can feel a fault in a cache or a queue, or behind a queue. The call plans cannot say, since it depends
- * on the queue's depth and on what a miss costs, so the fault is tried at its harshest. Any other is taken to be felt.
+ * Whether users can feel a fault of the platform, or one in a cache or a queue, or behind a queue. The call plans cannot
+ * say, since it depends on what is shared, on the queue's depth and on what a miss costs, so the fault is tried at its
+ * harshest. Any other is taken to be felt.
  */
-export async function canBeFelt(run: HealthyRun, { fault, component }: Candidate, catalog: Catalog): Promise<boolean> {
+export async function canBeFelt(run: HealthyRun, subject: Candidate, catalog: Catalog): Promise<boolean> {
   const { system } = run;
+  const { fault, component } = subject;
+  const ofPlatform = needsPlatform(fault);
   const direct = touchedFlows(system, fault, component).some(
     ({ queue, requiredVisits }) => !queue && requiredVisits > 0,
   );
-  if (fault.targets.victim) return true;
-  if (direct && !['queue', 'cache'].includes(componentOf(system, component).kind)) return true;
+  if (!ofPlatform && direct && !['queue', 'cache'].includes(componentOf(system, component).kind)) return true;
   const params = Object.fromEntries(Object.entries(fault.params).map(([name, [, harshest]]) => [name, harshest]));
   const mechanism = await loadMechanism(catalog, fault.mechanism);
-  for (const window of WINDOWS) {
-    const key = `impact/${fault.id}/${component}`;
+  for (const [round, window] of (ofPlatform ? PLATFORM_WINDOWS : WINDOWS).entries()) {
+    // A target on a platform can have several victims, and each round draws one.
+    const key = `impact/${fault.id}/${component}${ofPlatform ? `/${round}` : ''}`;
     const frame = drawFrame(window, new Dice(key, 'frame'));
-    const subject = { fault, component };
     const drawn = drawScenario({
       key,
       run,
@@ -44,11 +49,13 @@ export async function canBeFelt(run: HealthyRun, { fault, component }: Candidate
       workload: 'steady',
       subject,
     });
+    if (!drawn.injection) continue;
     const { reportedUs } = drawn.timeline;
-    const standing = await standingMechanisms(drawn, catalog);
-    const injection = drawn.injection && { ...drawn.injection, params, onsetUs: ONSET_US, change: undefined };
-    const { recording } = await perform({ ...drawn, injection }, mechanism, usersOnlyRuntime(reportedUs), { standing });
-    const felt = attainments(userRequests(recording), drawn.objectives, ONSET_US, reportedUs);
+    const injection = { ...drawn.injection, params, ...(!ofPlatform && { onsetUs: ONSET_US, change: undefined }) };
+    const harshest = { ...drawn, injection, ...(drawn.standing && { standing: [injection] }) };
+    const standing = await standingMechanisms(harshest, catalog);
+    const { recording } = await perform(harshest, mechanism, usersOnlyRuntime(reportedUs), { standing });
+    const felt = attainments(userRequests(recording), drawn.objectives, injection.onsetUs, reportedUs);
     if (felt.some(({ breached }) => breached)) return true;
   }
   return false;

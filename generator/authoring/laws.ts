@@ -21,7 +21,7 @@ export function brokenLaws({ scenario, cause, run, control, evidence, journal }:
     broken.push(`The mechanism made ${journal.length - undone} settings and undid ${undone}.`);
   const texts = new Set([
     ...evidence.logs.map(({ message }) => message),
-    ...evidence.changes.map(({ summary }) => summary),
+    ...evidence.changes.flatMap(({ summary, diff = [] }) => [summary, ...diff]),
   ]);
   for (const name of [cause.fault.id, cause.fault.mechanism]) {
     const word = new RegExp(`\\b${name.replace(/\W/g, '.')}\\b`, 'i');

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { splitCause, type Task } from '../../contract/task.js';
+import type { Topology } from '../../contract/telemetry.js';
 import { groupBy } from '../statistics/summaries.js';
 import { checkComponent, inScope, scope } from './filters.js';
-import { defineTool, offset } from './tool.js';
+import { defineTool, fieldsText, offset } from './tool.js';
 
 const NAMES_PER_LINE = 10;
 
@@ -36,6 +37,7 @@ function allowedLines({ allowed_causes, faults }: Task): string[] {
 export function taskLines(task: Task): string[] {
   return [
     `The evidence covers ${task.window.start} to ${task.window.end}. reported_at is ${task.reported_at}.`,
+    ...(task.alert ? [`Alert at ${task.alert.time}: ${task.alert.text}`] : []),
     ...task.objectives.map(
       ({ journey, latency_ms, target }) =>
         `Objective: ${target} of ${journey} requests succeed within ${latency_ms} ms.`,
@@ -54,6 +56,22 @@ export const describeCase = defineTool({
   read: ({ task }) => ({ heading: task.prompt, lines: taskLines(task) }),
 });
 
+/** On a platform: the nodes, and the jobs' schedules. */
+function placeLines({ nodes = [], jobs = [] }: Topology, component: string | undefined): string[] {
+  const concerns = (names: string[]) => component === undefined || names.includes(component);
+  return [
+    ...nodes
+      .filter(({ name, zone, components }) => concerns([name, zone, ...components]))
+      .map(({ name, zone, components }) => `${name} (node in ${zone}) usually holds ${components.join(', ')}`),
+    ...jobs
+      .filter(({ name, feeds }) => concerns([name, ...feeds]))
+      .map(({ name, every_s, for_s, feeds }) => {
+        const runs = every_s ? `for about ${for_s} s in every ${every_s} s` : 'always';
+        return `${name} runs ${runs}${feeds.length > 0 ? `, and writes a file for ${feeds.join(', ')}` : ''}`;
+      }),
+  ];
+}
+
 export const getTopology = defineTool({
   name: 'get_topology',
   description: "The system's components and what each calls. With a component: it and its callers.",
@@ -66,7 +84,7 @@ export const getTopology = defineTool({
       if (component !== undefined && name !== component && !callees.includes(component)) return [];
       return callees.length > 0 ? inLines(callees, (names) => `${name} (${kind}) -> ${names}`) : `${name} (${kind})`;
     });
-    return { heading: 'component (kind) -> what it calls', lines };
+    return { heading: 'component (kind) -> what it calls', lines: [...lines, ...placeLines(evidence.topology, component)] };
   },
 });
 
@@ -77,7 +95,8 @@ export const listChanges = defineTool({
   read: (evidence, input) => ({
     heading: 'time component kind: summary',
     lines: inScope(evidence, evidence.changes, input, ({ time }) => time).map(
-      ({ time, component, kind, summary }) => `${time} ${component} ${kind}: ${summary}`,
+      ({ time, component, kind, summary, id, diff }) =>
+        `${time} ${component} ${kind}: ${summary}${fieldsText({ id, diff: diff?.join('; ') })}`,
     ),
   }),
 });

@@ -2,6 +2,7 @@ import { RE2JS } from 're2js';
 import { z } from 'zod';
 import { InputError, unknownName } from '../../contract/errors.js';
 import type { Evidence } from '../../contract/evidence.js';
+import { entitiesOf } from '../../contract/relations.js';
 
 const time = z.iso.datetime({ offset: true, error: 'must be a time such as 2026-01-31T09:30:00Z' }).optional();
 
@@ -20,7 +21,7 @@ export function checkComponent(
   seen: readonly { component: string }[] = [],
 ): void {
   if (component === undefined || seen.some((item) => item.component === component)) return;
-  const names = topology.components.map(({ name }) => name);
+  const names = [...entitiesOf(topology).keys()];
   if (!names.includes(component)) throw new InputError(unknownName('component', component, names));
 }
 

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError } from '../../contract/errors.js';
+import { IncompleteError, InputError } from '../../contract/errors.js';
 import type { Generation } from '../../contract/generation.js';
 import { listFiles } from '../../contract/integrity.js';
 import { isOpen, type Label, type Partition } from '../../contract/label.js';
@@ -11,6 +11,7 @@ import { simulatorVersionFor } from '../../faults/catalog.js';
 import { buildTestbed } from '../../generator/build-testbed.js';
 import { narrowSpec } from '../../generator/planning/narrow.js';
 import { ShortfallError } from '../../generator/planning/plan.js';
+import { UnfilledError } from '../../generator/unfilled.js';
 import { copyFiles, openWhole } from '../copy-testbed.js';
 import { currentSpec } from '../fresh-cases.js';
 import { addGeneration } from '../provenance.js';
@@ -56,6 +57,8 @@ async function draw(draft: Draft, order: Order, file: YamlFile, at: KeyPath, wor
     generation = generationFor(draft, order, refuse);
     await buildTestbed(generation, { out, workers, signal, onProgress, onNotice });
   } catch (error) {
+    if (error instanceof UnfilledError)
+      throw new IncompleteError(`${error.found}\nThe same command draws them again, from a new seed.`);
     if (!(error instanceof InputError) || error.message.startsWith(file.path)) throw error;
     const left =
       error instanceof ShortfallError

@@ -7,6 +7,7 @@ import { NO_PARENT } from '../recording.js';
 import type { Process } from '../service/process.js';
 import { amount, covers, rules, scope, total } from '../subsystem.js';
 
+const USUAL_RUNS_PER_S = 0.5;
 const PATIENCE_US = 60_000_000;
 /** Users' traces count up from 0, and -1 is no trace. */
 const OWN_TRACES = -0x4000_0000;
@@ -30,7 +31,7 @@ export interface Server {
 /** Starts one second's runs. Each is the root of a trace. */
 export function startRuns(process: Process<typeof background>, server: Server, key: number): void {
   const { system, component, spec, settings, host } = process;
-  const usual = { operation: null, perS: deploymentOf(system, component).runs_per_s, cost: 1 };
+  const usual = { operation: null, perS: deploymentOf(system, component).runs_per_s ?? USUAL_RUNS_PER_S, cost: 1 };
   for (const [place, { operation: only, perS, cost }] of [usual, ...settings.extraRuns].entries()) {
     for (const operation of Object.keys(spec.operations)) {
       if (!covers(only, operation)) continue;

@@ -180,6 +180,7 @@ test('when some cases have no scenario, more can be drawn, or the testbed finish
   expect(JSON.parse(last.stdout)).toMatchObject({ cases: 1, made: 0, missing: 1 });
   const { missing_cases, categories } = JSON.parse(stored('public', 'benchmark.json'));
   expect([missing_cases, categories, rejections()]).toEqual([1, { process: 1 }, 6]);
+  expect((await generate('--max-attempts', '12')).stderr).toContain('No more can be drawn');
   expect(
     (await faultbed(['run', path('short'), '--agent', 'none', '--partition', 'all', '--out', path('ran')])).exitCode,
   ).toBe(0);

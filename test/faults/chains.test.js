@@ -41,3 +41,8 @@ test("hops count the entities crossed, and a pod's own node is none", () => {
   const disk = cause('node-1', 'disk', beside);
   expect([hops(disk, 'db', 'db'), hops(disk, 'db', 'orders')]).toEqual([0, 1]);
 });
+
+test('every call on the way to the site is a hop', () => {
+  expect(hopsOf(hog, 'db', 'web', topology)).toBe(3);
+  expect(hopsOf(cause('web', 'greed', { targets: { victim: { is: 'downstream' } } }), 'db', 'db', topology)).toBe(2);
+});

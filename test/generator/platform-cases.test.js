@@ -4,6 +4,7 @@ import { audit, checkSystem, generate, run, score } from '../../api/index.js';
 import { layoutOf } from '../../contract/layout.js';
 import { HiddenTestbed, PublicTestbed } from '../../contract/testbed.js';
 import { loadCatalog } from '../../faults/catalog.js';
+import { Toolbox } from '../../harness/tools/toolbox.js';
 import { workspace } from '../fixtures/workspace.js';
 
 const at = workspace();
@@ -49,6 +50,16 @@ test('every deploy begins a rollout', () => {
     const logs = evidence.logs.filter(({ component }) => component === change.component);
     if (logs.length > 0)
       expect(logs.some(({ time, message }) => time === change.time && message.startsWith('rolling out'))).toBe(true);
+  }
+});
+
+test('the tools show the alert, the nodes, and what each change holds', () => {
+  for (const { evidence } of cases) {
+    const said = (tool, input) => new Toolbox(evidence).call(tool, input).output;
+    const [{ id, diff }] = evidence.changes;
+    expect(said('describe_case')).toContain(evidence.task.alert.text);
+    expect(said('get_topology', { component: 'zone-a' })).toContain('node-1 (node in zone-a) usually holds');
+    expect(said('list_changes')).toContain(`id=${id} diff=${diff[0]}`);
   }
 });
 

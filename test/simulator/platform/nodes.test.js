@@ -96,3 +96,11 @@ test('the resolver drops the share of lookups that is beyond it, whoever asks', 
     20,
   );
 });
+
+test('a job that takes every core says no more than one that does not', () => {
+  const { events } = runOn(smallPlatform(), 10, function* ({ at, set }) {
+    yield at(3);
+    yield* set(['batch'], { spinSliceMs: 10, batch: { cores: 0.1, memoryMb: 10, diskRatio: 0 } });
+  });
+  expect(events('job.started', 'batch').map(({ timeUs }) => timeUs)).toEqual([0]);
+});
