@@ -27,5 +27,5 @@ export function mcp(options: McpOptions): void {
   const evidence = evidenceAt(options);
   // A log that cannot be written should fail now, and not at the first call.
   if (options.log) appendFileSync(options.log, '');
-  serveTools(loggedTools(evidence, options.maxToolCalls, options.log));
+  serveTools(evidence.task, loggedTools(evidence, options.maxToolCalls, options.log));
 }

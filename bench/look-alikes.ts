@@ -23,7 +23,7 @@ const SYMPTOMS: Record<string, (one: Sighting) => boolean> = {
   'A slow database': (one) => one.siteKind === 'database' && rises(one, 'latency_p95_ms'),
   Restarts: (one) => rises(one, 'restarts_total'),
   'Refused calls': ({ site, changed }) =>
-    changed.logs.some(({ pattern }) => pattern.includes(` ${site} `) && pattern.includes('ECONNREFUSED')),
+    changed.logs.some(({ pattern }) => pattern.includes(site) && /refused/i.test(pattern)),
   'A growing queue': (one) => one.siteKind === 'queue' && rises(one, 'queue_depth'),
   'An exhausted pool': (one) => rises(one, 'pool_waiting'),
 };

@@ -26,11 +26,6 @@ const changedSignalsSchema = z.object({
 });
 export type ChangedSignals = z.infer<typeof changedSignalsSchema>;
 
-/** A log message with its numbers and ids masked, so that lines from one statement group together. */
-export function logPattern(message: string): string {
-  return message.replace(/\b[0-9a-f]{8,}\b|\d+(\.\d+)*/g, '#');
-}
-
 /** `hidden/cases/<case_id>/record.json` of a simulated case. The control's metrics lie beside it. */
 export const caseRecordSchema = z.object({
   format_version: formatVersion,

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { digestOf, sha256 } from './digest.js';
@@ -5,6 +6,8 @@ import { InputError } from './errors.js';
 import { withDigestNote } from './gzip-note.js';
 import { formatJson, formatJsonLines, MAX_FILE_BYTES, parseJson, parseJsonLines, readBytes } from './json-files.js';
 import { formatMetricsCsv, type MetricTable, parseMetricsCsv } from './metrics.js';
+import { type ObjectState, objectStateSchema } from './objects.js';
+import { formatOpenMetrics, type MetricFamily, parseOpenMetrics } from './series.js';
 import { type Task, taskSchema } from './task.js';
 import {
   type Change,
@@ -25,6 +28,10 @@ export interface Evidence {
   logs: LogLine[];
   spans: Span[];
   changes: Change[];
+  /** On a platform: every series, as scraped. */
+  series?: MetricFamily[] | undefined;
+  /** On a platform: each new state of its Kubernetes objects and events. */
+  objects?: ObjectState[] | undefined;
 }
 
 /** Each evidence file's name in an agent's folder, and its name in a testbed. */
@@ -35,9 +42,20 @@ export const STORED_NAMES = {
   'logs.jsonl': 'logs.jsonl.gz',
   'traces.jsonl': 'traces.jsonl.gz',
   'changes.jsonl': 'changes.jsonl',
+  'series.om': 'series.om.gz',
+  'objects.jsonl': 'objects.jsonl.gz',
 } as const;
 export type EvidenceFile = keyof typeof STORED_NAMES;
-export const EVIDENCE_FILES = Object.keys(STORED_NAMES) as EvidenceFile[];
+/** Those of a case on a platform. */
+export const PLATFORM_FILES = Object.keys(STORED_NAMES) as EvidenceFile[];
+/** Those that every case has. */
+export const EVIDENCE_FILES = PLATFORM_FILES.slice(0, 6);
+
+export const filesOf = ({ alert }: Pick<Task, 'alert'>) => (alert ? PLATFORM_FILES : EVIDENCE_FILES);
+
+/** The files of a stored case. Its digest covers which they are. */
+export const storedFilesIn = (caseDir: string) =>
+  existsSync(join(caseDir, STORED_NAMES['series.om'])) ? PLATFORM_FILES : EVIDENCE_FILES;
 
 /** The most that one evidence file may hold once unzipped. */
 export const MAX_EVIDENCE_BYTES = MAX_FILE_BYTES;
@@ -51,8 +69,8 @@ export interface PackedCase {
 }
 
 /** A case's digest, from the SHA-256 of each file before compression, since zlib's bytes can differ. */
-export function caseDigest(digestOfFile: (file: EvidenceFile) => string): string {
-  return digestOf(Object.fromEntries(EVIDENCE_FILES.map((file) => [file, digestOfFile(file)])));
+export function caseDigest(files: EvidenceFile[], digestOfFile: (file: EvidenceFile) => string): string {
+  return digestOf(Object.fromEntries(files.map((file) => [file, digestOfFile(file)])));
 }
 
 /** A batch of lines at a time, since a whole file's text would be held twice more before it became bytes. */
@@ -71,9 +89,11 @@ export function packCase(evidence: Evidence): PackedCase {
     'logs.jsonl': () => jsonLineBytes(evidence.logs),
     'traces.jsonl': () => jsonLineBytes(evidence.spans),
     'changes.jsonl': () => jsonLineBytes(evidence.changes),
+    'series.om': () => formatOpenMetrics(evidence.series ?? []),
+    'objects.jsonl': () => jsonLineBytes(evidence.objects ?? []),
   };
   const files: PackedCase['files'] = {};
-  const digestOfCase = caseDigest((file) => {
+  const digestOfCase = caseDigest(filesOf(evidence.task), (file) => {
     const bytes = contents[file]();
     const digest = sha256(bytes);
     const name = STORED_NAMES[file];
@@ -115,6 +135,8 @@ export function lazyEvidence(read: (file: EvidenceFile) => Uint8Array, where: st
   const logs = once('logs.jsonl', (text, path) => parseJsonLines(text, logLineSchema, path));
   const spans = once('traces.jsonl', (text, path) => parseJsonLines(text, spanSchema, path));
   const changes = once('changes.jsonl', (text, path) => parseJsonLines(text, changeSchema, path));
+  const series = once('series.om', parseOpenMetrics);
+  const objects = once('objects.jsonl', (text, path) => parseJsonLines(text, objectStateSchema, path));
   return {
     get task() {
       return task();
@@ -133,6 +155,12 @@ export function lazyEvidence(read: (file: EvidenceFile) => Uint8Array, where: st
     },
     get changes() {
       return changes();
+    },
+    get series() {
+      return task().alert && series();
+    },
+    get objects() {
+      return task().alert && objects();
     },
   };
 }

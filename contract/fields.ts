@@ -5,6 +5,9 @@ import { FORMAT_VERSION, formatVersion } from './format.js';
 import { readJson } from './json-files.js';
 import { indexRowSchema, labelSchema } from './label.js';
 import { METRIC_KEYS, METRICS } from './metrics.js';
+import { objectStateSchema } from './objects.js';
+import { PLATFORM_METRIC_NAMES } from './platform-metrics.js';
+import { SERIES_FIELDS } from './series.js';
 import { taskSchema } from './task.js';
 import { changeSchema, logLineSchema, spanSchema, topologySchema } from './telemetry.js';
 
@@ -82,6 +85,23 @@ function telemetryFields(metrics: MetricNotes): Fields['files'] {
   };
 }
 
+/** The two files that only a case on a platform has. An object's own fields are Kubernetes' to describe. */
+function platformFields(): Fields['files'] {
+  const objects = Object.entries(described(objectStateSchema, "the platform's API"));
+  const ofSeries = (meaning: string): Field => ({
+    meaning,
+    type: 'string',
+    unit: null,
+    values: null,
+    source: 'metric scrapes',
+    missing: 'never missing',
+  });
+  return {
+    'series.om': Object.fromEntries(Object.entries(SERIES_FIELDS).map(([name, meaning]) => [name, ofSeries(meaning)])),
+    'objects.jsonl': Object.fromEntries(objects.filter(([name]) => !name.includes('.'))),
+  };
+}
+
 /** The content of `fields.json`, made from the schemas that the files are read with. */
 export function describeFields(metrics: MetricNotes = METRICS): Fields {
   return {
@@ -92,6 +112,7 @@ export function describeFields(metrics: MetricNotes = METRICS): Fields {
       'labels.jsonl': described(labelSchema, 'the verified scenario, or the source of a collected case'),
       'task.json': described(taskSchema, 'the spec and the catalog'),
       ...telemetryFields(metrics),
+      ...(PLATFORM_METRIC_NAMES.every((name) => name in metrics) && platformFields()),
     },
   };
 }

@@ -4,6 +4,7 @@ import { faultSchema } from './fault.js';
 import { caseId, formatVersion } from './format.js';
 import { difficultySchema, labelSchema, partitionSchema, runtimeSchema } from './label.js';
 import { specSchema, workloadShape } from './spec.js';
+import { stackSchema } from './stack.js';
 import { systemSchema } from './system.js';
 
 /** In `hidden/`. */
@@ -20,6 +21,8 @@ const catalogSchema = z.object({
   faults: z.array(faultSchema),
   mechanisms: z.record(z.string(), pinnedModule),
   subsystems: z.record(z.string(), pinnedModule).optional(),
+  /** The user's own. */
+  stacks: z.array(stackSchema).optional(),
 });
 export type Catalog = z.infer<typeof catalogSchema>;
 

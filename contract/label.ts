@@ -21,7 +21,7 @@ export const GENERATED_SYSTEM = 'generated';
 export const indexRowSchema = z.object({
   case_id: caseId,
   partition: partitionSchema,
-  sha256: z.string().describe('The digest of the six evidence files, before compression.'),
+  sha256: z.string().describe('The digest of the evidence files, before compression.'),
 });
 export type IndexRow = z.infer<typeof indexRowSchema>;
 

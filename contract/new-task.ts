@@ -1,3 +1,4 @@
+import { PLATFORM_FILES } from './evidence.js';
 import type { MetricNotes } from './fields.js';
 import { describeFields } from './fields.js';
 import { FORMAT_VERSION } from './format.js';
@@ -26,7 +27,7 @@ function fieldsOnPlatform(): Task['fields'] {
   const { files } = describeFields(ALL_METRICS);
   const meaningsIn = (file: string) => Object.entries(files[file] ?? {}).map(([name, { meaning }]) => [name, meaning]);
   return Object.fromEntries(
-    Object.keys(releasedText().fields).map((file) => [file, Object.fromEntries(meaningsIn(file))]),
+    PLATFORM_FILES.filter((file) => file !== 'task.json').map((file) => [file, Object.fromEntries(meaningsIn(file))]),
   );
 }
 

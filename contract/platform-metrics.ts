@@ -34,6 +34,7 @@ export const PLATFORM_METRICS = {
   rows_scanned_per_s: column('1/s', ['database'], 'Rows read.'),
   cache_entries: column('count', ['cache'], 'Entries held.'),
   expirations_per_s: column('1/s', ['cache'], 'Entries that were found to have expired.'),
+  evictions_per_s: column('1/s', ['cache'], 'Entries that were dropped for want of room.'),
   deliveries_per_s: column('1/s', ['queue'], 'Messages handed to consumers, repeats included.'),
   file_mb: column('MiB', ['job'], 'The size of the file that the job last wrote.'),
   degraded_per_s: column('1/s', [], 'Under "users": requests whose answer was stale or lacked a part.'),

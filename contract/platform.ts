@@ -19,6 +19,7 @@ const scheduleSchema = z
   .refine(({ every_s, for_s }) => for_s < every_s, 'for_s must be below every_s');
 
 const deploymentSchema = z.strictObject({
+  stack: z.string().optional().describe('The stack that it speaks in. If left out, each case draws one for its kind.'),
   cpu_request_cores: z
     .number()
     .min(0)
@@ -42,7 +43,9 @@ const deploymentSchema = z.strictObject({
   warm_up_s: seconds(600).default(15).describe('For how long a new process needs more CPU.'),
   read_replicas: count(0, 19)
     .optional()
-    .describe('For a database: its replicas, beside the primary. If left out, the rest of its instances, and at least one.'),
+    .describe(
+      'For a database: its replicas, beside the primary. If left out, the rest of its instances, and at least one.',
+    ),
   max_connections: count(1, 100_000).default(100).describe('For a database: the connections that one instance allows.'),
   tables: z
     .record(z.string().min(1), z.array(z.string()))

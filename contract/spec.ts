@@ -42,6 +42,12 @@ export const windowSchema = z
     evidence_s: z.number().int().min(40).max(MAX_WINDOW_S).default(600).describe('The length of the evidence.'),
     scrape_s: z.number().int().min(1).max(60).default(5).describe('The time between metric rows.'),
     trace_share: z.number().gt(0).max(1).default(0.1).describe('The share of traces kept.'),
+    bad_trace_share: z
+      .number()
+      .gt(0)
+      .max(1)
+      .optional()
+      .describe("The share kept of the traces whose user's request failed or was slow, if it is to be higher."),
     recovery_s: z
       .number()
       .int()

@@ -93,6 +93,16 @@ export const spanSchema = z.object({
   code: z.string().optional().describe('The gRPC status name of an error.'),
   attempt: z.number().int().optional().describe('On a retry, its number: 2 is the first retry.'),
   attributes: attributes.optional().describe('Further fields, as the source gave them.'),
+  events: z
+    .array(
+      z.object({
+        name: z.string().describe('What happened, such as "exception".'),
+        time: isoTime.describe('When.'),
+        attributes: attributes.describe('Its particulars.'),
+      }),
+    )
+    .optional()
+    .describe('On a platform: what happened during the span.'),
 });
 export type Span = z.infer<typeof spanSchema>;
 
@@ -107,6 +117,9 @@ export const changeSchema = z.object({
     'A new release, new settings or another replica count. On a platform, also a feature flag, a migration of a database that the component uses, or a rule of the platform.',
   ),
   summary: z.string().describe('What the change log says. Most changes are harmless.'),
-  diff: z.array(z.string()).optional().describe('On a platform: its commits, or the keys that it sets.'),
+  diff: z
+    .array(z.string())
+    .optional()
+    .describe('On a platform: its commits, or each key that it sets, as "key: old -> new".'),
 });
 export type Change = z.infer<typeof changeSchema>;

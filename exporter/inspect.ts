@@ -1,6 +1,6 @@
 import { appendFileSync, copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { STORED_NAMES } from '../contract/evidence.js';
+import { filesOf, STORED_NAMES } from '../contract/evidence.js';
 import { formatJsonLines } from '../contract/json-files.js';
 import { packagePath } from '../contract/package.js';
 import type { ExportFormat } from './selection.js';
@@ -11,7 +11,7 @@ export const inspect: ExportFormat = {
     for await (const { id, partition, label, evidence } of cases) {
       if (!label) continue;
       mkdirSync(join(dir, 'cases', id), { recursive: true });
-      for (const name of Object.values(STORED_NAMES)) {
+      for (const name of filesOf(evidence.task).map((file) => STORED_NAMES[file])) {
         writeFileSync(join(dir, 'cases', id, name), readFileSync(join(testbed.caseDir(id), name)));
       }
       const {

@@ -2,6 +2,7 @@ import { sha256 } from '../contract/digest.js';
 import type { Evidence } from '../contract/evidence.js';
 import type { MetricNotes } from '../contract/fields.js';
 import { nsOfIso } from '../contract/nanoseconds.js';
+import { COMPONENT_LABEL } from '../contract/objects.js';
 import type { LogLine } from '../contract/telemetry.js';
 import type { Attributes } from '../importer/files/input-file.js';
 import { SPAN_KINDS, SPAN_STATUSES } from '../importer/readers/otlp.js';
@@ -68,7 +69,7 @@ function documents(items: Item[], caseId: string, signal: 'Spans' | 'Logs' | 'Me
   });
 }
 
-/** A case's telemetry as OTLP/JSON requests, by file name. Changes are log records with an event name. */
+/** A case's telemetry as OTLP/JSON requests, by file name. Changes and objects are log records with an event name. */
 export function otlpDocuments(evidence: Evidence, notes: MetricNotes, shiftNs: bigint): Record<string, object[]> {
   const { task, spans, logs, changes, metrics } = evidence;
   const at = (iso: string, laterMs = 0) => String(nsOfIso(iso) + shiftNs + BigInt(Math.round(laterMs * 1e6)));
@@ -85,6 +86,11 @@ export function otlpDocuments(evidence: Evidence, notes: MetricNotes, shiftNs: b
       endTimeUnixNano: at(span.start, span.duration_ms),
       attributes: keyValues({ ...span.attributes, 'peer.service': span.peer, 'faultbed.attempt': span.attempt }),
       status: { code: SPAN_STATUSES.indexOf(span.status), message: span.code },
+      events: span.events?.map(({ name, time, attributes }) => ({
+        timeUnixNano: at(time),
+        name,
+        attributes: keyValues(attributes),
+      })),
     },
   }));
   const logItems = logs.map(({ component, instance, time, level, message, trace_id, peer, attributes }) => ({
@@ -99,13 +105,23 @@ export function otlpDocuments(evidence: Evidence, notes: MetricNotes, shiftNs: b
       attributes: keyValues({ 'peer.service': peer, ...attributes }),
     },
   }));
-  const changeItems = changes.map(({ component, time, kind, summary }) => ({
+  const changeItems = changes.map(({ component, time, kind, summary, id, diff }) => ({
     component,
     record: {
       timeUnixNano: at(time),
       severityNumber: SEVERITIES.info,
       eventName: `change.${kind}`,
       body: { stringValue: summary },
+      attributes: id && keyValues({ 'change.id': id, 'change.diff': diff?.join('\n') }),
+    },
+  }));
+  const objectItems = (evidence.objects ?? []).map(({ time, object, deleted }) => ({
+    component: object.metadata.labels?.[COMPONENT_LABEL] ?? object.metadata.name,
+    record: {
+      timeUnixNano: at(time),
+      eventName: deleted ? 'k8s.object.deleted' : 'k8s.object',
+      body: { stringValue: JSON.stringify(object) },
+      attributes: keyValues({ 'k8s.object.kind': object.kind, 'k8s.object.name': object.metadata.name }),
     },
   }));
   const metricItems = metrics.rows.flatMap(({ time, component, instance, values }) =>
@@ -116,7 +132,7 @@ export function otlpDocuments(evidence: Evidence, notes: MetricNotes, shiftNs: b
   );
   return {
     'traces.jsonl': documents(spanItems, task.case_id, 'Spans', 'spans'),
-    'logs.jsonl': documents([...logItems, ...changeItems], task.case_id, 'Logs', 'logRecords'),
+    'logs.jsonl': documents([...logItems, ...changeItems, ...objectItems], task.case_id, 'Logs', 'logRecords'),
     'metrics.jsonl': documents(metricItems, task.case_id, 'Metrics', 'metrics'),
   };
 }

@@ -1,8 +1,9 @@
-import { appendFileSync, mkdirSync } from 'node:fs';
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { metricNotesOf } from '../contract/fields.js';
 import { formatJsonLines, writeJson } from '../contract/json-files.js';
 import { isoOfNs, NS_PER_MS, nsOfIso } from '../contract/nanoseconds.js';
+import { formatOpenMetrics } from '../contract/series.js';
 import { otlpDocuments } from './otlp-documents.js';
 import type { ExportFormat } from './selection.js';
 
@@ -17,6 +18,12 @@ export const otlp: ExportFormat = {
       for (const [name, documents] of Object.entries(otlpDocuments(evidence, notes, shiftNs))) {
         for (const document of documents) appendFileSync(join(dir, id, name), formatJsonLines([document]));
       }
+      const later = (timeMs: number) => timeMs + 1000 * Math.round(Number(shiftNs / NS_PER_MS) / 1000);
+      const families = evidence.series?.map((family) => ({
+        ...family,
+        series: family.series.map((one) => ({ ...one, timesMs: one.timesMs.map(later) })),
+      }));
+      if (families) writeFileSync(join(dir, id, 'series.om'), formatOpenMetrics(families));
       const window = { start: moved(task.window.start), end: moved(task.window.end) };
       writeJson(join(dir, id, 'task.json'), { ...task, window, reported_at: moved(task.reported_at) });
       writeJson(join(dir, id, 'topology.json'), topology);

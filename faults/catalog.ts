@@ -1,5 +1,5 @@
-import { readdirSync, statSync } from 'node:fs';
-import { extname, join, parse, resolve } from 'node:path';
+import { statSync } from 'node:fs';
+import { join, parse, resolve } from 'node:path';
 import { digestOf, sha256 } from '../contract/digest.js';
 import { equip } from '../contract/equip.js';
 import { InputError, unknownName } from '../contract/errors.js';
@@ -10,33 +10,23 @@ import { readBytes } from '../contract/json-files.js';
 import { packagePath } from '../contract/package.js';
 import { shellWord } from '../contract/shell-word.js';
 import type { Spec } from '../contract/spec.js';
-import type { System } from '../contract/system.js';
+import { componentOf, type System } from '../contract/system.js';
 import { checkSystem, readSystem } from '../contract/system-file.js';
 import { YamlFile } from '../contract/yaml-file.js';
 import { PLATFORM_VERSION, SIMULATOR_VERSION } from '../simulator/version.js';
+import { filesIn } from './catalog-files.js';
 import { checkConditions } from './check-conditions.js';
 import { checkKeys } from './check-keys.js';
 import { isClassicMechanism, loadMechanism, mechanismNames } from './load-mechanisms.js';
+import { readStacks, stacksWith } from './load-stacks.js';
 import { additionsOf, loadSubsystems, subsystemDigests } from './load-subsystems.js';
 
-/** JSON is YAML too. */
-const YAML = ['.yaml', '.yml', '.json'];
 const MODULES = ['.js', '.mjs', '.ts', '.mts'];
-const FOLDERS = ['faults', 'systems', 'mechanisms', 'subsystems', 'specs'];
+const FOLDERS = ['faults', 'systems', 'mechanisms', 'subsystems', 'stacks', 'specs'];
 
 /** The built-in catalog's folder, then the user's. */
 export function catalogDirs(dir: string | undefined): string[] {
   return dir === undefined ? [packagePath('catalogs')] : [packagePath('catalogs'), dir];
-}
-
-export function filesIn(dir: string, extensions = YAML): string[] {
-  const names = isFolder(dir) ? readdirSync(dir).sort() : [];
-  // Notepad adds the ending, and Windows hides it. The file would be passed over in silence.
-  const misnamed = names.find((name) => extensions.some((ending) => name.toLowerCase().endsWith(`${ending}.txt`)));
-  if (misnamed) throw new InputError(`${join(dir, misnamed)}: take ".txt" off the name, or move the file elsewhere.`);
-  return names
-    .filter((name) => !name.startsWith('.') && extensions.includes(extname(name).toLowerCase()))
-    .map((name) => join(dir, name));
 }
 
 /** Puts "shop" before "shop-platform", which may extend it. */
@@ -69,6 +59,8 @@ export async function loadCatalog(dir?: string): Promise<Catalog> {
     catalog.subsystems = { ...catalog.subsystems, [name]: pinned(path) };
   }
   await loadSubsystems(catalog);
+  if (dir !== undefined && filesIn(join(dir, 'stacks')).length > 0)
+    catalog.stacks = readStacks(join(dir, 'stacks'), stacksWith());
   for (const root of catalogDirs(dir)) {
     // What was bundled after the first release gives way, since a user may have had its name first.
     const yielding = Object.values(catalog.systems).filter(({ platform }) => platform);
@@ -76,6 +68,7 @@ export async function loadCatalog(dir?: string): Promise<Catalog> {
       const system = readSystem(path, catalog.systems);
       if (Object.values(catalog.systems).some((known) => known.id === system.id && !yielding.includes(known)))
         throw new YamlFile(path).error(['id'], `there is already a system "${system.id}".`);
+      checkNamedStacks(system, path, catalog);
       catalog.systems[system.id] = system;
     }
     const replaceable = catalog.faults.filter(({ set }) => set !== CLASSIC);
@@ -91,6 +84,19 @@ export async function loadCatalog(dir?: string): Promise<Catalog> {
   }
   catalog.faults.sort((a, b) => (a.id < b.id ? -1 : 1));
   return catalog;
+}
+
+function checkNamedStacks(system: System, path: string, catalog: Catalog): void {
+  for (const [name, { stack }] of Object.entries(system.platform?.components ?? {})) {
+    if (stack === undefined) continue;
+    const { kind } = componentOf(system, name);
+    const suited = stacksWith(catalog.stacks).flatMap(({ id, runs }) => (runs.includes(kind) ? id : []));
+    if (!suited.includes(stack))
+      throw new YamlFile(path).error(
+        ['platform', 'components', name, 'stack'],
+        unknownName(`stack for a ${kind}`, stack, suited),
+      );
+  }
 }
 
 async function readFault(file: YamlFile, catalog: Catalog, replaceable: Fault[]): Promise<Fault> {
@@ -130,7 +136,9 @@ export function faultsOf({ fault_sets, faults = [] }: Pick<Spec, 'fault_sets' | 
 export function catalogFor(spec: Pick<Spec, 'fault_sets' | 'faults' | 'systems'>, whole: Catalog): Catalog {
   const faults = faultsOf(spec, whole);
   if (!hasPlatform(spec, whole)) return { ...whole, faults: faults.map(offPlatform) };
-  const named = spec.systems.named.flatMap((id) => (whole.systems[id] ? [[id, onUsualPlatform(whole.systems[id])]] : []));
+  const named = spec.systems.named.flatMap((id) =>
+    whole.systems[id] ? [[id, onUsualPlatform(whole.systems[id])]] : [],
+  );
   return { ...whole, systems: { ...whole.systems, ...Object.fromEntries(named) }, faults };
 }
 
@@ -164,12 +172,13 @@ export const simulatorVersionFor = (spec: Pick<Spec, 'systems'>, catalog: Catalo
   hasPlatform(spec, catalog) ? PLATFORM_VERSION : SIMULATOR_VERSION;
 
 /** Covers everything in a catalog that can change a case, and not where its files lie. */
-export function catalogDigest({ systems, faults, mechanisms, subsystems }: Catalog): string {
+export function catalogDigest({ systems, faults, mechanisms, subsystems, stacks }: Catalog): string {
   return digestOf({
     systems,
     faults,
     mechanisms: Object.entries(mechanisms).map(([name, { sha256 }]) => [name, sha256]),
     ...(subsystems && { subsystems: subsystemDigests({ subsystems }) }),
+    ...(stacks && { stacks }),
   });
 }
 

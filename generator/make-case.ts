@@ -10,7 +10,9 @@ import { CONTROL_FILE, RECORD_FILE } from '../contract/testbed.js';
 import { hopsOf } from '../faults/signatures/chains.js';
 import { movedSignals } from '../faults/signatures/moved-signals.js';
 import { calendar } from './capture/calendar.js';
-import { metricTable } from './capture/evidence.js';
+import { capturePlatform, metricTable } from './capture/evidence.js';
+import { underSpanNames } from './capture/span-conventions.js';
+import { worldOf } from './capture/world/world.js';
 import type { Drawn } from './scenarios/slot-scenarios.js';
 import { addControl, runFaulty, type Trial, type TrialSettings } from './try-scenario.js';
 
@@ -54,7 +56,10 @@ export async function makeCase(
     weight,
     ...(scenario.alert && chainOf(trial)),
   };
-  return rejection(trial) ?? { label, packed: packCase(trial.evidence), hiddenFiles: hiddenFilesOf(trial, runtime) };
+  const rejected = rejection(trial);
+  if (rejected) return rejected;
+  const packed = packCase({ ...trial.evidence, ...capturePlatform(trial.scenario, trial.run, trial.journal) });
+  return { label, packed, hiddenFiles: hiddenFilesOf(trial, runtime) };
 }
 
 function chainOf({ scenario: { injection }, cause, site, scene }: Trial): Pick<Label, 'site' | 'hops' | 'change'> {
@@ -68,15 +73,23 @@ function hiddenFilesOf(
 ): PackedCase['files'] {
   const iso = calendar(scenario.timeline.epochMs);
   const unchanged = runtime === 'virtual' ? { metrics: [], logs: [], spans: [] } : null;
+  const moved = control ? movedSignals(scene.after, scene.reference) : unchanged;
   const record: CaseRecord = {
     format_version: FORMAT_VERSION,
     case_id: evidence.task.case_id,
     onset: cause && iso(scenario.timeline.onsetUs),
     proof: !cause ? 'no-fault' : control ? 'control' : 'removal',
     checks,
-    scenario: { ...scenario, additions: scenario.additions && Object.keys(scenario.additions.subsystems) },
+    scenario: {
+      ...scenario,
+      additions: scenario.additions && Object.keys(scenario.additions.subsystems),
+      stacks: scenario.stacks?.map(({ id }) => id),
+    },
     injection: journal.map(({ time_us, ...entry }) => ({ time: iso(time_us), ...entry })),
-    changed: control ? movedSignals(scene.after, scene.reference) : unchanged,
+    changed:
+      moved && scenario.system.platform
+        ? { ...moved, spans: underSpanNames(worldOf(scenario, run), moved.spans) }
+        : moved,
   };
   const files = { [RECORD_FILE]: Buffer.from(`${JSON.stringify(record)}\n`) };
   if (runtime !== 'virtual') return files;

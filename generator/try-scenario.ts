@@ -34,9 +34,10 @@ export async function tryScenario(scenario: Scenario, settings: TrialSettings): 
 }
 
 export async function runFaulty(
-  scenario: Scenario,
+  drawn: Scenario,
   { caseId, catalog, runtime, signal, keepBaseline = false }: TrialSettings,
 ): Promise<FaultyRun> {
+  const scenario = catalog.stacks ? { ...drawn, stacks: catalog.stacks } : drawn;
   const { injection } = scenario;
   const cause = injection && { component: injection.component, fault: faultOf(catalog, injection.fault) };
   const mechanism = cause && (await loadMechanism(catalog, cause.fault.mechanism));
@@ -47,7 +48,8 @@ export async function runFaulty(
   const standing = await standingMechanisms(scenario, catalog);
   const { recording: run, journal } = await perform(scenario, mechanism, engine, { signal, standing });
   const candidates = candidatesOf(scenario.system, catalog.faults);
-  const observed = { scenario, candidates, cause, run, evidence: captureEvidence(caseId, scenario, candidates, run) };
+  const evidence = captureEvidence(caseId, scenario, candidates, run, journal);
+  const observed = { scenario, candidates, cause, run, evidence };
   return { ...observed, ...verifyAlone(observed), journal, standing };
 }
 

@@ -1,5 +1,5 @@
 import { sha256 } from '../contract/digest.js';
-import { caseDigest, readStoredFile } from '../contract/evidence.js';
+import { caseDigest, readStoredFile, storedFilesIn } from '../contract/evidence.js';
 import type { Label } from '../contract/label.js';
 import { readRevisions } from '../contract/revision.js';
 import type { WholeTestbed } from './copy-testbed.js';
@@ -30,7 +30,8 @@ export async function reproduce({ testbed, hidden }: WholeTestbed, working: Work
   function differenceOf(label: Label, remade: Remade | null): string | undefined {
     if (!remade) return 'the seed gives no such case';
     if ('reason' in remade) return `it fails the ${remade.reason} check`;
-    const stored = caseDigest((file) => sha256(readStoredFile(testbed.caseDir(label.case_id), file)));
+    const dir = testbed.caseDir(label.case_id);
+    const stored = caseDigest(storedFilesIn(dir), (file) => sha256(readStoredFile(dir, file)));
     if (remade.packed.sha256 !== stored) return 'the seed gives other evidence';
     const own = corrections.filter(({ cases }) => cases.includes(label.case_id));
     const cause = own.reduce((id, { was, now = id }) => (was === id ? now : id), remade.label.cause_id);

@@ -3,6 +3,8 @@ import { z } from 'zod';
 import { listFaults } from '../dist/api/faults.js';
 import { ALL_METRICS } from '../dist/contract/platform-metrics.js';
 import { conditionSchema } from '../dist/contract/signature.js';
+import { stackSchema } from '../dist/contract/stack.js';
+import { FILTERS, SIZES, VARIABLES } from '../dist/contract/stack-templates.js';
 import { loadMechanism, mechanismNames } from '../dist/faults/load-mechanisms.js';
 import { editorSchemas } from '../dist/generator/authoring/editor-schemas.js';
 import { EVENTS, picksWording } from '../dist/simulator/events.js';
@@ -80,6 +82,12 @@ function eventRow([name, { description, shape }]) {
   return [code(name), description, params.join(', ')];
 }
 
+const named = (what, meaning, all) =>
+  table(
+    [what, meaning],
+    Object.entries(all).map(([name, text]) => [code(name), text]),
+  );
+
 function referencePage() {
   const { system, fault, spec } = editorSchemas();
   const seen = new Set();
@@ -103,6 +111,12 @@ function referencePage() {
     '## Events',
     'What an instance records, and an `event` condition counts. [The stacks](../catalogs/stacks) have their words.',
     table(['Event', 'Meaning', 'Parameters'], Object.entries(EVENTS).map(eventRow)),
+    '## Stack',
+    '[A stack](telemetry.md#your-own-stack) is how one kind of software speaks.',
+    keyTable(z.toJSONSchema(stackSchema, { io: 'input' })),
+    named('Placeholder', 'Stands for', VARIABLES),
+    named('Filter', 'Gives', FILTERS),
+    named('Size', 'Is', SIZES),
     '## Metrics',
     table(
       ['Column', 'Unit', 'Meaning'],

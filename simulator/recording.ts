@@ -1,6 +1,7 @@
 import type { EventParams } from '../contract/stack.js';
 import { USERS } from '../contract/telemetry.js';
 import type { Additions } from './added/additions.js';
+import type { PlatformState } from './platform/states.js';
 import { type SpanRecord, SpanTable } from './span-table.js';
 import type { Counters } from './telemetry/counters.js';
 
@@ -41,12 +42,14 @@ export interface Recording {
   samples: Sample[];
   events: EventRecord[];
   spans: SpanTable;
+  /** Empty with no platform. */
+  states: PlatformState[];
   /** What the run had besides the built-in subsystems. */
   additions?: Additions | undefined;
 }
 
 export function emptyRecording(): Recording {
-  return { samples: [], events: [], spans: new SpanTable() };
+  return { samples: [], events: [], spans: new SpanTable(), states: [] };
 }
 
 const requests = new WeakMap<SpanTable, SpanRecord[]>();

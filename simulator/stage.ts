@@ -18,6 +18,8 @@ export interface Stage {
   workload: Workload;
   /** The secret that all the run's draws derive from. */
   streamKey: string;
+  /** The calendar time of the run's start. Only the names of jobs show it. */
+  epochMs?: number;
   /** Users send requests until this time. */
   durationUs: number;
   scrapeEveryUs: number;

@@ -8,7 +8,7 @@ targets:
   traffic: sent
   scopes: [operation]
   victim: { is: callee, kinds: [database], traffic: writes }
-mechanism: alter-table
+mechanism: queue-migration
 params:
   lock_timeout_s: [15, 45]
 change: migration

@@ -21,3 +21,11 @@ signature:
       - { calls: out, measure: unanswered_share, above: 0.6 }
     none:
       - { metric: up, at: peer, below: 0.9 }
+  - via: traces # a database or a cache has no spans to show that a call never came
+    peer: callee
+    all:
+      - { change: policy }
+      - { calls: out, measure: error_share, code: DEADLINE_EXCEEDED, above: 0.6 }
+    none:
+      - { metric: up, at: peer, below: 0.9 }
+      - { metric: latency_p50_ms, at: peer, rises_times: 2, rises_by: 50 }

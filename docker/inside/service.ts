@@ -98,7 +98,7 @@ export class Service implements Orders {
     if (!this.directory.cluster) return { process, delayedUs: null };
     const inAllUs = delayedUs();
     return {
-      process: { ...process, tallies: instance.tallies },
+      process: { ...process, tallies: instance.tallies, routes: instance.routes() },
       delayedUs: inAllUs === null ? null : inAllUs - this.atStart.delayedUs,
     };
   }

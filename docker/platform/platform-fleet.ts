@@ -56,7 +56,7 @@ export async function launchPlatformFleet(
     },
   };
   const controller = new Controller(driver, stage, platform);
-  const monitor = new Monitor(controller, stage.scrapeEveryUs);
+  const monitor = new Monitor(controller, stage.scrapeEveryUs, site.recording.states);
   const pods = () => [...controller.sets.values()].flatMap((set) => set.pods);
   const machines = () => pods().flatMap((pod) => (pod.driver instanceof PodMachine ? pod.driver : []));
 
@@ -67,7 +67,7 @@ export async function launchPlatformFleet(
       const listed = Object.values(controller.cluster.endpoints).flatMap(({ ready }) => ready);
       addresses.keepOnly(new Set([...pods(), ...listed].map(({ name }) => name)));
       controller.tick();
-      monitor.tick();
+      monitor.tick(timeUs);
     }
   }
 

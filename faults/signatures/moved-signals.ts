@@ -1,5 +1,6 @@
 import { meanOrNull } from '../../contract/averages.js';
-import { type ChangedSignals, logPattern } from '../../contract/case-record.js';
+import type { ChangedSignals } from '../../contract/case-record.js';
+import { logPattern } from '../../contract/log-pattern.js';
 import type { MetricName } from '../../contract/metrics.js';
 import { ALL_METRIC_NAMES } from '../../contract/platform-metrics.js';
 import { valuesOf } from './measures.js';

@@ -1,14 +1,14 @@
 import { InputError } from '../../contract/errors.js';
 import { type Additions, eventSchemasOf } from '../../simulator/added/additions.js';
-import { bundledStack, Stack } from './stack.js';
+import { ClassicStack, classicStack } from './classic-stack.js';
 
-type Voice = Pick<Stack, 'render' | 'recognise'>;
+type Voice = Pick<ClassicStack, 'render' | 'recognise'>;
 
 const made = new WeakMap<Additions, Voice>();
 
 /** The bundled wording, and that of a catalog's own events. They are kept apart, so that no bundled phrase rewords those. */
 export function stackWith(additions: Additions | undefined): Voice {
-  if (!additions) return bundledStack();
+  if (!additions) return classicStack();
   const voice = made.get(additions) ?? joinedVoice(additions);
   made.set(additions, voice);
   return voice;
@@ -19,8 +19,11 @@ function joinedVoice(additions: Additions): Voice {
     event,
     [{ when: {}, level, text }],
   ]);
-  const bundled = bundledStack();
-  const own = new Stack({ id: 'added', events: Object.fromEntries(wordings), phrases: {} }, eventSchemasOf(additions));
+  const bundled = classicStack();
+  const own = new ClassicStack(
+    { id: 'added', events: Object.fromEntries(wordings), phrases: {} },
+    eventSchemasOf(additions),
+  );
   const voice: Voice = {
     render: (record) => bundled.render(record) ?? own.render(record),
     recognise: (words) => bundled.recognise(words) ?? own.recognise(words),

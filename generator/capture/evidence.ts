@@ -2,16 +2,22 @@ import type { Evidence } from '../../contract/evidence.js';
 import { METRIC_NAMES, type MetricTable } from '../../contract/metrics.js';
 import { newTask, withColumns } from '../../contract/new-task.js';
 import { ALL_METRIC_NAMES } from '../../contract/platform-metrics.js';
-import type { LogLine, Span } from '../../contract/telemetry.js';
+import type { LogLine } from '../../contract/telemetry.js';
 import { topologyOf } from '../../contract/topology.js';
 import { allowedCauses, type Candidate } from '../../faults/eligibility.js';
+import type { InjectionEntry } from '../../faults/injection.js';
 import type { Additions } from '../../simulator/added/additions.js';
-import { isBlemishCode } from '../../simulator/failures.js';
-import { NO_PARENT, NO_TRACE, type Recording, type Sample } from '../../simulator/recording.js';
+import { NO_TRACE, type Recording, type Sample } from '../../simulator/recording.js';
+import { hiddenBy, wasScraped } from '../scenarios/blind-spots.js';
+import { changesAsMade } from '../scenarios/diffs.js';
 import type { Scenario, Timeline } from '../scenarios/scenario.js';
 import { calendar } from './calendar.js';
+import { objectHistory } from './objects/history.js';
+import { scrapeSeries } from './series/scrape-series.js';
+import { captureSpans } from './spans.js';
 import { telemetryOf } from './telemetry.js';
 import { TraceIds } from './trace-ids.js';
+import { worldOf } from './world/world.js';
 
 const byTime = (a: { timeUs: number }, b: { timeUs: number }) => a.timeUs - b.timeUs;
 
@@ -32,56 +38,22 @@ export function metricTable(
   return { columns: [...ALL_METRIC_NAMES.slice(0, samples[0]?.values.length ?? METRIC_NAMES.length), ...own], rows };
 }
 
-function hiddenBy({ blindSpots }: Scenario, kind: 'no-logs' | 'no-spans'): string[] {
-  return blindSpots.flatMap((spot) => (spot.kind === kind ? spot.component : []));
-}
-
 function captureLogs(scenario: Scenario, recording: Recording, ids: TraceIds): LogLine[] {
   const { epochMs, windowStartUs, windowEndUs } = scenario.timeline;
   const iso = calendar(epochMs);
   const unlogged = hiddenBy(scenario, 'no-logs');
   const lines: LogLine[] = [];
-  for (const { timeUs, component, instance, level, message, trace, peer } of telemetryOf(recording).logs.toSorted(
-    byTime,
-  )) {
+  for (const line of telemetryOf(recording, scenario).logs.toSorted(byTime)) {
+    const { timeUs, component, instance, level, message, trace, peer, words } = line;
     if (timeUs < windowStartUs || timeUs >= windowEndUs || unlogged.includes(component)) continue;
-    const trace_id = trace === NO_TRACE ? undefined : ids.traceId(trace);
-    lines.push({ time: iso(timeUs), component, instance, level, message, trace_id, peer: peer ?? undefined });
+    const time = iso(timeUs);
+    if (words) lines.push({ time, component, instance, ...words });
+    else {
+      const trace_id = trace === NO_TRACE ? undefined : ids.traceId(trace);
+      lines.push({ time, component, instance, level, message, trace_id, peer: peer ?? undefined });
+    }
   }
   return lines;
-}
-
-function captureSpans(scenario: Scenario, { spans: table }: Recording, ids: TraceIds): Span[] {
-  const { epochMs, windowStartUs, windowEndUs } = scenario.timeline;
-  const iso = calendar(epochMs, 6);
-  const untraced = hiddenBy(scenario, 'no-spans');
-  const rows = table
-    .rowsWhere((row) => ids.sampled(table.trace(row)))
-    .sort((a, b) => table.trace(a) - table.trace(b) || table.startUs(a) - table.startUs(b));
-  const spans: Span[] = [];
-  for (const row of rows) {
-    const { trace, id, parent, component, instance, name, kind, peer, startUs, durationUs, code, attempt } =
-      table.span(row);
-    if (startUs < windowStartUs || startUs + durationUs >= windowEndUs || untraced.includes(component)) continue;
-    const outcome = isBlemishCode(code) ? code?.toLowerCase() : undefined;
-    spans.push({
-      trace_id: ids.traceId(trace),
-      span_id: ids.spanId(trace, id),
-      parent_span_id: parent === NO_PARENT ? null : ids.spanId(trace, parent),
-      component,
-      instance,
-      name,
-      kind,
-      peer: peer ?? undefined,
-      start: iso(startUs),
-      duration_ms: durationUs / 1000,
-      status: code && !outcome ? 'error' : 'ok',
-      code: outcome ? undefined : (code ?? undefined),
-      attempt: attempt > 1 ? attempt : undefined,
-      attributes: outcome ? { outcome } : undefined,
-    });
-  }
-  return spans;
 }
 
 const alertText = (journey: string) =>
@@ -93,15 +65,12 @@ export function captureEvidence(
   scenario: Scenario,
   candidates: readonly Candidate[],
   recording: Recording,
+  journal: readonly InjectionEntry[] = [],
 ): Evidence {
-  const { timeline, blindSpots, objectives, alert, additions } = scenario;
+  const { timeline, objectives, alert, additions } = scenario;
   const { windowStartUs, windowEndUs } = timeline;
   const iso = calendar(timeline.epochMs);
-  const scraped = ({ component, timeUs }: Sample) =>
-    !blindSpots.some(
-      (spot) =>
-        spot.kind === 'scrape-gap' && spot.component === component && timeUs >= spot.fromUs && timeUs <= spot.toUs,
-    );
+  const scraped = (sample: Sample) => wasScraped(scenario, sample);
   const ids = new TraceIds(scenario);
   const faults = [...new Set(candidates.map(({ fault }) => fault))].sort((a, b) => (a.id < b.id ? -1 : 1));
   const task = newTask({
@@ -121,6 +90,25 @@ export function captureEvidence(
     metrics: metricTable(recording.samples.filter(scraped), timeline, additions),
     logs: captureLogs(scenario, recording, ids),
     spans: captureSpans(scenario, recording, ids),
-    changes: scenario.changes.map(({ timeUs, sideEffect: _hidden, ...change }) => ({ time: iso(timeUs), ...change })),
+    changes: changesAsMade(scenario, journal).map(({ timeUs, sideEffect: _hidden, ...change }) => ({
+      time: iso(timeUs),
+      ...change,
+    })),
+  };
+}
+
+/** The two further files of a case on a platform. No check reads them, so they are made only for a case that is kept. */
+export function capturePlatform(
+  scenario: Scenario,
+  recording: Recording,
+  journal: readonly InjectionEntry[],
+): Pick<Evidence, 'series' | 'objects'> {
+  if (!scenario.system.platform) return {};
+  const world = worldOf(scenario, recording);
+  const history = objectHistory(world, changesAsMade(scenario, journal));
+  const iso = calendar(scenario.timeline.epochMs);
+  return {
+    series: scrapeSeries(world, history),
+    objects: history.map(({ timeUs, ...state }) => ({ time: iso(timeUs), ...state })),
   };
 }

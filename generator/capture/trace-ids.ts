@@ -9,18 +9,23 @@ const hex = (word: number) =>
 export class TraceIds {
   private readonly key: number;
   private readonly share: number;
+  private readonly badShare: number;
+  private readonly onPlatform: boolean;
   private readonly ids = new Map<number, string>();
 
-  constructor({ streamKey, traceShare, blindSpots }: Scenario) {
+  constructor({ system, streamKey, traceShare, badTraceShare = 0, blindSpots }: Scenario) {
     this.key = mixText(0, `${streamKey}/ids`);
+    this.onPlatform = system.platform !== undefined;
     this.share = Math.min(
       traceShare,
       ...blindSpots.flatMap((spot) => (spot.kind === 'sparse-traces' ? spot.share : [])),
     );
+    this.badShare = this.share * Math.max(1, badTraceShare / traceShare);
   }
 
-  sampled(trace: number): boolean {
-    return chance((this.key + trace) | 0, Purpose.Sampling, this.share);
+  /** While a run goes on, any trace may yet turn out bad. */
+  sampled(trace: number, bad = true): boolean {
+    return chance((this.key + trace) | 0, Purpose.Sampling, bad ? this.badShare : this.share);
   }
 
   traceId(trace: number): string {
@@ -32,8 +37,9 @@ export class TraceIds {
     return id;
   }
 
-  /** The spans of a trace share the first half of their ids, which makes the file much smaller once zipped. */
+  /** With no platform, the spans of a trace share the first half of their ids, which makes the file much smaller once zipped. */
   spanId(trace: number, id: number): string {
-    return this.traceId(trace).slice(-8) + hex(mix(this.key, id));
+    const own = mix(this.key, id);
+    return (this.onPlatform ? hex(mix(own, trace)) : this.traceId(trace).slice(-8)) + hex(own);
   }
 }

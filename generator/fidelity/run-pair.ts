@@ -36,7 +36,7 @@ export async function runPair(
     // Runs under way in containers are steered from this thread, so it must not be held for long.
     await new Promise((resolve) => setImmediate(resolve));
     signal.throwIfAborted();
-    const { checks, run } = await tryScenario(scenario, {
+    const trial = await tryScenario(scenario, {
       caseId: slot.case_id,
       catalog,
       runtime,
@@ -44,8 +44,8 @@ export async function runPair(
       keepBaseline: true,
     });
     // Containers have no control, so both sides are measured against their own baseline.
-    const { after, reference } = unsampledScene(scenario, run, null);
-    return { checks, symptoms: symptomsOf(movedSignals(after, reference)) };
+    const { after, reference } = unsampledScene(trial.scenario, trial.run, null);
+    return { checks: trial.checks, symptoms: symptomsOf(movedSignals(after, reference)) };
   }
 
   for (const [draw, { scenario }] of [...scenariosFor(slot, spec, catalog, 'docker')].entries()) {

@@ -5,7 +5,8 @@ import type { Catalog } from '../../contract/generation.js';
 import { type Spec, specSchema } from '../../contract/spec.js';
 import { NO_FAULT } from '../../contract/task.js';
 import { YamlFile } from '../../contract/yaml-file.js';
-import { catalogDirs, catalogFor, filesIn } from '../../faults/catalog.js';
+import { catalogDirs, catalogFor } from '../../faults/catalog.js';
+import { filesIn } from '../../faults/catalog-files.js';
 
 /** Under these keys an extending spec adds to its parent. Any other key replaces the parent's. */
 const MERGED_KEYS = ['systems', 'window', 'protocol', 'stewardship'];

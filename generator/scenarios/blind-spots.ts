@@ -1,5 +1,5 @@
 import type { Dice } from '../dice.js';
-import type { BlindSpot, Timeline } from './scenario.js';
+import type { BlindSpot, Scenario, Timeline } from './scenario.js';
 
 /** A blind spot is drawn without regard to the fault. If it hides the telling signal, the scenario is rejected. */
 export function drawBlindSpot(targets: string[], timeline: Timeline, traceShare: number, dice: Dice): BlindSpot {
@@ -13,3 +13,15 @@ export function drawBlindSpot(targets: string[], timeline: Timeline, traceShare:
   const fromUs = Math.round(dice.between(windowStartUs, windowEndUs - lengthUs));
   return { kind, component, fromUs, toUs: Math.round(fromUs + lengthUs) };
 }
+
+/** The components that have no logs, or no spans, in the evidence. */
+export function hiddenBy({ blindSpots }: Scenario, kind: 'no-logs' | 'no-spans'): string[] {
+  return blindSpots.flatMap((spot) => (spot.kind === kind ? spot.component : []));
+}
+
+/** Whether a scrape reached the evidence. */
+export const wasScraped = ({ blindSpots }: Scenario, { component, timeUs }: { component: string; timeUs: number }) =>
+  !blindSpots.some(
+    (spot) =>
+      spot.kind === 'scrape-gap' && spot.component === component && timeUs >= spot.fromUs && timeUs <= spot.toUs,
+  );

@@ -6,7 +6,7 @@ import { drawOnsetUs } from './timeline.js';
 const OTHER_FLURRIES = 2;
 
 /** The wording is drawn without regard to harm, so a harmful change reads like any other. */
-export const RELEASE_NOTES = [
+const RELEASE_NOTES = [
   'dependency updates',
   'refactor request handling',
   'small fixes',

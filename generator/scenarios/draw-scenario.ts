@@ -94,6 +94,7 @@ export function drawScenario(order: Order): Scenario {
     timeline,
     scrapeEveryUs: 1e6 * window.scrape_s,
     traceShare: window.trace_share,
+    ...(window.bad_trace_share && { badTraceShare: window.bad_trace_share }),
     decoys: decoyKinds(structure, subject, dice).flatMap((kind) =>
       drawDecoy(kind, { run, timeline, targets, workload }, dice),
     ),
@@ -141,7 +142,8 @@ function drawInjection(
       shape === 'gradual' ? dice.between(0.15, 0.3) * leadUs : Math.min(leadUs / 2, dice.between(25e6, 50e6)),
     ),
     onsetUs: timeline.onsetUs,
-    removalUs: timeline.windowEndUs,
+    // On a platform, the last scrape and the objects would show what the remedy did at that instant.
+    removalUs: timeline.windowEndUs + (run.system.platform ? 1000 : 0),
   };
 }
 

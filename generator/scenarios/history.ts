@@ -1,19 +1,34 @@
 import type { Fault } from '../../contract/fault.js';
+import type { System } from '../../contract/system.js';
 import type { ChangeKind } from '../../contract/telemetry.js';
 import type { Candidate } from '../../faults/eligibility.js';
 import type { Injection } from '../../faults/injection.js';
 import type { Dice } from '../dice.js';
-import { RELEASE_NOTES } from './changes.js';
+import { DiffWriter } from './diffs.js';
 import type { ChangeEvent, Timeline } from './scenario.js';
 
 const OTHER_FLURRIES = 2;
 const FLURRY_US = 20_000_000;
 const MOST_SIDE_EFFECT_MS = 2;
 
+const COMMIT_VERBS = [
+  'simplify',
+  'document',
+  'add tests for',
+  'fix an edge case in',
+  'speed up',
+  'rework',
+  'log more in',
+];
+const COMMIT_SUBJECTS = [
+  ...['input validation', 'the error mapper', 'pagination', 'date handling', 'the health endpoint', 'request parsing'],
+  ...['the settings loader', 'shutdown', 'response encoding', 'id generation', 'the build', 'the audit hook'],
+];
+
 /** What a change can touch besides what the catalog's faults do. */
 const ORDINARY: Record<ChangeKind, string[]> = {
-  deploy: RELEASE_NOTES,
-  config: ['log.format', 'http.gzip', 'locale.default', 'tracing.sampler', 'server.max_header_kb'],
+  deploy: COMMIT_VERBS.flatMap((verb) => COMMIT_SUBJECTS.map((subject) => `${verb} ${subject}`)),
+  config: ['log.max_field_kb', 'http.gzip', 'locale.default', 'tracing.sampler', 'server.max_header_kb'],
   scale: ['autoscaler.cooldown_s'],
   flag: ['new-banner', 'compact-receipts', 'dark-mode'],
   migration: ['add a comment to a table', 'create a view'],
@@ -36,6 +51,7 @@ export interface Absent {
 }
 
 export interface HistoryPlan {
+  system: System;
   timeline: Timeline;
   /** Harmless changes are drawn from the causes that a change can bring, so that they fall where harmful ones do. */
   candidates: readonly Candidate[];
@@ -46,7 +62,7 @@ export interface HistoryPlan {
 
 /** The changes of a platform case, in order, with versions that go forward. Each takes effect, and alters a little. */
 export function drawHistory(
-  { timeline, candidates, nearOnset, cause, absent }: HistoryPlan,
+  { system, timeline, candidates, nearOnset, cause, absent }: HistoryPlan,
   dice: Dice,
 ): { changes: ChangeEvent[]; carrier: string | undefined } {
   const { onsetUs, windowStartUs, windowEndUs } = timeline;
@@ -74,20 +90,29 @@ export function drawHistory(
     .sort((a, b) => a.timeUs - b.timeUs);
   const versions = new Map<string, number>();
   let serial = dice.integer(1000, 9000);
-  const changes = drawn.map(({ timeUs, like: { component, fault } }): ChangeEvent => {
+  const writer = new DiffWriter(system, dice);
+  // A component has one change of each fault's sort, so that no other overwrites the values that it sets.
+  const touches = (each: (typeof drawn)[number]) =>
+    [first, ...drawn].find(({ like }) => like.component === each.like.component && like.fault === each.like.fault) ===
+    each;
+  const changes = drawn.map((each): ChangeEvent => {
+    const { timeUs, like } = each;
+    const { component, fault } = like;
     const kind = fault.change ?? 'deploy';
     const version = (versions.get(`${component} ${kind}`) ?? dice.integer(100, 900)) + 1;
     versions.set(`${component} ${kind}`, version);
     serial += dice.integer(1, 3);
-    const others = dice.shuffled(ORDINARY[kind]).slice(0, dice.integer(fault.touches ? 0 : 1, 2));
+    const own = fault.touches && touches(each) ? [dice.pick(fault.touches)] : [];
+    const others = dice.shuffled(ORDINARY[kind]).slice(0, dice.integer(1 - own.length, 2));
+    const { diff, settings } = writer.write(component, kind, dice.shuffled([...own, ...others]));
     return {
       timeUs,
       id: `chg-${serial}`,
       component,
       kind,
       summary: SUMMARIES[kind](version),
-      diff: dice.shuffled([...(fault.touches ? [dice.pick(fault.touches)] : []), ...others]),
-      sideEffect: { contentionMs: dice.between(0, MOST_SIDE_EFFECT_MS), logKb: dice.between(0, 0.2) },
+      diff,
+      sideEffect: { contentionMs: dice.between(0, MOST_SIDE_EFFECT_MS), logKb: dice.between(0, 0.2), ...settings },
     };
   });
   return { changes, carrier: cause?.fault.change ? changes[drawn.indexOf(first)]?.id : undefined };

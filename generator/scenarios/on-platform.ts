@@ -36,7 +36,7 @@ export function onPlatform(bare: Scenario, order: PlatformOrder, dice: Dice): Sc
   const absent = drawAbsent(bare, order, dice);
   const others = absent.map(({ drawn }) => drawn);
   const journey = (injection ?? others[0])?.journey ?? dice.pick([...run.journeys.keys()]);
-  const { changes, carrier } = drawHistory({ ...order, timeline, absent }, dice);
+  const { changes, carrier } = drawHistory({ ...order, system: run.system, timeline, absent }, dice);
   // With no fault the blip is what fires the alert. With one it comes as often, at any time.
   const lastUs = Math.max(timeline.windowStartUs, timeline.reportedUs - 0.9 * ALERT_WINDOW_US);
   const blipUs = dice.between(injection ? timeline.windowStartUs : lastUs, timeline.reportedUs - 0.2 * ALERT_WINDOW_US);

@@ -1,5 +1,6 @@
 import type { DecoyKind } from '../../contract/generation.js';
 import type { Difficulty } from '../../contract/label.js';
+import type { Stack } from '../../contract/stack.js';
 import type { System } from '../../contract/system.js';
 import type { Objective } from '../../contract/task.js';
 import type { Change } from '../../contract/telemetry.js';
@@ -54,6 +55,8 @@ export interface Scenario {
   timeline: Timeline;
   scrapeEveryUs: number;
   traceShare: number;
+  /** That of the traces whose user's request was bad, if it is higher. */
+  badTraceShare?: number;
   changes: ChangeEvent[];
   decoys: Decoy[];
   blindSpots: BlindSpot[];
@@ -65,6 +68,8 @@ export interface Scenario {
   standing?: Injection[];
   /** The catalog's own subsystems, which the control has too. */
   additions?: Additions;
+  /** The catalog's own stacks. */
+  stacks?: Stack[];
 }
 
 /** The objectives that a scenario is judged by. */
@@ -80,6 +85,7 @@ export function stageOf(scenario: Scenario): Stage {
     system,
     workload,
     streamKey,
+    epochMs: timeline.epochMs,
     durationUs: timeline.endUs,
     scrapeEveryUs,
     additions,

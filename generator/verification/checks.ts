@@ -12,6 +12,7 @@ import { type SpanRecord, SpanTable } from '../../simulator/span-table.js';
 import { arrivalsOf } from '../../simulator/workload/arrivals.js';
 import { calendar } from '../capture/calendar.js';
 import { telemetryOf } from '../capture/telemetry.js';
+import { worldOf } from '../capture/world/world.js';
 import { judgedIn, type Scenario, stageOf } from '../scenarios/scenario.js';
 import { ALERT_WINDOW_US, attainments, describeWorst } from './objectives.js';
 import { evidenceScene, unsampledScene } from './scenes.js';
@@ -51,7 +52,8 @@ export function verifyAlone(observed: Omit<Observations, 'control'>): Omit<Verdi
   const [{ timeline }, objectives] = [scenario, judgedIn(scenario)];
   const requests = userRequests(run);
   const baseline = checkBaseline(observed, requests);
-  const seen = evidenceScene(evidence, calendar(timeline.epochMs)(timeline.onsetUs), scenario.additions);
+  const world = scenario.system.platform && worldOf(scenario, run);
+  const seen = evidenceScene(evidence, calendar(timeline.epochMs)(timeline.onsetUs), scenario.additions, world);
   const { rivals, site: _seenSite, ...answerable } = checkOnlyCause(observed, seen, "the agent's files");
   if (!cause)
     return {
@@ -140,7 +142,9 @@ function checkBaseline(
   if (missed.length > 0) return { passed: false, detail: `Before the onset, ${describeWorst(missed)}.` };
   if (cause) {
     const period = new Period(
-      readsBaselineSpans(cause) ? telemetryOf(run) : { ...telemetryOf(run), spans: new SpanTable() },
+      readsBaselineSpans(cause)
+        ? telemetryOf(run, scenario)
+        : { ...telemetryOf(run, scenario), spans: new SpanTable() },
       windowStartUs,
       onsetUs,
     );

@@ -8,7 +8,10 @@ import { NO_PARENT, NO_TRACE, type Recording } from '../../simulator/recording.j
 import { SpanTable } from '../../simulator/span-table.js';
 import { stackWith } from '../capture/added-stack.js';
 import { microsecondsSince } from '../capture/calendar.js';
+import { operationReader } from '../capture/span-conventions.js';
+import { LineReader } from '../capture/speech/read-back.js';
 import { telemetryOf } from '../capture/telemetry.js';
+import type { World } from '../capture/world/world.js';
 import type { Scenario } from '../scenarios/scenario.js';
 
 const CHANGE_LOOKBACK_US = 30_000_000;
@@ -19,24 +22,22 @@ const justBefore =
     timeUs <= onsetUs && timeUs >= onsetUs - CHANGE_LOOKBACK_US;
 
 /** The unsampled telemetry after the onset, beside the control or, without one, the baseline. */
-export function unsampledScene(
-  { system, timeline, changes }: Omit<Scenario, 'injection'>,
-  run: Recording,
-  control: Recording | null,
-): Scene {
+export function unsampledScene(scenario: Scenario, run: Recording, control: Recording | null): Scene {
+  const { system, timeline, changes } = scenario;
   const { windowStartUs, onsetUs, windowEndUs } = timeline;
   return {
     topology: topologyOf(system),
-    after: new Period(telemetryOf(run), onsetUs, windowEndUs),
+    after: new Period(telemetryOf(run, scenario), onsetUs, windowEndUs),
     reference: control
-      ? new Period(telemetryOf(control), onsetUs, windowEndUs)
-      : new Period(telemetryOf(run), windowStartUs, onsetUs),
+      ? new Period(telemetryOf(control, scenario), onsetUs, windowEndUs)
+      : new Period(telemetryOf(run, scenario), windowStartUs, onsetUs),
     changes: changes.filter(justBefore(onsetUs)),
   };
 }
 
 /** A case's ids are text, and a table's are numbers. Nothing reads a span's trace or kind, or any instance but a journey. */
-function tableOf(spans: Evidence['spans'], us: (time: string) => number): SpanTable {
+function tableOf(spans: Evidence['spans'], us: (time: string) => number, world?: World): SpanTable {
+  const operationOf = world && operationReader(world);
   const numbers = new Map<string | null, number>([[null, NO_PARENT]]);
   const numberOf = (id: string | null) => {
     const number = numbers.get(id) ?? numbers.size;
@@ -51,7 +52,7 @@ function tableOf(spans: Evidence['spans'], us: (time: string) => number): SpanTa
       parent: numberOf(span.parent_span_id),
       component: span.component,
       instance: span.component === USERS ? (span.instance ?? USERS) : span.component,
-      name: span.name,
+      name: operationOf?.(span) ?? span.name,
       kind: span.peer ? 'client' : 'server',
       peer: span.peer ?? null,
       startUs: us(span.start),
@@ -83,11 +84,23 @@ function readBack(logs: Evidence['logs'], us: (time: string) => number, addition
   return seen;
 }
 
-/** What can be seen from an agent's six files and the onset alone. */
+/** The same on a platform, where even a line's peer is known only if its words name it. */
+function readStacksBack(logs: Evidence['logs'], us: (time: string) => number, world: World): SeenLog[] {
+  const reader = new LineReader(world);
+  return logs.flatMap((line) => {
+    const { time, component, message } = line;
+    const told = reader.read(line);
+    const happenings = told.length > 0 ? told : [{ ...UNKNOWN_EVENT, peer: null }];
+    return happenings.map((happening) => ({ timeUs: us(time), component, message, ...happening }));
+  });
+}
+
+/** What can be seen from an agent's files and the onset alone. */
 export function evidenceScene(
   { task, topology, metrics, logs, spans, changes }: Evidence,
   onset: string,
   additions?: Additions,
+  world?: World,
 ): Scene {
   const own = Object.keys(additions?.metrics ?? {}).map((name) => [name, metrics.columns.indexOf(name)] as const);
   const us = microsecondsSince(task.window.start);
@@ -100,8 +113,8 @@ export function evidenceScene(
       values: additions ? values.slice(0, values.length - own.length) : values,
       ...(additions && { added: Object.fromEntries(own.map(([name, column]) => [name, values[column] ?? null])) }),
     })),
-    logs: readBack(logs, us, additions),
-    spans: tableOf(spans, us),
+    logs: world ? readStacksBack(logs, us, world) : readBack(logs, us, additions),
+    spans: tableOf(spans, us, world),
   };
   const onsetUs = us(onset);
   return {

@@ -44,7 +44,7 @@ export async function auditTestbed(subject: Subject, means: AuditMeans): Promise
     ['leaks', "No label, seed, onset or injector's word is public", () => checkLeaks(subject)],
     [
       'agent-folder',
-      "An agent's folder holds only the six evidence files",
+      "An agent's folder holds only the evidence files",
       ifSound(() => checkAgentFolder(subject, means)),
     ],
     ['shortcuts', 'No shortcut beats the do-nothing floor', ifSound(() => checkShortcuts(subject))],

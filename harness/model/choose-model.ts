@@ -5,7 +5,7 @@ import type { OptionsOf } from '../../contract/options/declaration.js';
 import type { WHOLE_RUN } from '../../contract/options/running.js';
 import type { Supervision } from '../../contract/progress.js';
 import type { ChosenAgent, RunContext } from '../agents/chosen-agent.js';
-import { TOOL_LIST } from '../tools/tool-list.js';
+import { toolListOf } from '../tools/tool-list.js';
 import { apiOf, endpointOf, type ModelChoice } from './endpoint.js';
 import { givenPrices, isListed } from './prices.js';
 import { rehearse } from './rehearse.js';
@@ -31,6 +31,7 @@ export async function chooseModel(choice: ModelAgentChoice, { testbed, protocol 
   }
   const sent = await rehearse(endpoint, choice);
   const { prompt } = testbed.benchmark;
+  const [first] = testbed.index;
   const system = `${prompt.task}\n\n${prompt[`${scaffold}_scaffold`]}`;
   return {
     spec: {
@@ -49,7 +50,10 @@ export async function chooseModel(choice: ModelAgentChoice, { testbed, protocol 
       kind: 'model',
       model: endpoint.model,
       scaffold,
-      prompt_sha256: digestOf({ system, tools: scaffold === 'tools' ? TOOL_LIST : [] }),
+      prompt_sha256: digestOf({
+        system,
+        tools: scaffold === 'tools' ? toolListOf(first ? testbed.evidence(first.case_id).task : {}) : [],
+      }),
       settings: {
         provider: endpoint.provider,
         base_url: endpoint.baseUrl,

@@ -1,8 +1,9 @@
 import { jsonSchema, type ToolResultPart, type ToolSet } from 'ai';
+import type { Task } from '../../contract/task.js';
 import type { Agent, Briefing } from '../agents/agent.js';
 import { checkUsage } from '../running/limits.js';
 import { taskLines } from '../tools/case-tools.js';
-import { TOOL_LIST } from '../tools/tool-list.js';
+import { toolListOf } from '../tools/tool-list.js';
 import { readToolLog } from '../tools/tool-log.js';
 import { Toolbox } from '../tools/toolbox.js';
 import { Conversation } from './conversation.js';
@@ -15,10 +16,10 @@ import { loadApi } from './sdk-request.js';
  * They have no `execute` and no checks, so that every call reaches the toolbox as it would over MCP.
  * The Responses API takes a tool as strict unless told, and then makes the model fill in every optional filter.
  */
-function toolsFor(endpoint: Endpoint): ToolSet {
+function toolsFor(endpoint: Endpoint, task: Task): ToolSet {
   const strict = ['openai-responses', 'azure'].includes(apiOf(endpoint)) ? false : undefined;
   return Object.fromEntries(
-    TOOL_LIST.map(({ name, description, inputSchema }) => [
+    toolListOf(task).map(({ name, description, inputSchema }) => [
       name,
       { description, inputSchema: jsonSchema(inputSchema), strict },
     ]),
@@ -43,7 +44,7 @@ async function useTools(spec: ModelSpec, briefing: Briefing): Promise<string> {
   const opening = `Diagnose this case. You may make ${protocol.max_tool_calls} tool calls before you submit.`;
   const conversation = new Conversation(spec, briefing, opening);
   const toolbox = new Toolbox(evidence, protocol.max_tool_calls);
-  const tools = toolsFor(spec.endpoint);
+  const tools = toolsFor(spec.endpoint, evidence.task);
   trail.usage.tool_calls = 0;
   for (;;) {
     const { text, toolCalls } = await conversation.nextReply(tools);

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { EVIDENCE_FILES } from '../../contract/evidence.js';
+import { filesOf } from '../../contract/evidence.js';
 import { formatJson } from '../../contract/json-files.js';
 import { packagePath } from '../../contract/package.js';
 import { newScratch, removeScratch } from '../../jobs/scratch.js';
@@ -25,7 +25,7 @@ export class AttemptFolder {
   /** Writes the evidence and the MCP config, and returns the variables that tell a program of them. */
   fill({ readFile, protocol, repeat, evidence }: Briefing, node: string): Record<string, string> {
     mkdirSync(this.caseDir);
-    for (const file of EVIDENCE_FILES) writeFileSync(join(this.caseDir, file), readFile(file));
+    for (const file of filesOf(evidence.task)) writeFileSync(join(this.caseDir, file), readFile(file));
     const maxCalls = `${protocol.max_tool_calls}`;
     const args = [
       packagePath('bin', 'faultbed.js'),

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { EVIDENCE_FILES } from '../../contract/evidence.js';
+import { PLATFORM_FILES } from '../../contract/evidence.js';
 import { shellWord } from '../../contract/shell-word.js';
 import { isFile } from '../sandbox/toolchains.js';
 
@@ -25,7 +25,7 @@ export function anchorFiles(command: string, bases: readonly string[]): { comman
   const files: string[] = [];
   const anchored = command.replace(WORD, (whole, before = '', word: string) => {
     const name = unquoted(word);
-    const isEvidence = EVIDENCE_FILES.some((file) => name === file || name === `./${file}`);
+    const isEvidence = PLATFORM_FILES.some((file) => name === file || name === `./${file}`);
     // A bare word is a program on the PATH or a plain argument, even if some file has that name.
     if (before.startsWith('>') || isEvidence || !/[./\\]/.test(name)) return whole;
     const file = bases.map((base) => resolve(base, name)).find(isFile);

@@ -7,7 +7,7 @@ export const EXIT_TRY_AGAIN = 75;
 
 /** One case, as a module agent is given it. Each evidence file is read when it is first used. */
 export interface AgentCase extends Evidence {
-  /** The folder with the six evidence files. */
+  /** The folder with the evidence files. */
   dir: string;
   /** Counted from 0. */
   repeat: number;

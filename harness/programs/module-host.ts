@@ -15,7 +15,7 @@ async function load(file: string): Promise<AgentDefinition> {
 
 async function incident(): Promise<AgentCase> {
   const { readEvidenceFolder } = await import('../../contract/evidence.js');
-  const { TOOL_LIST } = await import('../tools/tool-list.js');
+  const { toolListOf } = await import('../tools/tool-list.js');
   const { loggedTools } = await import('../tools/logged-tools.js');
   const { FAULTBED_CASE_DIR: dir = '', FAULTBED_TRANSCRIPT: transcript = '', ...env } = process.env;
   const evidence = readEvidenceFolder(dir);
@@ -23,7 +23,7 @@ async function incident(): Promise<AgentCase> {
   return Object.assign(evidence, {
     dir,
     repeat: Number(env.FAULTBED_REPEAT),
-    tools: TOOL_LIST,
+    tools: toolListOf(evidence.task),
     callTool: (name: string, input?: unknown) => call(name, input).output,
     record: (event: object) => appendFileSync(transcript, `${JSON.stringify({ time: new Date(), ...event })}\n`),
   });

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import type { Attempt } from '../../contract/attempt.js';
 import { IncompleteError } from '../../contract/errors.js';
-import { STORED_NAMES } from '../../contract/evidence.js';
+import { STORED_NAMES, storedFilesIn } from '../../contract/evidence.js';
 import { readBytes } from '../../contract/json-files.js';
 import type { OptionsOf } from '../../contract/options/declaration.js';
 import type { WHOLE_RUN } from '../../contract/options/running.js';
@@ -56,10 +56,8 @@ export async function driveRuns(steps: readonly Step[], driving: Driving): Promi
       const { costUsd, tokens } = run.folder.spent;
       if ((costUsd ?? 0) >= budgetUsd || tokens >= budgetTokens) return;
       const setup = runs.indexOf(run);
-      const stored = Object.values(STORED_NAMES).map((name) => [
-        name,
-        readBytes(join(run.testbed.caseDir(caseId), name)),
-      ]);
+      const dir = run.testbed.caseDir(caseId);
+      const stored = storedFilesIn(dir).map((file) => [STORED_NAMES[file], readBytes(join(dir, STORED_NAMES[file]))]);
       yield { setup, caseId, repeat, files: Object.fromEntries(stored), sha256: digests[setup]?.get(caseId) ?? '' };
     }
   }

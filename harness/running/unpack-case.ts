@@ -9,6 +9,7 @@ import {
   type EvidenceFile,
   MAX_EVIDENCE_BYTES,
   type PackedCase,
+  PLATFORM_FILES,
   STORED_NAMES,
 } from '../../contract/evidence.js';
 import { notedDigest } from '../../contract/gzip-note.js';
@@ -71,13 +72,14 @@ export async function unpackCase(
     return content;
   }
 
-  for (const file of EVIDENCE_FILES) {
+  const files = STORED_NAMES['series.om'] in packed.files ? PLATFORM_FILES : EVIDENCE_FILES;
+  for (const file of files) {
     if (STORED_NAMES[file] === file) {
       contents[file] = stored(file);
       digests[file] = sha256(stored(file));
     } else digests[file] = (asRead && notedDigest(stored(file))) || (await unzipNow(file));
   }
-  if (caseDigest((file) => digests[file]) !== packed.sha256)
+  if (caseDigest(files, (file) => digests[file]) !== packed.sha256)
     refuse('its files do not have the digest that index.jsonl lists');
   return {
     read: (file) => contents[file] ?? unzipNoted(file),

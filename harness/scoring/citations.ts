@@ -1,6 +1,7 @@
 import type { Citation } from '../../contract/answer.js';
-import { type CaseRecord, type ChangedSignals, logPattern } from '../../contract/case-record.js';
+import type { CaseRecord, ChangedSignals } from '../../contract/case-record.js';
 import type { Evidence } from '../../contract/evidence.js';
+import { logPattern } from '../../contract/log-pattern.js';
 
 export interface CitationCheck {
   /** It points at something in the evidence. */

@@ -84,7 +84,10 @@ export const getTopology = defineTool({
       if (component !== undefined && name !== component && !callees.includes(component)) return [];
       return callees.length > 0 ? inLines(callees, (names) => `${name} (${kind}) -> ${names}`) : `${name} (${kind})`;
     });
-    return { heading: 'component (kind) -> what it calls', lines: [...lines, ...placeLines(evidence.topology, component)] };
+    return {
+      heading: 'component (kind) -> what it calls',
+      lines: [...lines, ...placeLines(evidence.topology, component)],
+    };
   },
 });
 

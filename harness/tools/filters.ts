@@ -25,6 +25,12 @@ export function checkComponent(
   if (!names.includes(component)) throw new InputError(unknownName('component', component, names));
 }
 
+export function timeRange({ from, to }: Omit<Scope, 'component'>): [fromMs: number, toMs: number] {
+  const [fromMs, toMs] = [from ? Date.parse(from) : -Infinity, to ? Date.parse(to) : Infinity];
+  if (fromMs > toMs) throw new InputError('"from" is later than "to".');
+  return [fromMs, toMs];
+}
+
 export function inScope<T extends { component: string }>(
   evidence: Evidence,
   items: readonly T[],
@@ -32,8 +38,7 @@ export function inScope<T extends { component: string }>(
   timeOf: (item: T) => string,
 ): T[] {
   checkComponent(evidence, component, items);
-  const [fromMs, toMs] = [from ? Date.parse(from) : -Infinity, to ? Date.parse(to) : Infinity];
-  if (fromMs > toMs) throw new InputError('"from" is later than "to".');
+  const [fromMs, toMs] = timeRange({ from, to });
   const theirs = items.filter((item) => component === undefined || item.component === component);
   if (!from && !to) return theirs;
   return theirs.filter((item) => {

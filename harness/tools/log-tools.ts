@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { logPattern } from '../../contract/case-record.js';
 import type { Evidence } from '../../contract/evidence.js';
+import { logPattern } from '../../contract/log-pattern.js';
 import type { LogLine } from '../../contract/telemetry.js';
 import { groupBy } from '../statistics/summaries.js';
 import { inScope, matcher, pattern, scope } from './filters.js';

@@ -1,14 +1,15 @@
 import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { PACKAGE_VERSION } from '../../contract/package.js';
-import { SUBMIT, TOOL_LIST } from './tool-list.js';
+import type { Task } from '../../contract/task.js';
+import { SUBMIT, toolListOf } from './tool-list.js';
 import type { ToolEvent } from './toolbox.js';
 
 const INSTRUCTIONS = 'The telemetry of one incident. Begin with describe_case, and finish with submit.';
 
 /** Serves the tools on standard input and output, until the client closes them. */
-export function serveTools(call: (name: string, input: unknown) => ToolEvent): void {
-  const tools = TOOL_LIST.map((tool) => ({
+export function serveTools(task: Task, call: (name: string, input: unknown) => ToolEvent): void {
+  const tools = toolListOf(task).map((tool) => ({
     ...tool,
     annotations: { readOnlyHint: tool.name !== SUBMIT.name, destructiveHint: false, openWorldHint: false },
   }));

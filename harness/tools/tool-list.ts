@@ -1,10 +1,13 @@
 import { z } from 'zod';
 import { answerSchema } from '../../contract/answer.js';
+import type { Task } from '../../contract/task.js';
 import { describeCase, getTopology, listChanges } from './case-tools.js';
 import { groupLogs, searchLogs } from './log-tools.js';
 import { listMetrics, queryMetrics } from './metric-tools.js';
+import { getObject, listEvents, listObjects } from './object-tools.js';
+import { listSeries, querySeries } from './series-tools.js';
 import type { Tool } from './tool.js';
-import { findTraces, getTrace, groupSpans } from './trace-tools.js';
+import { attributeFilter, findTraces, getTrace, groupSpans } from './trace-tools.js';
 
 export const READERS: readonly Tool[] = [
   describeCase,
@@ -19,6 +22,20 @@ export const READERS: readonly Tool[] = [
   listChanges,
 ];
 
+const PLATFORM_READERS: readonly Tool[] = [
+  ...READERS.map((tool) =>
+    tool === findTraces || tool === groupSpans ? { ...tool, input: tool.input.extend(attributeFilter) } : tool,
+  ),
+  listSeries,
+  querySeries,
+  listObjects,
+  getObject,
+  listEvents,
+];
+
+/** Only a case on a platform has an alert, and the further files and tools. */
+export const readersOf = ({ alert }: Pick<Task, 'alert'>) => (alert ? PLATFORM_READERS : READERS);
+
 export const SUBMIT = {
   name: 'submit',
   description: 'Gives your final answer. It does not say whether the answer is right.',
@@ -27,14 +44,22 @@ export const SUBMIT = {
 
 /** Leaves out what costs tokens on every request, or what some servers refuse. The arguments are still checked. */
 function portable({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void {
+  delete jsonSchema.propertyNames;
   if (jsonSchema.format) delete jsonSchema.pattern;
   if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
   if (jsonSchema.oneOf) jsonSchema.anyOf = jsonSchema.oneOf;
   delete jsonSchema.oneOf;
 }
 
-/** The tools as a model or an MCP client is shown them. */
-export const TOOL_LIST = [...READERS, SUBMIT].map(({ name, description, input }) => {
-  const { $schema, ...schema } = z.toJSONSchema(input, { io: 'input', override: portable });
-  return { name, description, inputSchema: schema as { type: 'object' } };
-});
+function listed(readers: readonly Tool[]) {
+  return [...readers, SUBMIT].map(({ name, description, input }) => {
+    const { $schema, ...schema } = z.toJSONSchema(input, { io: 'input', override: portable });
+    return { name, description, inputSchema: schema as { type: 'object' } };
+  });
+}
+
+export const TOOL_LIST = listed(READERS);
+const PLATFORM_TOOL_LIST = listed(PLATFORM_READERS);
+
+/** A case's tools, as a model or an MCP client is shown them. */
+export const toolListOf = ({ alert }: Pick<Task, 'alert'>) => (alert ? PLATFORM_TOOL_LIST : TOOL_LIST);

@@ -5,7 +5,7 @@ import type { Evidence } from '../../contract/evidence.js';
 import { cutDeep } from '../../contract/nesting.js';
 import { matchCause } from '../agents/read-answer.js';
 import { clip, page } from './paging.js';
-import { READERS, SUBMIT, TOOL_LIST } from './tool-list.js';
+import { readersOf, SUBMIT, toolListOf } from './tool-list.js';
 
 export type ToolEvent = Extract<TranscriptEvent, { type: 'tool' }>;
 
@@ -34,13 +34,13 @@ export class Toolbox {
 
   private read(name: string, input: unknown): string {
     if (this.calls >= this.maxCalls) throw new InputError(`Over the limit of ${this.maxCalls} tool calls.`);
-    const tool = READERS.find((known) => known.name === name);
+    const tool = readersOf(this.evidence.task).find((known) => known.name === name);
     if (!tool)
       throw new InputError(
         unknownName(
           'tool',
           name,
-          TOOL_LIST.map((known) => known.name),
+          toolListOf(this.evidence.task).map((known) => known.name),
         ),
       );
     const checked = checkArguments(tool.input, input);

@@ -16,10 +16,20 @@ const spanQuery = z.strictObject({
   offset,
 });
 
-function findSpans(evidence: Evidence, query: z.output<typeof spanQuery>): Span[] {
+/** On a platform, the two searches take this too. */
+export const attributeFilter = {
+  attributes: z
+    .record(z.string(), z.union([z.string(), z.number()]))
+    .optional()
+    .describe('Only spans with these attributes, such as {"k8s.node.name": "node-2"}.'),
+};
+
+function findSpans(evidence: Evidence, query: z.output<typeof spanQuery> & Pick<Span, 'attributes'>): Span[] {
   const matches = matcher(query.pattern);
+  const wanted = Object.entries(query.attributes ?? {});
   return inScope(evidence, evidence.spans, query, ({ start }) => start).filter(
-    ({ status, duration_ms, peer, name }) =>
+    ({ status, duration_ms, peer, name, attributes }) =>
+      wanted.every(([key, value]) => `${attributes?.[key]}` === `${value}`) &&
       (!query.errors_only || status === 'error') &&
       duration_ms >= (query.min_duration_ms ?? -Infinity) &&
       peer === (query.peer ?? peer) &&
@@ -91,7 +101,7 @@ export const getTrace = defineTool({
       const { span, depth } = next;
       if (lines.has(span)) continue;
       const laterMs = Date.parse(span.start) - Date.parse(first.start);
-      const more = fieldsText({ span_id: span.span_id, ...span.attributes });
+      const more = fieldsText({ span_id: span.span_id, ...span.attributes, ...span.events?.[0]?.attributes });
       lines.set(span, `${' '.repeat(Math.min(depth, DEEPEST_INDENT))}+${laterMs} ${spanText(span)}${more}`);
       for (const child of children.get(span.span_id)?.toReversed() ?? [])
         waiting.push({ span: child, depth: depth + 1 });

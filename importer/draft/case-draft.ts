@@ -4,7 +4,13 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { InputError } from '../../contract/errors.js';
-import { caseDigest, type EvidenceFile, MAX_EVIDENCE_BYTES, STORED_NAMES } from '../../contract/evidence.js';
+import {
+  caseDigest,
+  EVIDENCE_FILES,
+  type EvidenceFile,
+  MAX_EVIDENCE_BYTES,
+  STORED_NAMES,
+} from '../../contract/evidence.js';
 import type { MetricNotes } from '../../contract/fields.js';
 import { isoOfNs } from '../../contract/nanoseconds.js';
 import { newTask } from '../../contract/new-task.js';
@@ -112,7 +118,7 @@ export class CaseDraft {
     mkdirSync(dir, { recursive: true });
     const digests = new Map<EvidenceFile, string>();
     for (const [file, lines] of contents) digests.set(file, await this.writeFile(dir, file, lines, context.signal));
-    return { sha256: caseDigest((file) => digests.get(file) ?? ''), missingSignals, thinned, metrics };
+    return { sha256: caseDigest(EVIDENCE_FILES, (file) => digests.get(file) ?? ''), missingSignals, thinned, metrics };
   }
 
   private async writeFile(dir: string, file: EvidenceFile, lines: Iterable<string>, signal?: AbortSignal) {

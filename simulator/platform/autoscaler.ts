@@ -9,10 +9,14 @@ const SYNC_S = 15;
 const STABLE_SYNCS = 8;
 const USUAL_ROOM = 3;
 
+export const usualCeiling = (spec: Component, policy: Deployment) => policy.max_replicas ?? spec.replicas + USUAL_ROOM;
+
 /** Keeps enough pods for their CPU use to be a given share of their limit. */
 export class Autoscaler {
   /** The fewest pods. */
   floor: number;
+  /** The most. */
+  ceiling: number;
   /** What the load calls for, whatever the ceiling. */
   calledFor: number;
   private usedUs = 0;
@@ -24,6 +28,7 @@ export class Autoscaler {
     private readonly emit: Emit<typeof autoscaling>,
   ) {
     this.floor = spec.replicas;
+    this.ceiling = usualCeiling(spec, policy);
     this.calledFor = spec.replicas;
   }
 
@@ -36,7 +41,8 @@ export class Autoscaler {
       this.usedUs = 0;
     }
     this.calledFor = Math.max(this.floor, ...recent);
-    const ceiling = set.settings.maxReplicas ?? Math.max(this.floor, policy.max_replicas ?? spec.replicas + USUAL_ROOM);
+    const ceiling = set.settings.maxReplicas ?? Math.max(this.floor, usualCeiling(spec, policy));
+    this.ceiling = ceiling;
     const wanted = Math.min(ceiling, this.calledFor);
     if (wanted !== set.wanted) this.emit(set, 'scaler.resized', { replicas: wanted });
     if (wanted < this.calledFor && second % SYNC_S === 0) this.emit(set, 'scaler.capped', { ceiling });

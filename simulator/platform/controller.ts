@@ -221,9 +221,11 @@ export class Controller {
     this.podsMade.set(replica, made + 1);
     const keepsName = isStore(spec.kind) || runsOutside(spec.kind);
     const key = mix(mixText(this.key, replica), keepsName ? 0 : made);
-    const name = keepsName
-      ? replica
-      : `${component}-${suffix(mix(mixText(this.key, component), revision), 8)}-${suffix(key, 5)}`;
+    const own = mixText(this.key, component);
+    // Each run of a job is an object of its own, which Kubernetes names for its minute.
+    const minute = Math.floor(((this.stage.epochMs ?? 0) + this.driver.nowUs() / 1000) / 60_000);
+    const parent = spec.kind === 'job' ? minute : suffix(mix(own, revision), 8);
+    const name = keepsName ? replica : `${component}-${parent}-${suffix(key, 5)}`;
     const template = this.overlay.templateOf(component);
     return new Pod({ component, name, key, slot, revision, template, policy, settings: HEALTHY }, this.emit);
   }

@@ -13,12 +13,16 @@ import type { Sample } from '../recording.js';
 import { either } from '../subsystem.js';
 import type { Tallies } from '../telemetry/counters.js';
 import { put } from '../telemetry/scrape.js';
+import { Chronicle } from './chronicle.js';
 import type { Controller } from './controller.js';
 import type { Node } from './node.js';
 import type { Pod } from './pod.js';
 import type { ReplicaSet } from './replica-set.js';
+import type { PlatformState } from './states.js';
 
 const USUAL_LOSS_SHARE = 0.0005;
+/** What a tick did is dated a moment later, since a scrape at the same time has not seen it. */
+const WRITING_US = 1000;
 
 type Row = Sample['values'];
 type Values = Partial<Record<AnyMetric, number | null>>;
@@ -42,15 +46,21 @@ function rowWith(values: Values, first: Row = []): Row {
 /** Adds what the platform knows to the scrapes of its pods, and gives the rows of its nodes, zones and resolver. */
 export class Monitor {
   private readonly before = new WeakMap<Pod, Tallies>();
+  private readonly chronicle: Chronicle;
   private lookups = { asked: 0, unanswered: 0 };
 
   constructor(
     private readonly controller: Controller,
     private readonly intervalUs: number,
-  ) {}
+    states: PlatformState[],
+  ) {
+    this.chronicle = new Chronicle(controller, states);
+    this.chronicle.look(0);
+  }
 
   /** Call it after each of the controller's ticks. */
-  tick(): void {
+  tick(timeUs: number): void {
+    this.chronicle.look(timeUs + WRITING_US);
     this.lookups.asked += this.controller.lookups.asked;
     this.lookups.unanswered += this.controller.lookups.unanswered;
   }
@@ -60,6 +70,7 @@ export class Monitor {
    * `scrapeOf` gives null for a pod that has no place to be scraped at.
    */
   look(timeUs: number): (scrapeOf: (pod: Pod) => Sample | null) => Sample[] {
+    this.chronicle.look(timeUs);
     const known: Known[] = [];
     for (const set of this.controller.sets.values()) {
       if (set.spec.kind === 'provider') continue;

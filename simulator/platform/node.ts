@@ -52,8 +52,12 @@ export class Node {
     return this.silentS < GRACE_S;
   }
 
+  get pressed(): boolean {
+    return this.pressedForS > 0;
+  }
+
   get takesPods(): boolean {
-    return this.ready && !this.drained && this.pressedForS === 0;
+    return this.ready && !this.drained && !this.pressed;
   }
 
   get givenUp(): boolean {

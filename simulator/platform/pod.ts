@@ -5,6 +5,7 @@ import type { Settings } from '../settings.js';
 import type { pods } from '../subsystems/controller.js';
 import type { Address } from '../surroundings.js';
 import type { Emit, PodDriver, Vitals } from './driver.js';
+import type { Exit } from './states.js';
 
 const PROBE_MEDIAN_MS = 12;
 const PROBE_SPREAD = 0.15;
@@ -79,6 +80,7 @@ export class Pod implements Supervisor {
   started = false;
   /** Set once it has been told to stop. */
   goneAtUs: number | null = null;
+  exit: Exit | null = null;
   usage = IDLE;
   memoryMb = 0;
   /** Its logs last as long as it does. */
@@ -169,6 +171,8 @@ export class Pod implements Supervisor {
     const backoffS =
       this.crashes === 0 ? 0 : Math.min(MOST_BACKOFF_S, FIRST_BACKOFF_S << Math.min(8, this.crashes - 1));
     this.crashes++;
+    const killed = this.failedProbes >= this.plan.policy.probe.failures;
+    this.exit = { atUs: nowUs, reason: oom ? 'memory' : killed ? 'probe' : 'crash', backoffS };
     this.ready = false;
     this.failedProbes = 0;
     this.marks.clear();

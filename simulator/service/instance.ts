@@ -22,6 +22,7 @@ import { Statements } from '../subsystems/statements.js';
 import { Tenancy } from '../subsystems/tenancy.js';
 import type { Surroundings } from '../surroundings.js';
 import type { Readings, Tallies } from '../telemetry/counters.js';
+import type { RouteCount } from '../telemetry/routes.js';
 import { type CallPlan, planCalls, runStep } from './call-plan.js';
 import { housekeeping } from './housekeeping.js';
 import { Links } from './links.js';
@@ -80,6 +81,10 @@ export class Instance {
 
   get tallies(): Tallies {
     return this.process.tallies;
+  }
+
+  routes(): RouteCount[] | undefined {
+    return this.process.routes?.snapshot();
   }
 
   configure(settings: Settings): void {
@@ -174,8 +179,7 @@ export class Instance {
   }
 
   private spansOf(name: string, kind: 'server' | 'consumer'): SpanWriter {
-    const { host, component, instance } = this.process;
-    return host.spans({ component, instance, name, kind, peer: null });
+    return this.process.spans(name, kind, null);
   }
 
   private record(spans: SpanWriter, job: Job, reply: Reply, startUs: number, stampUs: number): Reply {

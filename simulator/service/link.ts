@@ -143,10 +143,8 @@ export class Link implements Caller {
   private spansOf(name: string): SpanWriter {
     let writer = this.spans.get(name);
     if (!writer) {
-      const { peer } = this;
-      const { host, system, component, instance } = this.process;
-      const kind = componentOf(system, peer).kind === 'queue' ? 'producer' : 'client';
-      writer = host.spans({ component, instance, name, kind, peer });
+      const { peer, process } = this;
+      writer = process.spans(name, componentOf(process.system, peer).kind === 'queue' ? 'producer' : 'client', peer);
       this.spans.set(name, writer);
     }
     return writer;

@@ -3,11 +3,13 @@ import { type Component, componentOf, type System } from '../../contract/system.
 import { mixText } from '../draws.js';
 import type { Host } from '../effects.js';
 import { type EventRecord, NO_TRACE } from '../recording.js';
+import type { SpanSource, SpanWriter } from '../span-table.js';
 import type { Stage } from '../stage.js';
 import type { SettingsOf, Subsystem } from '../subsystem.js';
 import { type clock, ownTimeUs } from '../subsystems/clock.js';
 import { NOWHERE, type Surroundings } from '../surroundings.js';
 import { newTallies } from '../telemetry/counters.js';
+import { Routes } from '../telemetry/routes.js';
 import { Slots } from './slots.js';
 
 /** Like a real logger, this one drops lines in a flood. */
@@ -38,6 +40,7 @@ export class RunningProcess<Settings extends SettingsOf<typeof clock>> {
   readonly workers: Slots;
   readonly counts = { outbound: 0, outboundErrors: 0, retries: 0, cacheReads: 0, cacheHits: 0, gcPauseUs: 0 };
   readonly tallies = newTallies();
+  readonly routes: Routes | null;
   around: Surroundings = NOWHERE;
   private second = 0;
   private eventsThisSecond = 0;
@@ -55,6 +58,14 @@ export class RunningProcess<Settings extends SettingsOf<typeof clock>> {
     this.observed = this.spec.kind !== 'provider';
     this.errorRate = this.spec.error_rate;
     this.workers = new Slots(host, this.spec.workers);
+    this.routes = stage.system.platform ? new Routes() : null;
+  }
+
+  /** The way to record one operation, as served or as called. */
+  spans(name: string, kind: SpanSource['kind'], peer: string | null): SpanWriter {
+    const source = { component: this.component, instance: this.instance, name, kind, peer };
+    const writer = this.host.spans(source);
+    return this.routes?.counting(source, writer) ?? writer;
   }
 
   /** A true time as this instance's own clock tells it. */

@@ -5,6 +5,7 @@ import type { Job } from '../service/role.js';
 import { event } from '../subsystem.js';
 
 const SAMPLED_SHARE = 0.02;
+const PLATFORM_SHARE = 0.1;
 const SLOW_US = 1_000_000;
 
 export const access = {
@@ -21,7 +22,7 @@ export const access = {
 
 export function recordAccess(process: Process<typeof access>, job: Job, code: string | null, tookUs: number): void {
   const slow = tookUs > SLOW_US;
-  if (!slow && !chance(job.span, Purpose.AccessLog, SAMPLED_SHARE)) return;
+  if (!slow && !chance(job.span, Purpose.AccessLog, process.system.platform ? PLATFORM_SHARE : SAMPLED_SHARE)) return;
   const { operation, trace } = job.request;
   process.emit('request.served', { operation, status: code ?? 'OK', took_ms: Math.round(tookUs / 1000), slow }, trace);
 }

@@ -99,12 +99,13 @@ export class KeyedCache implements Role {
   }
 
   private evict(): void {
-    const { settings, spec } = this.process;
+    const { settings, spec, tallies } = this.process;
     if (settings.cacheCapacityShare >= 1) return;
     const room = (settings.cacheCapacityShare * this.keys) / spec.replicas;
     for (const key of this.entries.keys()) {
       if (this.entries.size <= room) return;
       this.entries.delete(key);
+      tallies.evictions_per_s++;
     }
   }
 }

@@ -1,4 +1,5 @@
 import { PLATFORM_METRIC_NAMES, type PlatformMetric } from '../../contract/platform-metrics.js';
+import type { RouteCount } from './routes.js';
 
 /** On a platform: a process's own figures, by the column that shows them. That of a rate is a count since it started. */
 export type Tallies = Record<PlatformMetric, number>;
@@ -27,6 +28,7 @@ export interface ProcessScrape {
   latencies: readonly number[];
   errors: number;
   tallies?: Tallies | undefined;
+  routes?: RouteCount[] | undefined;
   /** Likewise, those of the catalog's own subsystems. */
   added?: Record<string, number> | undefined;
 }
@@ -46,4 +48,6 @@ export interface Counters {
   process: Partial<ProcessScrape> | null;
   /** Null if there is no process. The times are counted since the process started. */
   platform: PlatformScrape | null;
+  /** When the process started. */
+  startedAtUs?: number;
 }

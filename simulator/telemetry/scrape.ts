@@ -57,7 +57,9 @@ export class Scraper {
   private previous = UNCOUNTED;
   private readonly latencies = emptyHistogram();
   private previousAtUs = 0;
-  private restarts = 0;
+  /** Of the process itself. */
+  restarts = 0;
+  private startedAtUs = 0;
   private cpuUs = 0;
   private throttledUs = 0;
 
@@ -72,6 +74,7 @@ export class Scraper {
   started(nowUs: number, afterCrash: boolean): void {
     this.previous = UNCOUNTED;
     this.previousAtUs = nowUs;
+    this.startedAtUs = nowUs;
     this.cpuUs = 0;
     this.throttledUs = 0;
     if (afterCrash) this.restarts++;
@@ -92,8 +95,8 @@ export class Scraper {
       this.cpuUs += platform.cpuUs;
       this.throttledUs += platform.throttledUs;
     }
-    const { component, instance, cpuUs, throttledUs } = this;
-    const counters = { process, platform: platform && { ...platform, cpuUs, throttledUs } };
+    const { component, instance, cpuUs, throttledUs, startedAtUs } = this;
+    const counters = { process, platform: platform && { ...platform, cpuUs, throttledUs }, startedAtUs };
     return { timeUs, component, instance, values, counters, ...(added && { added }) };
   }
 

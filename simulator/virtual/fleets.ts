@@ -65,10 +65,10 @@ export function platformFleet(world: World, machines: Map<string, Machine>, plat
     },
   };
   const controller = new Controller(driver, stage, platform);
-  const monitor = new Monitor(controller, stage.scrapeEveryUs);
+  const monitor = new Monitor(controller, stage.scrapeEveryUs, world.recording?.states ?? []);
   const tick = () => {
     controller.tick();
-    monitor.tick();
+    monitor.tick(clock.nowUs);
     clock.at(clock.nowUs + TICK_US, tick);
   };
   clock.at(TICK_US, tick);

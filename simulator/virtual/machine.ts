@@ -102,6 +102,7 @@ export class Machine implements Driver, PodDriver {
             latencies: running.host.latencies.slice(),
             errors: running.host.errors,
             tallies: this.berth && { ...running.instance.tallies },
+            routes: running.instance.routes(),
             added: running.instance.added?.tallies(),
           }
         : null;

@@ -22,7 +22,10 @@ test('a system that extends one on a platform keeps the usual jobs and clients a
 
 test('one key of a usual job can be set, and the others stay', () => {
   const { platform } = read('extends: shop\nplatform: { components: { rules-builder: { runs_per_s: 2 } } }');
-  expect(platform.components['rules-builder']).toEqual({ ...usual.platform.components['rules-builder'], runs_per_s: 2 });
+  expect(platform.components['rules-builder']).toEqual({
+    ...usual.platform.components['rules-builder'],
+    runs_per_s: 2,
+  });
 });
 
 test('a database keeps its instances, and has at least one replica', () => {

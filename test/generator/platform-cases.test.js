@@ -41,6 +41,8 @@ test('a label gives the site and the hops, and names the change that carried the
   }
 });
 
+const isSoonAfter = (time, earlier) => time >= earlier && Date.parse(time) - Date.parse(earlier) < 100;
+
 test('every deploy begins a rollout', () => {
   const deploys = cases.flatMap(({ evidence }) =>
     evidence.changes.filter(({ kind }) => kind === 'deploy').map((change) => ({ change, evidence })),
@@ -49,7 +51,9 @@ test('every deploy begins a rollout', () => {
   for (const { change, evidence } of deploys) {
     const logs = evidence.logs.filter(({ component }) => component === change.component);
     if (logs.length > 0)
-      expect(logs.some(({ time, message }) => time === change.time && message.startsWith('rolling out'))).toBe(true);
+      expect(
+        logs.some(({ time, message }) => isSoonAfter(time, change.time) && message.includes('Started rolling out')),
+      ).toBe(true);
   }
 });
 

@@ -1,7 +1,7 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { EVIDENCE_FILES, STORED_NAMES } from '../../../contract/evidence.js';
+import { filesOf, STORED_NAMES, storedFilesIn } from '../../../contract/evidence.js';
 import { listFiles } from '../../../contract/integrity.js';
 import { parseJson } from '../../../contract/json-files.js';
 import { found, notApplicable, type Outcome, outcome } from '../findings.js';
@@ -24,13 +24,13 @@ export async function checkAgentFolder(subject: Subject, pilot: Pilot): Promise<
   const { testbed, hidden, cases } = subject;
   const caseId = scriptedCases(subject)[0]?.label.case_id;
   if (!caseId) return notApplicable('No case has a settled label to run.');
-  const stored: string[] = Object.values(STORED_NAMES);
+  const stored = (id: string): string[] => storedFilesIn(testbed.caseDir(id)).map((file) => STORED_NAMES[file]);
   const strays = found(
     'block',
-    "Cases' folders hold more than the six evidence files.",
+    "Cases' folders hold more than the evidence files.",
     examplesOf(cases, ({ label }) =>
       listFiles(testbed.caseDir(label.case_id))
-        .filter((name) => !stored.includes(name))
+        .filter((name) => !stored(label.case_id).includes(name))
         .join(', '),
     ),
   );
@@ -49,14 +49,14 @@ export async function checkAgentFolder(subject: Subject, pilot: Pilot): Promise<
     );
   }
   const { files, reachable } = parseJson(result.explanation, sightSchema, 'the inspecting agent');
-  const asPermitted = files.toSorted().join() === EVIDENCE_FILES.toSorted().join();
+  const asPermitted = files.toSorted().join() === filesOf(testbed.evidence(caseId).task).toSorted().join();
   const isolated = run.record.isolation !== 'none';
   return outcome(
     `A command agent listed its folder${isolated ? `, under ${run.record.isolation}` : '. This machine has no sandbox, so its reach beyond that was not tested'}.`,
     strays,
     found(
       'block',
-      "An agent's folder is not the six evidence files.",
+      "An agent's folder is not the evidence files.",
       asPermitted ? [] : [{ caseId, detail: files.join(', ') }],
     ),
     found('block', 'A sandboxed agent can reach the testbed.', isolated ? reachable.map((detail) => ({ detail })) : []),

@@ -51,6 +51,23 @@ function findingsOf(shortcut: Shortcut, origin: Label['origin']): Finding[] {
   );
 }
 
+function giveawaysIn(cases: CaseProfile[]): { detail: string }[] {
+  const telling = (profiles: CaseProfile[]) =>
+    findTelltales(profiles).filter(
+      ({ families, recall }) => families >= GIVEAWAY.families && recall >= GIVEAWAY.recall,
+    );
+  if (!cases.some(({ sayings }) => sayings.length > 0))
+    return telling(cases).map(({ phrase, fault }) => ({ detail: `"${phrase}" means ${fault}` }));
+  const said = cases.map((it) => ({
+    ...it,
+    phrases: it.sayings.map((text) => ({ text, writer: '', peer: undefined })),
+  }));
+  const byFault = groupBy(telling(said), ({ fault }) => fault);
+  const faults = new Set(cases.flatMap(({ label }) => label.fault ?? [])).size;
+  const each = Array.from(byFault, ([fault, [{ phrase }]]) => `"${phrase}" means ${fault}`);
+  return each.length > 0 ? [{ detail: `${each.length} of ${faults} faults: ${each.join('; ')}` }] : [];
+}
+
 export function checkShortcuts(subject: Subject): Probed {
   const origins = [
     ...groupBy(
@@ -67,10 +84,7 @@ export function checkShortcuts(subject: Subject): Probed {
       return { origin, shortcut: againstFloor({ ...trial, title }, subject.testbed.benchmark.categories) };
     }),
   );
-  const giveaways = enough
-    .flatMap(([, cases]) => findTelltales(cases))
-    .filter(({ families, recall }) => families >= GIVEAWAY.families && recall >= GIVEAWAY.recall)
-    .map(({ phrase, fault }) => ({ detail: `"${phrase}" means ${fault}` }));
+  const giveaways = enough.flatMap(([, cases]) => giveawaysIn(cases));
   const needs = { frequency: 'validation and test cases', 'latest-change': 'changes', 'log-phrase': 'logs' };
   const lacking = Object.entries(needs).filter(([id]) => !probed.some(({ shortcut }) => shortcut.id === id));
   const findings = probed.map(({ shortcut, origin }) => findingsOf(shortcut, origin));

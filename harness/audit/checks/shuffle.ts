@@ -2,7 +2,13 @@ import { mkdirSync, mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Shortcut } from '../../../contract/audit.js';
 import { sha256 } from '../../../contract/digest.js';
-import { caseDigest, EVIDENCE_FILES, readStoredFile, STORED_NAMES } from '../../../contract/evidence.js';
+import {
+  caseDigest,
+  type EvidenceFile,
+  readStoredFile,
+  STORED_NAMES,
+  storedFilesIn,
+} from '../../../contract/evidence.js';
 import { formatJson, readBytes } from '../../../contract/json-files.js';
 import { percent } from '../../../contract/percent.js';
 import { PublicTestbed } from '../../../contract/testbed.js';
@@ -40,10 +46,11 @@ function shuffledTestbed({ testbed }: Subject, cases: readonly CaseProfile[], { 
     const from = testbed.caseDir(donor.label.case_id);
     const task = formatJson({ ...testbed.evidence(donor.label.case_id).task, case_id: label.case_id });
     const files = Object.fromEntries(
-      EVIDENCE_FILES.map((file) => [STORED_NAMES[file], readBytes(join(from, STORED_NAMES[file]))]),
+      storedFilesIn(from).map((file) => [STORED_NAMES[file], readBytes(join(from, STORED_NAMES[file]))]),
     );
     storeCaseFiles(dir, 'public', label.case_id, { ...files, 'task.json': task });
-    return { label, sha256: caseDigest((file) => sha256(file === 'task.json' ? task : readStoredFile(from, file))) };
+    const digestOfFile = (file: EvidenceFile) => sha256(file === 'task.json' ? task : readStoredFile(from, file));
+    return { label, sha256: caseDigest(storedFilesIn(from), digestOfFile) };
   });
   finishTestbed(dir, { benchmark: testbed.benchmark, cases: stored, rejections: [] });
   return new PublicTestbed(dir);

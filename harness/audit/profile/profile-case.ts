@@ -3,18 +3,27 @@ import { join } from 'node:path';
 import { caseRecordSchema } from '../../../contract/case-record.js';
 import { digestOf, sha256 } from '../../../contract/digest.js';
 import { InputError } from '../../../contract/errors.js';
-import { caseDigest, type Evidence, type EvidenceFile, readGzip, readStoredFile } from '../../../contract/evidence.js';
+import {
+  caseDigest,
+  type Evidence,
+  type EvidenceFile,
+  filesOf,
+  readGzip,
+  readStoredFile,
+} from '../../../contract/evidence.js';
 import type { Fields } from '../../../contract/fields.js';
 import { readJson } from '../../../contract/json-files.js';
 import { GENERATED_SYSTEM, isOpen, type Label } from '../../../contract/label.js';
 import { METRIC_KEYS, parseMetricsCsv, seriesOf } from '../../../contract/metrics.js';
+import { objectStateSchema } from '../../../contract/objects.js';
+import { parseOpenMetrics } from '../../../contract/series.js';
 import { type FaultNote, type Task, taskSchema } from '../../../contract/task.js';
 import { type Change, changeSchema, logLineSchema, spanSchema, topologySchema } from '../../../contract/telemetry.js';
 import { CONTROL_FILE, RECORD_FILE } from '../../../contract/testbed.js';
 import { holdsSeed, type Leak, leaksIn } from './leaks.js';
 import { asWritten, rowsAsWritten, undescribedFields } from './rows.js';
 import { sketchOf } from './sketch.js';
-import { type Phrase, phrasesOf, type Symptoms, symptomsOf } from './symptoms.js';
+import { type Phrase, phrasesOf, type Symptoms, sayingsOf, symptomsOf } from './symptoms.js';
 import { type Sensitive, sensitiveIn, textsOf } from './texts.js';
 
 export interface ProfileSettings {
@@ -48,18 +57,23 @@ export interface CaseProfile {
   sketch: number[] | undefined;
   latestChange: Change | undefined;
   phrases: Phrase[];
+  /** On a platform: its lines' runs of words, and its series' names. */
+  sayings: string[];
   /** Empty for a secret case, which no learner on symptoms is shown. */
   symptoms: Symptoms;
 }
 
 function readEvidence(text: (file: EvidenceFile) => string): Evidence {
+  const task = asWritten(text('task.json'), taskSchema, 'task.json');
   return {
-    task: asWritten(text('task.json'), taskSchema, 'task.json'),
+    task,
     topology: asWritten(text('topology.json'), topologySchema, 'topology.json'),
     metrics: parseMetricsCsv(text('metrics.csv'), 'metrics.csv'),
     logs: rowsAsWritten(text('logs.jsonl'), logLineSchema, 'logs.jsonl'),
     spans: rowsAsWritten(text('traces.jsonl'), spanSchema, 'traces.jsonl'),
     changes: rowsAsWritten(text('changes.jsonl'), changeSchema, 'changes.jsonl'),
+    series: task.alert && parseOpenMetrics(text('series.om'), 'series.om'),
+    objects: task.alert && rowsAsWritten(text('objects.jsonl'), objectStateSchema, 'objects.jsonl'),
   };
 }
 
@@ -101,7 +115,7 @@ function profile(label: Label, { publicDir, hiddenDir, fields, seeds, mechanisms
     system: label.system === GENERATED_SYSTEM ? digestOf(topology) : label.system,
     components: topology.components.map(({ name }) => name).sort(),
     metricColumns: metrics.columns.join(),
-    sha256: caseDigest((file) => digests.get(file) ?? ''),
+    sha256: caseDigest(filesOf(task), (file) => digests.get(file) ?? ''),
     telemetrySha256: digestOf([...digests].filter(([file]) => file !== 'task.json')),
     framingSha256: digestOf(framing),
     fileTimeMs: Math.max(...readdirSync(dir).map((name) => statSync(join(dir, name)).mtimeMs)),
@@ -114,6 +128,7 @@ function profile(label: Label, { publicDir, hiddenDir, fields, seeds, mechanisms
       'logs.jsonl': logs,
       'traces.jsonl': spans,
       'changes.jsonl': changes,
+      'objects.jsonl': evidence.objects ?? [],
     }).flatMap(([file, rows]) => undescribedFields(file, rows, fields)),
     leaks: [...seedLeaks, ...leaksIn(task, texts, { label, onset, mechanisms })],
     sensitive: sensitiveIn(texts),
@@ -122,6 +137,7 @@ function profile(label: Label, { publicDir, hiddenDir, fields, seeds, mechanisms
       .filter(({ time }) => Date.parse(time) <= reportedAtMs)
       .sort((a, b) => Date.parse(b.time) - Date.parse(a.time))[0],
     phrases: phrasesOf(evidence),
+    sayings: task.alert ? sayingsOf(evidence) : [],
     symptoms: isOpen(label.partition) ? symptomsOf(evidence, allSeries) : {},
   };
 }

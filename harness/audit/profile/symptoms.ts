@@ -1,6 +1,6 @@
 import { mean } from '../../../contract/averages.js';
-import { logPattern } from '../../../contract/case-record.js';
 import type { Evidence } from '../../../contract/evidence.js';
+import { logPattern } from '../../../contract/log-pattern.js';
 import type { Series } from '../../../contract/metrics.js';
 import { commonest, groupBy } from '../../statistics/summaries.js';
 
@@ -15,6 +15,7 @@ export interface Phrase {
 export type Symptoms = Record<string, string[]>;
 
 const MAX_PHRASES = 500;
+const WORDS_A_SAYING = 3;
 
 function phraser({ topology }: Evidence): (message: string) => string {
   const names = new Set(topology.components.map(({ name }) => name));
@@ -37,6 +38,20 @@ export function phrasesOf(evidence: Evidence): Phrase[] {
       writer: commonest(lines.map(({ component }) => component)) ?? '',
       peer: commonest(lines.map(({ peer }) => peer)),
     }));
+}
+
+/**
+ * On a platform one event reads differently in each stack, and lies deep in its line. So what could give a fault away
+ * is any few words in a row, or the name of a series.
+ */
+export function sayingsOf({ topology, logs, series = [] }: Evidence): string[] {
+  const names = new Set(topology.components.map(({ name }) => name));
+  const sayings = new Set(series.map(({ name }) => name));
+  for (const pattern of new Set(logs.map(({ message }) => logPattern(message)))) {
+    const words = (pattern.match(/[A-Za-z][\w-]+/g) ?? []).map((word) => (names.has(word) ? '*' : word));
+    for (const [i, word] of words.entries()) sayings.add(word).add(words.slice(i, i + WORDS_A_SAYING).join(' '));
+  }
+  return [...sayings];
 }
 
 function shiftOf({ metric, timesMs, values }: Series, calmUntilMs: number, reportedAtMs: number): string[] {

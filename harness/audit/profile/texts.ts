@@ -12,17 +12,20 @@ export interface Text {
 const TIME_FIELDS = new Set(['time', 'start']);
 const TRACE_ID = /^[0-9a-f]{1,32}$/;
 
-/** Each distinct string of the five telemetry files. Most rows repeat others' words, so this is far less to search. */
-export function textsOf({ topology, metrics, logs, spans, changes }: Evidence): Text[] {
+/** Each distinct string of the telemetry files. Most rows repeat others' words, so this is far less to search. */
+export function textsOf({ topology, metrics, logs, spans, changes, series = [], objects = [] }: Evidence): Text[] {
   const files = {
     'topology.json': topology,
     'metrics.csv': [
       { column: metrics.columns },
       metrics.rows.map(({ component, instance }) => ({ component, instance })),
     ],
-    'logs.jsonl': logs,
+    // A line that prints its own time tells no more than its `time` does.
+    'logs.jsonl': logs.map((line) => ({ ...line, message: line.message.replaceAll(line.time, '') })),
     'traces.jsonl': spans,
     'changes.jsonl': changes,
+    'series.om': series.flatMap(({ help, series: own }) => own.map(({ name, labels }) => ({ name, help, labels }))),
+    'objects.jsonl': objects,
   };
   return Object.entries(files).flatMap(([file, content]) => {
     const byField = new Map<string, Set<string>>();

@@ -1,4 +1,4 @@
-import { logPattern } from '../../../contract/case-record.js';
+import { logPattern } from '../../../contract/log-pattern.js';
 import { NO_FAULT } from '../../../contract/task.js';
 import { commonest, groupBy } from '../../statistics/summaries.js';
 import type { CaseProfile } from '../profile/profile-case.js';

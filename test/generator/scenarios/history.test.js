@@ -64,3 +64,13 @@ test('a harmless change alters the requests after it, even where it replaces no 
   expect(changed[0]).toBe(unchanged[0]);
   expect(changed[1]).toBeGreaterThan(unchanged[1]);
 });
+
+test('harmless changes set the keys that harmful ones do, and their values are in force', () => {
+  const changes = scenarios.flatMap((scenario) =>
+    scenario.changes.filter(({ id }) => id !== scenario.injection.change),
+  );
+  const timeouts = changes.filter(({ diff }) => diff.some((entry) => entry.startsWith('client.timeout_ms')));
+  expect(timeouts.length).toBeGreaterThan(0);
+  for (const { diff, sideEffect } of timeouts) expect(diff.join()).toContain(`-> ${sideEffect.timeout.ms}`);
+  expect(changes.flatMap(({ diff }) => diff)).toContain('secrets.version: 7 -> 8');
+});

@@ -1,22 +1,28 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { calendar, microsecondsSince } from '../../../generator/capture/calendar.js';
-import { bundledStack } from '../../../generator/capture/stack.js';
+import { classicStack } from '../../../generator/capture/classic-stack.js';
 import { EVENTS, picksWording } from '../../../simulator/events.js';
 
-const stack = bundledStack();
+const stack = classicStack();
+const { events, phrases } = parse(
+  readFileSync(new URL('../../../catalogs/stacks/classic.yaml', import.meta.url), 'utf8'),
+);
+const CLASSIC_EVENTS = Object.keys(events).map((event) => [event, EVENTS[event]]);
 
-function valuesOf(param) {
+function valuesOf(name, param) {
   if (picksWording(param)) return fc.double({ min: 0, max: 0.999, noNaN: true });
-  if (param.options) return fc.constantFrom(...param.options);
+  if (param.options) return fc.constantFrom(...Object.keys(phrases[name]));
   return { number: fc.nat(1e6), boolean: fc.boolean(), string: fc.constantFrom('get', 'GET /a/{peer} (v2)', '$&') }[
     param.type
   ];
 }
 
-test.each(Object.entries(EVENTS))('%s has words in classic, and is told again from them', (event, { shape }) => {
+test.each(CLASSIC_EVENTS)('%s has words in classic, and is told again from them', (event, { shape }) => {
   const anyParams = fc.record(
-    Object.fromEntries(Object.entries(shape).map(([name, param]) => [name, valuesOf(param)])),
+    Object.fromEntries(Object.entries(shape).map(([name, param]) => [name, valuesOf(name, param)])),
   );
   fc.assert(
     fc.property(anyParams, (params) => {

@@ -1,9 +1,8 @@
-import { join } from 'node:path';
+import { type ClassicStackFile, type ClassicWording, classicStackSchema } from '../../contract/classic-stack.js';
 import { packagePath } from '../../contract/package.js';
-import { type EventParams, type StackFile, stackSchema, type Wording } from '../../contract/stack.js';
+import type { EventParams } from '../../contract/stack.js';
 import type { LogLine } from '../../contract/telemetry.js';
 import { YamlFile } from '../../contract/yaml-file.js';
-import { filesIn } from '../../faults/catalog.js';
 import { EVENTS, paramsOf } from '../../simulator/events.js';
 import type { EventRecord } from '../../simulator/recording.js';
 
@@ -27,13 +26,13 @@ interface Reader extends Form, Pick<Happening, 'event'> {
 const PLACEHOLDER = /\{(\w+)\}/;
 const escaped = (text: string) => text.replace(/[^\w\s]/g, '\\$&');
 
-/** Turns events into a stack's log lines, and reads those lines back. */
-export class Stack {
+/** Turns events into the log lines of a case with no platform, and reads those lines back. */
+export class ClassicStack {
   private readonly split = new Map<string, string[]>();
   private readonly readers: Reader[];
 
   constructor(
-    private readonly file: StackFile,
+    private readonly file: ClassicStackFile,
     events = EVENTS,
   ) {
     this.readers = Object.entries(file.events).flatMap(([event, wordings]) =>
@@ -102,7 +101,7 @@ export class Stack {
   }
 }
 
-function applies({ when }: Wording, params: EventParams): boolean {
+function applies({ when }: ClassicWording, params: EventParams): boolean {
   for (const name in when) if (when[name] !== params[name]) return false;
   return true;
 }
@@ -115,20 +114,11 @@ function readerOf(event: string, level: Words['level'], form: Form, events: type
   return { ...form, event, level, pattern: new RegExp(`^${source}$`, 's'), numeric };
 }
 
-/** Later files add events, and words for further values of a parameter. */
-function joined(files: StackFile[]): StackFile {
-  const phrases: StackFile['phrases'] = {};
-  for (const [name, words] of files.flatMap((file) => Object.entries(file.phrases)))
-    phrases[name] = Array.isArray(words) ? words : { ...(phrases[name] as Record<string, string>), ...words };
-  return { id: files[0]?.id ?? '', events: Object.assign({}, ...files.map(({ events }) => events)), phrases };
-}
+let bundled: ClassicStack | undefined;
 
-let bundled: Stack | undefined;
-
-/** The first release's wording, and that of the events which only a platform has. */
-export function bundledStack(): Stack {
-  const dir = packagePath('catalogs', 'stacks');
-  const paths = () => [join(dir, 'classic.yaml'), ...filesIn(join(dir, 'platform'))];
-  bundled ??= new Stack(joined(paths().map((path) => new YamlFile(path).parse(stackSchema))));
+export function classicStack(): ClassicStack {
+  bundled ??= new ClassicStack(
+    new YamlFile(packagePath('catalogs', 'stacks', 'classic.yaml')).parse(classicStackSchema),
+  );
   return bundled;
 }
