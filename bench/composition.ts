@@ -5,6 +5,7 @@ import { entitiesOf } from '../contract/relations.js';
 import { HiddenTestbed, PublicTestbed } from '../contract/testbed.js';
 import { isMet, markdownTable, type Target, targetsTable } from './difficulty/targets.js';
 import { yieldTable, yieldTargets } from './difficulty/yield.js';
+import { evidenceSizes } from './evidence-sizes.js';
 import { lookAlikes } from './look-alikes.js';
 
 const [folder] = process.argv.slice(2);
@@ -63,5 +64,5 @@ const counts = markdownTable(
     ].map(String),
   ],
 );
-console.log([yieldTable(draws), counts, alike.table, targetsTable(targets)].join('\n\n'));
+console.log([yieldTable(draws), counts, evidenceSizes(testbed), alike.table, targetsTable(targets)].join('\n\n'));
 process.exitCode = targets.every(isMet) && alike.met ? 0 : 1;

@@ -13,7 +13,7 @@ export const VARIABLES = {
   node: 'Its node.',
   version: 'The release that it runs.',
   image: "Its container's image.",
-  store_pool: 'The usual size of its pool for a database.',
+  store_pool: 'The size of its pool for a database.',
   trace_id: 'The trace.',
   span_id: 'The span that it is served in.',
   peer: 'The other component.',

@@ -25,7 +25,8 @@ export const otlp: ExportFormat = {
       }));
       if (families) writeFileSync(join(dir, id, 'series.om'), formatOpenMetrics(families));
       const window = { start: moved(task.window.start), end: moved(task.window.end) };
-      writeJson(join(dir, id, 'task.json'), { ...task, window, reported_at: moved(task.reported_at) });
+      const alert = task.alert && { ...task.alert, time: moved(task.alert.time) };
+      writeJson(join(dir, id, 'task.json'), { ...task, alert, window, reported_at: moved(task.reported_at) });
       writeJson(join(dir, id, 'topology.json'), topology);
       if (label) appendFileSync(join(dir, 'labels.jsonl'), formatJsonLines([label]));
     }

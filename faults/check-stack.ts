@@ -9,6 +9,8 @@ import { EVENTS, paramsOf } from '../simulator/events.js';
 export const CIRCUMSTANCES = ['kind', 'protocol', 'via'];
 const OF_A_FORMAT = ['level', 'source', 'text', 'fields', 'error', 'frames', 'trace', 'key', 'value'];
 
+const TIME_FILTERS = Object.keys(FILTERS).slice(Object.keys(FILTERS).indexOf('iso'));
+
 const textsIn = (value: unknown): string[] =>
   typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(textsIn);
 
@@ -20,6 +22,10 @@ export function checkStack(stack: Stack, file: YamlFile): void {
       if (!known.includes(name)) throw file.error(at, unknownName('placeholder', name, known));
       if (filter && !Object.hasOwn(FILTERS, filter))
         throw file.error(at, unknownName('filter', filter, Object.keys(FILTERS)));
+      if (name === 'time' ? !TIME_FILTERS.includes(filter ?? '') : TIME_FILTERS.includes(filter ?? ''))
+        throw file.error(at, `{time} needs a filter for times, such as {time:iso}, and nothing else can take one.`);
+      if ((filter === 's' || filter === 'us') && !name.endsWith('_ms'))
+        throw file.error(at, `the filter "${filter}" is for milliseconds, which {${name}} is not.`);
       if (trail.includes(name)) throw file.error(['phrases', name], `the phrase "${name}" holds itself.`);
       if (Object.hasOwn(phrases, name))
         checkNames(phrases[name], ['phrases', name], further, phrases, [...trail, name]);
@@ -37,11 +43,13 @@ export function checkStack(stack: Stack, file: YamlFile): void {
   }
   checkNames(stack.formats, ['formats'], [...OF_A_FORMAT, 'line'], stack.phrases);
   for (const key of ['image', 'served', 'called', 'labels', 'series'] as const) checkNames(stack[key], [key], [], {});
+  const histograms = [stack.served, stack.called].flatMap(Object.values).map((side) => side.histogram?.name);
   const quantities = [...ALL_METRIC_NAMES, ...Object.keys(SIZES)];
   for (const [name, { value, by, type }] of Object.entries(stack.series)) {
     const at = ['series', name];
     if ((typeof value === 'string') === (by !== undefined))
       throw file.error(at, 'give `by` with a map of values, and only then.');
+    if (histograms.includes(name)) throw file.error(at, 'a histogram has that name already.');
     if (type === 'gauge' && name.endsWith('_bucket')) throw file.error(at, 'only a histogram has buckets.');
     if (by && Object.keys(value).some((values) => values.split(',').length !== by.length))
       throw file.error([...at, 'value'], `each key needs a value for each label, as in "${by.join()}".`);

@@ -12,6 +12,7 @@ function joined(own: Stack, parents: Stack[]): Stack {
   const all = <Key extends keyof Stack>(key: Key): Stack[Key] => Object.assign({}, ...line.map((each) => each[key]));
   return {
     ...Object.assign({}, ...line),
+    runs: own.runs.length > 0 ? own.runs : (parents.find(({ id }) => id === own.id)?.runs ?? []),
     events: all('events'),
     phrases: all('phrases'),
     served: all('served'),
@@ -27,6 +28,11 @@ export function readStacks(dir: string, known: readonly Stack[]): Stack[] {
   for (const file of filesIn(dir).map((path) => new YamlFile(path))) {
     const stack = file.parse(stackSchema);
     if (written.has(stack.id)) throw file.error(['id'], `there is already a stack "${stack.id}".`);
+    if (known.some(({ id, runs }) => id === stack.id && runs.length === 0))
+      throw file.error(
+        ['id'],
+        `"${stack.id}" is only a base of other stacks. Change one of those, or pick another id.`,
+      );
     written.set(stack.id, { file, stack });
   }
   function whole({ file, stack }: { file: YamlFile; stack: Stack }, trail: string[]): Stack {
@@ -46,6 +52,8 @@ export function readStacks(dir: string, known: readonly Stack[]): Stack[] {
   }
   return Array.from(written.values(), (own) => {
     const stack = whole(own, []);
+    if (stack.runs.length === 0 && known.some(({ id }) => id === stack.id))
+      throw own.file.error(['id'], `to take the place of "${stack.id}", extend it, or say what this stack runs.`);
     checkStack(stack, own.file);
     return stack;
   });

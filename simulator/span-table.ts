@@ -1,4 +1,5 @@
 import type { Span } from '../contract/telemetry.js';
+import type { Reply } from './failures.js';
 
 /** Traces and ids are signed 32-bit integers. */
 export interface SpanRecord {
@@ -32,6 +33,8 @@ export interface SpanWriter {
     durationUs: number,
     code: string | null,
     attempt: number,
+    /** How it ended, of which the code tells less. It is counted, and not kept with the span. */
+    reply?: Reply,
   ): void;
 }
 

@@ -11,7 +11,7 @@ mechanism: hoard-connections
 params:
   times_limit: [2, 4]
 change: config
-touches: [db.pool.min_idle, db.pool.size]
+touches: [db.pool.min_idle, db.pool.warm_connections]
 remedy: [{ do: roll-back }]
 signature:
   - via: metrics

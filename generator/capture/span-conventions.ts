@@ -15,6 +15,10 @@ const RESOURCE = {
 };
 const TYPED_ERROR = /^([\w.$]*(?:Error|Exception|Timeout|[a-z]\.[A-Z]\w+)\w*): (.*)$/s;
 
+type Description = Pick<Span, 'name' | 'kind' | 'attributes'>;
+
+const codeOfFailure = (failure: unknown) => FAILURES[failure as keyof typeof FAILURES]?.code;
+
 /** A database or a cache is seen only from its callers' spans. */
 export const recordsSpans = ({ cast }: World, component: string) =>
   !['database', 'cache'].includes(cast.of(component).kind);
@@ -26,20 +30,26 @@ function nameOf(world: World, call: Call): string {
 
 /** Gives the spans of a case on a platform their names, attributes and exceptions. */
 export class SpanConventions {
-  private readonly described = new Map<SpanShape, Pick<Span, 'name' | 'kind' | 'attributes'>>();
-  /** By trace and instance. */
+  private readonly described = new Map<Call, Description>();
+  private readonly failedShapes = new Map<string, Call>();
+  /** By trace and instance, and by trace and callee. */
   private readonly failures = new Map<string, EventRecord[]>();
+  /** By callee and code: the failure that was last logged. */
+  private readonly usual = new Map<string, string>();
 
   constructor(private readonly world: World) {
     for (const record of world.recording.events) {
-      if (record.event !== 'call.failed' && record.event !== 'handler.threw') continue;
-      const key = `${record.trace} ${record.instance}`;
-      this.failures.get(key)?.push(record) ?? this.failures.set(key, [record]);
+      const { event, trace, instance, peer, params } = record;
+      if (event !== 'call.failed' && event !== 'handler.threw') continue;
+      for (const key of [`${trace} ${instance}`, `${trace} to ${peer}`])
+        this.failures.get(key)?.push(record) ?? this.failures.set(key, [record]);
+      if (peer) this.usual.set(`${peer} ${codeOfFailure(params.failure)}`, `${params.failure}`);
     }
   }
 
-  describe(shape: SpanShape): Pick<Span, 'name' | 'kind' | 'attributes'> | undefined {
-    if (shape.component === USERS) return undefined;
+  describe(plain: SpanShape, span: SpanRecord): Description | undefined {
+    if (plain.component === USERS) return undefined;
+    const shape = plain.code === null ? plain : this.withFailure(plain, span);
     let description = this.described.get(shape);
     if (!description) {
       const { world } = this;
@@ -68,16 +78,28 @@ export class SpanConventions {
     return [{ name: 'exception', time, attributes: { 'exception.type': type, 'exception.message': message } }];
   }
 
-  /** The nearest event of its kind. A call whose line was lost in a flood has the first failure that gives its status. */
+  /** A status rests on more than the code. A server's failure is the one that its caller logged. */
+  private withFailure(shape: SpanShape, span: SpanRecord): Call {
+    const { component, instance, name, kind, peer, code } = shape;
+    const told = () =>
+      this.failures.get(`${span.trace} to ${component}`)?.find(({ params }) => codeOfFailure(params.failure) === code);
+    const failure = `${(peer ? this.failureOf(span) : told())?.params.failure ?? this.usual.get(`${component} ${code}`)}`;
+    const key = `${instance} ${kind} ${peer} ${name} ${code} ${failure}`;
+    const failed = this.failedShapes.get(key) ?? { ...shape, failure };
+    this.failedShapes.set(key, failed);
+    return failed;
+  }
+
+  /** The nearest event of its kind. A call whose line was lost in a flood failed as others to its peer did. */
   private failureOf({ trace, component, instance, name, peer, code, startUs, durationUs }: SpanRecord) {
     const timeUs = startUs + durationUs;
-    const gives = (failure: unknown) => FAILURES[failure as keyof typeof FAILURES]?.code === code;
+    const gives = (failure: unknown) => codeOfFailure(failure) === code;
     const [logged] = (this.failures.get(`${trace} ${instance}`) ?? [])
       .filter(
         ({ params, peer: about }) => about === peer && params.operation === name && (!peer || gives(params.failure)),
       )
       .sort((a, b) => Math.abs(a.timeUs - timeUs) - Math.abs(b.timeUs - timeUs));
-    const failure = Object.keys(FAILURES).find(gives);
+    const failure = this.usual.get(`${peer} ${code}`) ?? Object.keys(FAILURES).find(gives);
     if (logged || !peer || !failure) return logged;
     const params = { operation: name, failure, timeout_ms: Math.round(durationUs / 1000), retrying: false };
     return { timeUs, component, instance, event: 'call.failed', params, trace, peer };

@@ -37,7 +37,7 @@ export function captureSpans(scenario: Scenario, recording: Recording, ids: Trac
     if (startUs < windowStartUs || startUs + durationUs >= windowEndUs || untraced.includes(component)) continue;
     if (world && !recordsSpans(world, component)) continue;
     const outcome = isBlemishCode(code) ? code?.toLowerCase() : undefined;
-    const described = conventions?.describe(table.shape(row));
+    const described = conventions?.describe(table.shape(row), record);
     spans.push({
       trace_id: ids.traceId(trace),
       span_id: ids.spanId(trace, id),

@@ -88,6 +88,13 @@ const drainS = number(
   (value) => ({ drainS: value }),
   (patch) => patch.drainS,
 );
+/** A pod has this long to exit once it has drained. */
+const AFTER_DRAIN_S = 22;
+const graceS: Key = {
+  ...drainS,
+  usual: (place) => policyOf(place).drain_s + AFTER_DRAIN_S,
+  harmless: (place, dice) => [policyOf(place).drain_s + AFTER_DRAIN_S + dice.pick([-10, -5, 15, 30])],
+};
 const expiryS = number(
   () => 86_400,
   times(1.5, 2, 7),
@@ -132,7 +139,7 @@ export const KEYS: Record<string, Key> = {
   'consumer.max_poll_interval_ms': patienceMs(300_000),
   'consumer.session_timeout_ms': patienceMs(45_000),
   'db.pool.min_idle': idleConnections,
-  'db.pool.size': idleConnections,
+  'db.pool.warm_connections': idleConnections,
   'dns.cache_ttl_s': switched(30, 0),
   'dns.ndots': switched(2, 5),
   'egress.allowed_peers': {
@@ -165,7 +172,7 @@ export const KEYS: Record<string, Key> = {
   },
   'service.topology_keys': switched('none', 'topology.kubernetes.io/zone'),
   'service.traffic_distribution': switched('none', 'PreferClose'),
-  'termination.grace_s': drainS,
+  'termination.grace_s': graceS,
   'termination.pre_stop': drainS,
   'tracing.sampler': switched('parentbased_traceidratio', 'traceidratio'),
   'annotations.owner': switched('platform', 'product'),

@@ -46,8 +46,13 @@ export const listObjects = defineTool({
   description: 'The Kubernetes objects, in order of kind and name, with when each came, changed and went.',
   input: z.strictObject({ kind: kind.optional(), component: scope.component, offset }),
   read(evidence, { kind: wanted, component }) {
-    const all = inScope(evidence, statesOf(evidence), { component }, ({ time }) => time);
-    const states = wanted ? ofKind(all, wanted) : all.filter(({ object }) => object.kind !== 'Event');
+    const all = statesOf(evidence);
+    const alike = wanted ? ofKind(all, wanted) : all.filter(({ object }) => object.kind !== 'Event');
+    // A pod is its node's too.
+    const placed = alike.map((state) =>
+      component && Object(state.object.spec).nodeName === component ? { ...state, component } : state,
+    );
+    const states = inScope(evidence, placed, { component }, ({ time }) => time);
     const lines = Array.from(
       groupBy(states, ({ object, name }) => `${object.kind} ${name}`),
       ([title, [first, ...later]]) => {

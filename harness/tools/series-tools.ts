@@ -53,13 +53,20 @@ export const listSeries = defineTool({
   },
 });
 
-/** A counter's growth in a second. One that falls has started again from 0. */
-function rateOf({ timesMs, values }: ScrapedSeries): Timed {
-  const rates = values.slice(1).map((value, i) => {
-    const before = values[i] ?? 0;
-    return (1000 * (value < before ? value : value - before)) / ((timesMs[i + 1] ?? 0) - (timesMs[i] ?? 0));
+/** A counter's growth in a second. One that falls, or that comes after the first scrape, has started from 0. */
+function rateOf({ timesMs, values }: ScrapedSeries, scrapesMs: number[]): Timed {
+  const unbornMs = scrapesMs.findLast((timeMs) => timeMs < (timesMs[0] ?? 0));
+  const [times, counts] = unbornMs
+    ? [
+        [unbornMs, ...timesMs],
+        [0, ...values],
+      ]
+    : [timesMs, values];
+  const rates = counts.slice(1).map((value, i) => {
+    const before = counts[i] ?? 0;
+    return (1000 * (value < before ? value : value - before)) / ((times[i + 1] ?? 0) - (times[i] ?? 0));
   });
-  return { timesMs: timesMs.slice(1), values: rates };
+  return { timesMs: times.slice(1), values: rates };
 }
 
 function summed(all: Timed[], [fromMs, toMs]: [number, number]): Timed {
@@ -71,9 +78,9 @@ function summed(all: Timed[], [fromMs, toMs]: [number, number]): Timed {
   return { timesMs, values: timesMs.map((timeMs) => sums.get(timeMs) ?? 0) };
 }
 
-function named({ series: families = [] }: Evidence, name: string): { series: ScrapedSeries[]; grows: boolean } {
+function named({ series: families = [] }: Evidence, name: string): { series: ScrapedSeries[]; counts: boolean } {
   const family = families.find(({ series }) => series.some((one) => one.name === name));
-  if (family) return { series: family.series.filter((one) => one.name === name), grows: family.type !== 'gauge' };
+  if (family) return { series: family.series.filter((one) => one.name === name), counts: family.type !== 'gauge' };
   const names = new Set(families.flatMap(({ series }) => series.map((one) => one.name)));
   throw new InputError(unknownName('series', name, names));
 }
@@ -86,19 +93,25 @@ export const querySeries = defineTool({
     name: z.string().describe('From list_series.'),
     labels,
     by: z.array(z.string()).optional().describe('Add up the series that agree on these labels.'),
+    raw: z.boolean().default(false).describe("Give a counter's own values."),
     from: scope.from,
     to: scope.to,
     points,
     aggregate,
     offset,
   }),
-  read(evidence, { name, by, ...query }) {
-    const { series, grows } = named(evidence, name);
+  read(evidence, { name, by, raw, ...query }) {
+    const { series, counts } = named(evidence, name);
+    const grows = counts && !raw;
+    const known = new Set(series.flatMap((one) => Object.keys(one.labels)));
+    for (const label of by ?? []) if (!known.has(label)) throw new InputError(unknownName('label', label, known));
+    const scrapesMs = [...new Set(evidence.metrics.rows.map(({ time }) => Date.parse(time)))].sort((a, b) => a - b);
+    const shown = (one: ScrapedSeries) => (grows ? rateOf(one, scrapesMs) : one);
     const range = timeRange(query);
     const kept = (one: ScrapedSeries) =>
       Object.fromEntries(Object.entries(one.labels).filter(([label]) => by?.includes(label) ?? true));
     const groups = groupBy(series.filter(selector(query.labels)), (one) => seriesName({ name: '', labels: kept(one) }));
-    const rows = Array.from(groups, ([title, own]) => ({ title, ...summed(grows ? own.map(rateOf) : own, range) }));
+    const rows = Array.from(groups, ([title, own]) => ({ title, ...summed(own.map(shown), range) }));
     return inSteps(
       `${name}${grows ? ' a second' : ''}`,
       rows.filter(({ values }) => values.length > 0),

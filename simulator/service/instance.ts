@@ -188,7 +188,7 @@ export class Instance {
     const durationUs = process.host.nowUs() - startUs;
     const code = codeOf(reply);
     process.host.served(durationUs, code !== null);
-    spans.write(job.request.trace, job.span, job.request.key, stampUs, durationUs, code, 1);
+    spans.write(job.request.trace, job.span, job.request.key, stampUs, durationUs, code, 1, reply);
     recordAccess(process, job, code, durationUs);
     return reply;
   }

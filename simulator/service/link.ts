@@ -87,7 +87,7 @@ export class Link implements Caller {
     this.count(outgoing, attempt, failed(reply));
     const { operation, trace, parent } = outgoing;
     const durationUs = this.process.host.nowUs() - startUs;
-    this.spansOf(operation).write(trace, key, parent, stampUs, durationUs, codeOf(reply), attempt);
+    this.spansOf(operation).write(trace, key, parent, stampUs, durationUs, codeOf(reply), attempt, reply);
     return reply;
   }
 

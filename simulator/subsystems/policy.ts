@@ -4,6 +4,7 @@ import { type Behaviour, type Outgoing, Signal, until, wait } from '../effects.j
 import { FAILURES, type Failure, failed, type Reply } from '../failures.js';
 import type { Process } from '../service/process.js';
 import { amount, covers, event, rules, scope, share, struckShare } from '../subsystem.js';
+import type { pools } from './pools.js';
 
 const EAGER_GAP_US = 300;
 const MOST_REPEATS = 200;
@@ -39,6 +40,7 @@ export const policy = {
       failure: z.enum(Object.keys(FAILURES)),
       timeout_ms: z.number(),
       retrying: z.boolean(),
+      store_pool: z.number().optional(),
     }),
   },
 };
@@ -76,7 +78,7 @@ export function termsOf({ settings, spec }: Process<typeof policy>, peer: string
 
 /** What makes single attempts at one peer. `attempt` counts from 1. */
 export interface Caller {
-  readonly process: Process<typeof policy>;
+  readonly process: Process<typeof policy & typeof pools>;
   readonly peer: string;
   readonly terms: Terms;
   attempt(outgoing: Outgoing, attempt: number): Behaviour<Reply>;
@@ -89,7 +91,8 @@ export function recordFailure(
   retrying: boolean,
 ): void {
   const params = { operation, failure, timeout_ms: Math.round(caller.terms.timeoutMs), retrying };
-  caller.process.emit('call.failed', params, trace, caller.peer);
+  const store_pool = failure === 'pool' && caller.process.settings.poolSize;
+  caller.process.emit('call.failed', store_pool ? { ...params, store_pool } : params, trace, caller.peer);
 }
 
 /** The first attempt of a call, which under an eager policy is many. */

@@ -1,3 +1,4 @@
+import type { Reply } from '../failures.js';
 import type { SpanSource, SpanWriter } from '../span-table.js';
 
 /** Upper bounds of the buckets. One more takes everything above the last. */
@@ -6,6 +7,7 @@ export const ROUTE_BOUNDS_US = [5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000].
 /** The calls of one operation, served or made, that ended in one way since the process started. */
 export interface RouteCount extends Pick<SpanSource, 'name' | 'kind' | 'peer'> {
   code: string | null;
+  failure?: Reply;
   buckets: number[];
   sumUs: number;
 }
@@ -27,8 +29,9 @@ class CountingWriter implements SpanWriter {
     durationUs: number,
     code: string | null,
     attempt: number,
+    reply?: Reply,
   ): void {
-    const count = this.countOf(code);
+    const count = this.countOf(code, code === null ? undefined : reply);
     let bucket = 0;
     while (bucket < ROUTE_BOUNDS_US.length && durationUs > (ROUTE_BOUNDS_US[bucket] as number)) bucket++;
     count.buckets[bucket] = (count.buckets[bucket] as number) + 1;
@@ -36,10 +39,10 @@ class CountingWriter implements SpanWriter {
     this.next.write(trace, id, parent, startUs, durationUs, code, attempt);
   }
 
-  private countOf(code: string | null): RouteCount {
-    for (const count of this.counts) if (count.code === code) return count;
+  private countOf(code: string | null, failure: Reply | undefined): RouteCount {
+    for (const count of this.counts) if (count.code === code && count.failure === failure) return count;
     const { name, kind, peer } = this.source;
-    const count = { name, kind, peer, code, buckets: new Array(ROUTE_BOUNDS_US.length + 1).fill(0), sumUs: 0 };
+    const count = { name, kind, peer, code, failure, buckets: new Array(ROUTE_BOUNDS_US.length + 1).fill(0), sumUs: 0 };
     this.counts.push(count);
     return count;
   }

@@ -4,7 +4,6 @@ import { momentOf, valueNamed } from '../world/variables.js';
 import type { ComponentView } from './view.js';
 
 export const SIDECAR = { name: 'metrics-exporter', image: 'otel/opentelemetry-collector-contrib:0.111.0' };
-const AFTER_DRAIN_S = 22;
 
 const millicores = (cores: number) => (Number.isInteger(cores) ? `${cores}` : `${Math.round(1000 * cores)}m`);
 
@@ -32,7 +31,7 @@ export function podSpecOf(view: ComponentView, made: ReadonlySet<string>) {
   const { port, protocol } = world.cast.of(component);
   const serves = spec.kind !== 'job';
   const ownCode = runsOwnCode(spec.kind);
-  const graceS = view.settings(made).get('termination.grace_s');
+  const graceS = Number(view.setting('termination.grace_s', made));
   const drainS = view.setting('termination.pre_stop', made);
   const limits = { cpu: millicores(spec.cpu_limit_cores), memory: `${Math.ceil(spec.memory_limit_mb)}Mi` };
   const isUnlimited = !serves && spec.memory_limit_mb > layoutOf(world.scenario.system).nodeMemoryMb;
@@ -46,7 +45,7 @@ export function podSpecOf(view: ComponentView, made: ReadonlySet<string>) {
     }),
     ...(ownCode && {
       envFrom: [{ configMapRef: { name: `${component}-config` } }],
-      lifecycle: { preStop: { sleep: { seconds: Number(drainS) } } },
+      lifecycle: { preStop: { sleep: { seconds: Math.min(Number(drainS), graceS) } } },
     }),
     ...(isStore(spec.kind) && { volumeMounts: [{ name: 'data', mountPath: `/var/lib/${protocol}` }] }),
     resources: {
@@ -61,7 +60,7 @@ export function podSpecOf(view: ComponentView, made: ReadonlySet<string>) {
     containers: [main, SIDECAR] as const,
     restartPolicy: serves ? 'Always' : 'OnFailure',
     serviceAccountName: component,
-    terminationGracePeriodSeconds: graceS ? Number(graceS) : policy.drain_s + AFTER_DRAIN_S,
+    terminationGracePeriodSeconds: graceS,
   };
 }
 

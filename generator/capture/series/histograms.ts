@@ -49,7 +49,7 @@ function count({ series, keptUs, unitUs }: Histogram, timeMs: number, buckets: n
 /** The histograms of the calls that an instance served and made. */
 export function writeHistograms(book: Book, target: Target): void {
   const histograms = new Map<string, Histogram | null>();
-  const keyOf = ({ kind, peer, name, code }: RouteCount) => `${kind} ${peer} ${name} ${code}`;
+  const keyOf = ({ kind, peer, name, code, failure }: RouteCount) => `${kind} ${peer} ${name} ${code} ${failure}`;
   const first = target.scrapes[0]?.sample;
   // A process that had long been running is taken to have done all along what it did until its first scrape.
   const earlier = new Map(first?.counters?.process?.routes?.map((route) => [keyOf(route), route]));

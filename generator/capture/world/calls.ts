@@ -4,11 +4,11 @@ import { type Moment, momentOf } from './variables.js';
 import type { World } from './world.js';
 
 type Side = NonNullable<Stack['served']['http']>;
-export type Call = Omit<SpanShape, 'attempt'>;
+export type Call = Omit<SpanShape, 'attempt'> & { failure?: string };
 
 /** How a component's stack records a call that it serves or makes, with what to fill its templates from. */
 export function recordingOf(world: World, call: Call): { side: Side; moment: Moment } | undefined {
-  const { component, instance, name, kind, peer, code } = call;
+  const { component, instance, name, kind, peer, code, failure } = call;
   const { cast, scenario } = world;
   const { stack, protocol, kind: own } = cast.of(component);
   const served = kind === 'consumer' ? 'kafka' : protocol;
@@ -25,6 +25,7 @@ export function recordingOf(world: World, call: Call): { side: Side; moment: Mom
     operation: name,
     calling: peer !== null,
     status: code ?? 'OK',
+    params: { failure: failure ?? '' },
   };
   return side && { side, moment };
 }

@@ -4,7 +4,7 @@ import { callsOf, splitEndpoint } from '../../../contract/system.js';
 import { USERS } from '../../../contract/telemetry.js';
 import { fill, partsOf, type Value } from '../speech/templates.js';
 import { keyedHex, keyedInteger, keyedPick } from './keyed.js';
-import { AGENTS, NOUNS, STATUSES } from './vocabulary.js';
+import { AGENTS, NOUNS, STATUSES, UNANSWERED } from './vocabulary.js';
 import type { World } from './world.js';
 
 /** What a line, a span or a series is about. */
@@ -62,12 +62,17 @@ function upstreamOf({ world, component, operation }: Moment): string {
   return to ? `${world.serviceIp(to)}:${world.cast.of(to).port}` : '-';
 }
 
+function httpStatusOf({ status, calling, params: { failure } }: Moment): number | '' {
+  if (calling && UNANSWERED.includes(`${failure}`)) return '';
+  return failure === 'quota' ? 429 : (STATUSES[status]?.[1] ?? 500);
+}
+
 function errorTypeOf(moment: Moment): string {
   const { status, calling, world } = moment;
   const { protocol } = world.cast.of(ownerOf(moment));
   if (status === 'OK') return '';
   if (calling && status === 'DEADLINE_EXCEEDED') return 'timeout';
-  if (protocol === 'http') return `${STATUSES[status]?.[1] ?? 500}`;
+  if (protocol === 'http') return `${httpStatusOf(moment) || '_OTHER'}`;
   return (protocol === 'postgresql' && STATUSES[status]?.[2]) || '_OTHER';
 }
 
@@ -113,9 +118,7 @@ const WORKED_OUT: Record<Variable, (moment: Moment) => Value> = {
     (world.cast.of(component).kind === 'queue' ? component : peer).replace(/^(?:kafka|broker|queue)$/, 'events'),
   status: ({ status }) => status,
   error: errorTypeOf,
-  // A caller that gave up was sent no status.
-  http_status: ({ status, calling }) =>
-    calling && status === 'DEADLINE_EXCEEDED' ? '' : (STATUSES[status]?.[1] ?? 500),
+  http_status: httpStatusOf,
   grpc_status: ({ status }) => STATUSES[status]?.[0] ?? 2,
   id: ({ key }) => keyedInteger(key, 'id', 100_000, 999_999),
   serial: ({ world, instance, timeUs }) =>

@@ -4,7 +4,7 @@ export const STATUSES: Record<string, [grpc: number, http: number, sql?: string]
   INVALID_ARGUMENT: [3, 400, '23514'],
   DEADLINE_EXCEEDED: [4, 504],
   NOT_FOUND: [5, 404],
-  RESOURCE_EXHAUSTED: [8, 429],
+  RESOURCE_EXHAUSTED: [8, 503],
   FAILED_PRECONDITION: [9, 412, '25006'],
   ABORTED: [10, 409, '40P01'],
   UNIMPLEMENTED: [12, 404],
@@ -12,6 +12,9 @@ export const STATUSES: Record<string, [grpc: number, http: number, sql?: string]
   UNAVAILABLE: [14, 503, '08006'],
   UNAUTHENTICATED: [16, 401, '28P01'],
 };
+
+/** The failures in which a caller is sent no reply. */
+export const UNANSWERED = ['timeout', 'deadline', 'refused', 'reset', 'lookup', 'handshake', 'breaker', 'pool'];
 
 /** What a team's background work is about. */
 export const NOUNS = [

@@ -8,6 +8,7 @@ import { keyedInteger } from './keyed.js';
 import { type Face, faceOf } from './operations.js';
 
 const AGE_S = [3600, 3 * 86_400] as const;
+const MOST_DRAWS = 50;
 const VERSION = /v(\d+)\.(\d+)\.0/;
 
 /** The names and addresses in one run on a platform. Every file takes them from here, so that they agree. */
@@ -19,6 +20,8 @@ export class World {
   /** By trace id and instance: the span in which it served a sampled trace. */
   private served: Map<string, string> | undefined;
   private readonly faces = new Map<string, Face>();
+  private readonly addresses = new Map<string, string>();
+  private readonly taken = new Set<string>();
 
   constructor(
     readonly scenario: Scenario,
@@ -83,17 +86,26 @@ export class World {
 
   /** The address of a pod or a node. */
   ip(name: string): string {
-    return `10.0.${this.octet(`${name} high`)}.${this.octet(name)}`;
+    return this.address('10.0.#.#', name);
   }
 
   /** The address that a component is called at. */
   serviceIp(component: string): string {
-    if (this.cast.of(component).kind === 'provider') return `203.0.113.${this.octet(component)}`;
-    return `172.20.${this.octet(`${component} service`)}.${this.octet(component)}`;
+    return this.address(this.cast.of(component).kind === 'provider' ? '203.0.113.#' : '172.20.#.#', component);
   }
 
-  private octet(name: string): number {
-    return keyedInteger(this.cast.key, name, 2, 253);
+  /** Drawn from the name, and again if another has it. */
+  private address(form: string, name: string): string {
+    const owner = form + name;
+    for (let draw = 0; !this.addresses.has(owner); draw++) {
+      const address = form.replaceAll(
+        '#',
+        (_, at) => `${keyedInteger(this.cast.key, `${name} ${at} ${draw}`, 2, 253)}`,
+      );
+      if (!this.taken.has(address) || draw === MOST_DRAWS) this.addresses.set(owner, address);
+      this.taken.add(address);
+    }
+    return this.addresses.get(owner) as string;
   }
 }
 

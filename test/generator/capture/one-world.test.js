@@ -96,6 +96,14 @@ test.each(faults)('with %s, every file tells of the same world', async (fault) =
     }
   }
 
+  for (const { attributes, events, peer } of evidence.spans) {
+    if (!peer || !events || !attributes['http.request.method']) continue;
+    const said = /(?:status(?: code)? |^)([45]\d\d)\b/.exec(events[0].attributes['exception.message'])?.[1];
+    const sent = attributes['http.response.status_code'];
+    if (said) expect(sent, events[0].attributes['exception.message']).toBe(Number(said));
+    if (/refused|reset/i.test(events[0].attributes['exception.message'])) expect(sent).toBeUndefined();
+  }
+
   const kinds = new Map(evidence.topology.components.map(({ name, kind }) => [name, kind]));
   expect(evidence.spans.filter(({ component }) => ['database', 'cache'].includes(kinds.get(component)))).toEqual([]);
 });

@@ -123,8 +123,17 @@ test("the guide's own stack prints its lines, and they are read back", async () 
   expect(told).toMatchObject([{ event: 'request.served', params: { took_ms: 12 } }]);
 });
 
+test('a stack that extends the bundled one of its name runs what that one does', async () => {
+  const { stacks } = await catalogWith('id: postgresql\nextends: [postgresql]\n');
+  expect(stacks.find(({ id }) => id === 'postgresql').runs).toEqual(['database']);
+});
+
 test.each([
   ['{took_ms}', '{tok_ms}', /rails\.yaml:10: unknown placeholder "tok_ms". Did you mean "took_ms"/],
+  [':pascal', ':iso', /filter for times/],
+  [':pascal', ':s', /is for milliseconds/],
+  ['puma_busy_threads', 'http_server_request_duration_seconds', /a histogram has that name/],
+  ['id: rails', 'id: application', /only a base of other stacks/],
   [':pascal', ':pascl', /unknown filter "pascl"/],
   ['request.served', 'request.serve', /unknown event "request.serve"/],
   ['workers_busy', 'worker_busy', /rails\.yaml:12: unknown column or size "worker_busy"/],

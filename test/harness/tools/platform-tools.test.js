@@ -29,6 +29,22 @@ test('series are found by name and label, and a counter is shown as its rate', (
   expect(call('query_series', { name: 'kube_pod_inf' }).output).toContain('Did you mean "kube_pod_info"');
 });
 
+test("a series that is born with its first error shows that error, and a counter's own values can be asked for", () => {
+  const [first, second, third] = new Set(evidence.metrics.rows.map(({ time }) => Date.parse(time)));
+  const born = { name: 'errors_total', labels: { pod: 'a' }, timesMs: [second, third], values: [3, 3] };
+  const tools = new Toolbox({ ...evidence, series: [{ name: 'errors', type: 'counter', series: [born] }] });
+  const ask = (more) => tools.call('query_series', { name: 'errors_total', ...more }).output;
+  expect(ask()).toContain(`{pod="a"}: ${3000 / (second - first)} 0`);
+  expect(ask({ raw: true })).toContain('{pod="a"}: 3 3');
+  expect(ask({ by: ['pd'] })).toContain('Did you mean "pod"');
+});
+
+test("a node's pods are listed under it", () => {
+  const pods = lines('list_objects', { kind: 'Pod', component: 'node-1' });
+  expect(pods.length).toBeGreaterThan(0);
+  for (const pod of pods) expect(pod).toContain('on node-1');
+});
+
 test('an object is shown as it was, or by what changed in it', () => {
   const scaler = { kind: 'horizontalpodautoscaler', name: 'gateway' };
   expect(lines('get_object', scaler)).toContain('  maxReplicas: 1');
@@ -62,6 +78,8 @@ test.each([
   ['at Cart.add(Cart.java:41)', 'at Cart.add(Cart.java:97)', false],
   ['{"caller":"client/client.go:88"}', '{"caller":"client/client.go:120"}', false],
   ['File "/app/a.py", line 12, in run', 'File "/app/a.py", line 13, in run', false],
+  ['File \\"/app/a.py\\", line 12', 'File \\"/app/a.py\\", line 13', false],
+  ['503 UO "okhttp/4.12.0" "www"', '503 UO "Mozilla/5.0 (X11; Linux)" "www"', true],
   ['{"msg":"paid"}', '{"msg":"refunded"}', false],
   ['got order {"name":"pear","tags":["a"]} in 3 ms', 'got order {"name":"fig"} in 41 ms', true],
   ['failed payload="pear, ripe" code=7', 'failed payload="fig" code=12', true],
