@@ -7,11 +7,12 @@ import { PACKAGE_VERSION } from '../contract/package.js';
 import type { Supervision } from '../contract/progress.js';
 import { PROVIDERS } from '../harness/model/providers.js';
 import { appArmorRemedy, bubblewrapProblem } from '../harness/sandbox/bubblewrap.js';
+import { findPrometheus } from '../harness/serving/prometheus/installation.js';
 
 export interface DoctorOptions extends OptionsOf<typeof DOCTOR>, Supervision {}
 
 export interface Ability {
-  id: 'virtual' | 'engine' | 'sandbox' | 'redis' | 'keys';
+  id: 'virtual' | 'engine' | 'sandbox' | 'redis' | 'keys' | 'prometheus';
   /** The commands and flags that need it. */
   needed_for: string;
   available: boolean;
@@ -30,6 +31,7 @@ export async function doctor(options: DoctorOptions = {}): Promise<{ version: st
     ['sandbox', 'isolating --command and module agents', sandbox()],
     ['redis', '--redis and worker', queue],
     ['keys', '--model', keys()],
+    ['prometheus', 'serve and run --serve', prometheus()],
   ];
   const abilities = findings.map(([id, needed_for, finding]) => ({
     id,
@@ -89,6 +91,16 @@ async function redis({ redis: url, signal }: DoctorOptions): Promise<Finding> {
   } catch (error) {
     if (!(error instanceof IncompleteError)) throw error;
     return { found: 'no usable server', remedy: error.message };
+  }
+}
+
+function prometheus(): Finding {
+  try {
+    const found = findPrometheus();
+    return { found: 'image' in found ? `the image ${found.image}` : `${found.prometheus} and ${found.promtool} run` };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { found: 'no usable Prometheus', remedy: error.message };
   }
 }
 

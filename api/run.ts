@@ -23,6 +23,8 @@ export interface RunSummary extends Pick<RunRecord, 'partition' | 'partial' | 'i
   cost_usd: number | null;
   /** Present where those are a guess, and says why. */
   cost_guess?: string;
+  /** With `serve`: what Faultbed's APIs lacked, and how many queries asked for each. */
+  unsupported_queries?: Record<string, number>;
 }
 
 /** Runs an agent on a testbed's cases, or resumes the run at `out`. */
@@ -55,5 +57,6 @@ export async function run(options: RunOptions): Promise<RunSummary> {
     tokens: spent.tokens,
     cost_usd: spent.costUsd,
     ...(tally.costGuess && { cost_guess: tally.costGuess }),
+    ...(options.serve && { unsupported_queries: Object.fromEntries(tally.unsupported) }),
   };
 }

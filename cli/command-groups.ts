@@ -19,6 +19,7 @@ const GROUPS: Record<string, Record<string, string>> = {
     experiment: 'Run two agents interleaved, and compare them',
     plan: 'Say how many cases and repeats a target needs',
     suite: 'Split off mastered cases as a regression suite',
+    serve: 'Serve one case as Prometheus, Loki, Tempo and Kubernetes',
     mcp: "Serve one case's tools to an MCP client",
   },
   'Use your own systems, faults and incidents:': {

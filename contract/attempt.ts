@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { usageSchema } from './answer.js';
 import { formatVersion, isoTime } from './format.js';
 import { readJson } from './json-files.js';
+import { mapperLogSchema } from './mapping.js';
 import { resultSchema } from './run.js';
 
 const time = isoTime.optional().describe('When it happened.');
@@ -36,6 +37,7 @@ const attemptSchema = z.object({
   input: z.object({
     evidence_sha256: z.string().describe('The digest of the six files that the agent was given.'),
     command: z.string().optional().describe('The command that was started.'),
+    moved_s: z.number().optional().describe('With --serve: how much later the agent saw every time.'),
   }),
   output: z.string().describe("The agent's output, before normalisation."),
   stderr: z.string().optional().describe("The end of a program's standard error."),
@@ -48,6 +50,7 @@ const attemptSchema = z.object({
     .optional()
     .describe('Counted by budgets, but not in the result: failed tries, and tokens that were guessed.'),
   versions: z.record(z.string(), z.string()).describe('What ran the attempt, and the model that the server named.'),
+  mapper: mapperLogSchema.optional().describe('In a prose run: what the mapper was told, and what it replied.'),
   kept_folder: z.string().optional().describe("The attempt's folder, where it was kept."),
 });
 export type Attempt = z.infer<typeof attemptSchema>;

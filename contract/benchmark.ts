@@ -34,6 +34,7 @@ export const protocolSchema = z.strictObject({
     .max(1)
     .default(0.02)
     .describe('The share of attempts that may be gaps in a ranked run.'),
+  prose: z.boolean().optional().describe('Present where agents get no list of causes, and answer with a report.'),
 });
 export type Protocol = z.infer<typeof protocolSchema>;
 

@@ -57,6 +57,11 @@ export const filesOf = ({ alert }: Pick<Task, 'alert'>) => (alert ? PLATFORM_FIL
 export const storedFilesIn = (caseDir: string) =>
   existsSync(join(caseDir, STORED_NAMES['series.om'])) ? PLATFORM_FILES : EVIDENCE_FILES;
 
+export const storedFiles = (caseDir: string): PackedCase['files'] =>
+  Object.fromEntries(
+    storedFilesIn(caseDir).map((file) => [STORED_NAMES[file], readBytes(join(caseDir, STORED_NAMES[file]))]),
+  );
+
 /** The most that one evidence file may hold once unzipped. */
 export const MAX_EVIDENCE_BYTES = MAX_FILE_BYTES;
 

@@ -7,6 +7,7 @@ import { InputError } from './errors.js';
 import { caseId, formatVersion, isoTime } from './format.js';
 import { parseJsonLines, readJson, readText } from './json-files.js';
 import { partitionSchema } from './label.js';
+import { mapperSchema, mappingSchema } from './mapping.js';
 
 export const statusSchema = z.enum(['answered', 'invalid', 'absent', 'timeout', 'limit', 'crashed', 'infrastructure']);
 export type Status = z.infer<typeof statusSchema>;
@@ -38,6 +39,7 @@ const runSchema = z.object({
   case_ids: z.array(caseId).describe('The cases planned. Each has protocol.repeats attempts.'),
   partial: z.boolean().describe('Whether only some cases of the partition were chosen.'),
   protocol: protocolSchema,
+  mapper: mapperSchema.optional().describe('In a prose run: the model that maps its reports.'),
   isolation: z
     .enum(['bubblewrap', 'docker', 'harness', 'none'])
     .describe('"harness" where only Faultbed\'s own code touched the files; "none" marks the run as unisolated.'),
@@ -58,10 +60,20 @@ export const resultSchema = answerSchema.extend({
   case_id: caseId,
   repeat: z.number().int().min(0).describe('Counted from 0.'),
   status: statusSchema,
-  cause_id: z.string().nullable().describe('An allowed cause; null unless the status is answered.'),
+  cause_id: z
+    .string()
+    .nullable()
+    .describe('An allowed cause or, in a prose run, also an entity; null unless the status is answered.'),
   latency_ms: z.number().nullable().describe("The agent's own time, without waits for infrastructure."),
   error: z.string().optional().describe('Why the attempt was not answered.'),
   cost_guess: z.string().optional().describe('Present where what it cost is only a guess, and says why.'),
+  mapping: mappingSchema
+    .optional()
+    .describe('In a prose run: what the report, which is in `explanation`, was found to say.'),
+  unsupported_queries: z
+    .array(z.string())
+    .optional()
+    .describe('With --serve: what was missing, for each query that Faultbed could not answer.'),
 });
 export type Result = z.infer<typeof resultSchema>;
 

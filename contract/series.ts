@@ -25,6 +25,10 @@ export const SERIES_FIELDS = {
   timestamp: 'The time of the scrape, in seconds since 1970.',
 };
 
+/** Whether a metric's values are times, in seconds since 1970. */
+export const holdsTimes = (name: string) =>
+  /(^|_)(start|completion|boot|schedule)_time(_seconds)?$|_timestamp_seconds$|_created$/.test(name);
+
 const ESCAPES: Record<string, string> = { '\\': '\\\\', '"': '\\"', '\n': '\\n' };
 const escaped = (text: string) => text.replace(/[\\"\n]/g, (character) => ESCAPES[character] as string);
 const unescaped = (text: string) => text.replace(/\\(.)/g, (_, character) => (character === 'n' ? '\n' : character));

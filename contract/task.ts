@@ -42,7 +42,11 @@ export const taskSchema = z.object({
     .optional()
     .describe('On a platform: the alert that the case starts from.'),
   objectives: z.array(objectiveSchema).describe("The system's objectives; empty where they are not known."),
-  allowed_causes: z.array(z.string()).min(1).describe('Every cause id that is a valid answer.'),
+  prose: z
+    .literal(true)
+    .optional()
+    .describe('In a prose run: the answer is a report, and no cause or fault is listed.'),
+  allowed_causes: z.array(z.string()).describe('Every cause id that is a valid answer.'),
   faults: z.array(faultNoteSchema).describe('The faults that the allowed causes name.'),
   missing_signals: z
     .array(z.string())

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { CALIBRATE_JUDGE, JUDGE } from '../../contract/options/scoring.js';
+import { CALIBRATE_JUDGE, CALIBRATE_MAPPER, JUDGE, MAP_REPORTS } from '../../contract/options/scoring.js';
 import { example } from '../arguments.js';
 import { printResult, supervision } from '../terminal.js';
 import { withOptions } from '../with-options.js';
@@ -11,7 +11,7 @@ const CALIBRATE =
 export default function (program: Command): void {
   const group = program
     .command('judge')
-    .description("Have a model grade a run's explanations, as a secondary score.")
+    .description("Have a model grade a run's explanations, as a secondary score, or map its reports.")
     .addHelpText('after', example(GRADE, CALIBRATE));
 
   withOptions(group.command('grade', { isDefault: true }), JUDGE)
@@ -33,6 +33,36 @@ export default function (program: Command): void {
       const { calibrationText } = await import('../text/judge.js');
       const calibration = await calibrateJudge({ ...options, ...supervision() });
       printResult(calibration, json, calibrationText);
+      if (!calibration.calibrated) process.exitCode = 1;
+    });
+
+  withOptions(group.command('map'), MAP_REPORTS)
+    .description("Map a prose run's reports again, or correct their mappings. No agent is run.")
+    .option('--json', 'print the result as JSON')
+    .addHelpText(
+      'after',
+      example(
+        'judge map runs/holmes --model qwen3 --base-url http://localhost:8080/v1',
+        'judge map runs/holmes --corrections corrections.csv',
+      ),
+    )
+    .perform(async (options, { json }) => {
+      const { mapReports } = await import('../../api/map-reports.js');
+      const { mappingText } = await import('../text/mapper.js');
+      const summary = await mapReports({ ...options, ...supervision() });
+      printResult(summary, json, mappingText);
+      if (summary.outcomes.unmapped) process.exitCode = 1;
+    });
+
+  withOptions(group.command('calibrate-mapper'), CALIBRATE_MAPPER)
+    .description("Measure a mapper's agreement on the built-in reports. Exits with 1 if it is under 95%.")
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', example('judge calibrate-mapper --model qwen3 --base-url http://localhost:8080/v1'))
+    .perform(async (options, { json }) => {
+      const { calibrateMapper } = await import('../../api/map-reports.js');
+      const { mapperCalibrationText } = await import('../text/mapper.js');
+      const calibration = await calibrateMapper({ ...options, ...supervision() });
+      printResult(calibration, json, mapperCalibrationText);
       if (!calibration.calibrated) process.exitCode = 1;
     });
 }

@@ -48,6 +48,8 @@ function cautions(score: Score): string[] {
       `Gaps: ${count(gaps.count + gaps.pending, 'attempt')} left out. The accuracy is ${figure(gaps.accuracy_if_all_wrong)} if all were wrong, and ${figure(gaps.accuracy_if_all_right)} if all were right.`,
     score.run.isolation === 'none' && 'Unisolated: the agent ran with no sandbox, and could have read the labels.',
     overridesText(score.overrides),
+    score.mapper &&
+      `Prose: ${score.mapper.model} mapped the reports to causes, with ${count(score.mapper.corrected, 'correction')}. Only such runs compare with this one.`,
     score.partition === 'all' && 'This includes any validation cases, whose labels are public.',
     score.method.too_few_families,
     unresolved.length > 0 &&

@@ -85,6 +85,11 @@ export const PROGRAM_AGENT = under('Commands and modules:', {
   },
   mounts: { help: 'another file or folder to show read-only (repeatable)', flag: '--mount <path>', type: 'list' },
   env: { help: 'an environment variable to pass on (repeatable)', flag: '--env <name>', type: 'list' },
+  serve: {
+    help: 'give each attempt the APIs of Prometheus, Loki, Tempo, Jaeger, Grafana and Kubernetes',
+    flag: '--serve',
+    type: 'switch',
+  },
   keep: { help: "leave each attempt's folder, for a debugger", flag: '--keep', type: 'switch' },
 });
 

@@ -1,6 +1,6 @@
 import type { Protocol } from '../benchmark.js';
 import type { Supervision } from '../progress.js';
-import { AGENT } from './agent.js';
+import { AGENT, MODEL_SERVER } from './agent.js';
 import { PARTITIONS } from './choices.js';
 import { type Declarations, type OptionsOf, shape, under } from './declaration.js';
 import { GATE, ORIGIN } from './scoring.js';
@@ -53,8 +53,25 @@ export const WHOLE_RUN = under('The whole run:', {
   },
 });
 
+export const PROSE = under('Reports in prose:', {
+  prose: {
+    help: 'give the agent the alert and no list of causes, and map its report',
+    flag: '--prose',
+    type: 'switch',
+  },
+  mapper: { help: 'the model that maps each report to a cause', flag: '--mapper <model>', variable: 'FAULTBED_MAPPER' },
+  mapperProvider: { ...MODEL_SERVER.provider, help: 'as --provider, for it', flag: '--mapper-provider <api>' },
+  mapperBaseUrl: {
+    help: 'as --base-url, for it',
+    flag: '--mapper-base-url <url>',
+    variable: 'FAULTBED_MAPPER_BASE_URL',
+  },
+  mapperApiKeyEnv: { help: 'as --api-key-env, for it', flag: '--mapper-api-key-env <name>' },
+});
+
 export const ATTEMPTS = {
   ...CASES,
+  ...PROSE,
   /** Overrides of the testbed's limits. Runs can be compared only under the same protocol. */
   protocol: { type: shape<Partial<Protocol>>(), flags: LIMITS },
   ...WHOLE_RUN,
@@ -89,4 +106,9 @@ export const MCP = {
   case: { help: "one of the testbed's cases", flag: '--case <id>' },
   log: { help: 'add each call to this file, as JSON Lines', flag: '--log <file>' },
   maxToolCalls: { help: 'refuse calls beyond this many', flag: '--max-tool-calls <n>', type: 'count' },
+} as const satisfies Declarations;
+
+export const SERVE = {
+  testbed: { help: 'a testbed, a release, or the public folder of one', argument: '<testbed>', required: true },
+  case: { help: 'the case to serve', flag: '--case <id>', required: true },
 } as const satisfies Declarations;

@@ -94,3 +94,23 @@ export const CALIBRATE_JUDGE = {
   testbed: { help: 'the testbed whose cases the graded file names', flag: '--testbed <dir>' },
   out: { help: 'save the result, for "judge --calibration"', flag: '--out <file>' },
 } as const satisfies Declarations;
+
+export const MAP_REPORTS = {
+  run: { help: "a prose run's folder", argument: '<run>', required: true },
+  testbed: { help: 'where the testbed is, if not at the path that the run recorded', flag: '--testbed <dir>' },
+  model: { help: "another mapper than the run's, which then maps every report", flag: '--model <id>' },
+  provider: MODEL_SERVER.provider,
+  baseUrl: MODEL_SERVER.baseUrl,
+  apiKeyEnv: MODEL_SERVER.apiKeyEnv,
+  again: { help: 'map every report again, and not only those with no mapping', flag: '--again', type: 'switch' },
+  corrections: { help: 'CSV or JSON Lines with case_id, repeat and cause_id', flag: '--corrections <file>' },
+  workers: JUDGE_MODEL.workers,
+} as const satisfies Declarations;
+
+export const CALIBRATE_MAPPER = {
+  model: { help: 'the mapper', flag: '--model <id>', required: true },
+  provider: MODEL_SERVER.provider,
+  baseUrl: MODEL_SERVER.baseUrl,
+  apiKeyEnv: MODEL_SERVER.apiKeyEnv,
+  workers: JUDGE_MODEL.workers,
+} as const satisfies Declarations;

@@ -1,7 +1,7 @@
 import type { Usage } from '../../contract/answer.js';
 import type { Attempt } from '../../contract/attempt.js';
 import type { Protocol } from '../../contract/benchmark.js';
-import type { Evidence, EvidenceFile } from '../../contract/evidence.js';
+import type { Evidence, EvidenceFile, PackedCase } from '../../contract/evidence.js';
 import type { Status } from '../../contract/run.js';
 
 /** What an attempt leaves behind. It is filled in as the work goes, so that a failure loses none of it. */
@@ -12,6 +12,8 @@ export interface Trail extends Omit<Attempt, 'format_version' | 'result' | 'star
   costGuess?: string | undefined;
   /** An answer that a program gave through the `submit` tool. It stands over whatever the program printed. */
   submitted?: string | undefined;
+  /** What was missing, for each query that the served APIs could not answer. */
+  unsupported?: string[];
 }
 
 /** All that an agent is given for one attempt. */
@@ -19,6 +21,8 @@ export interface Briefing {
   repeat: number;
   readFile(file: EvidenceFile): Uint8Array;
   evidence: Evidence;
+  /** The case as it is stored, for a server of it. */
+  files: PackedCase['files'];
   protocol: Protocol;
   trail: Trail;
   /** Aborts when time is up or the run is stopped. The agent must then end its work, and reject. */

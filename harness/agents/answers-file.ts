@@ -30,6 +30,7 @@ const rowSchema = z.object({
   case_id: z.union([z.string(), z.number()]).transform(String),
   repeat: sheetNumber(z.number().int().min(0)).optional(),
   cause_id: unchecked,
+  report: z.coerce.string().optional(),
   confidence: sheetNumber(z.number().min(0).max(1)).optional(),
   ranked: listCell.optional(),
   explanation: unchecked,
@@ -40,8 +41,9 @@ const rowSchema = z.object({
 /** What an agent would have printed for each row, by `<case_id>.<repeat>`. */
 function readAnswers(path: string, { testbed, protocol }: RunContext): Map<string, string> {
   const rows = readSheet(path, rowSchema);
-  if (rows.length > 0 && rows.every(({ value }) => value.cause_id === undefined)) {
-    throw new InputError(`${path}: no row has a cause_id. The file needs the columns case_id and cause_id.`);
+  const column = protocol.prose ? 'report' : 'cause_id';
+  if (rows.length > 0 && rows.every(({ value }) => value[column] === undefined)) {
+    throw new InputError(`${path}: no row has a ${column}. The file needs the columns case_id and ${column}.`);
   }
   const known = new Map(testbed.index.map(({ case_id }) => [case_id.toLowerCase(), case_id]));
   const numbers = new Set(rows.map(({ value }) => value.repeat ?? 0));
@@ -50,7 +52,7 @@ function readAnswers(path: string, { testbed, protocol }: RunContext): Map<strin
   const lines = new Map<string, number>();
   const outputs = new Map<string, string>();
   for (const { line, where, value } of rows) {
-    const { case_id, repeat = 0, ...answer } = value;
+    const { case_id, repeat = 0, report, ...answer } = value;
     const id = known.get(case_id.toLowerCase());
     if (id === undefined) throw new InputError(`${where}: ${unknownCase(case_id, known.values())}`);
     if (repeat - first >= protocol.repeats) {
@@ -66,7 +68,10 @@ function readAnswers(path: string, { testbed, protocol }: RunContext): Map<strin
       );
     }
     lines.set(key, line);
-    if (answer.cause_id !== undefined) outputs.set(key, JSON.stringify(cutDeep(answer)));
+    const said = protocol.prose
+      ? `${report}\n${JSON.stringify({ usage: answer.usage }).replace('{}', '')}`
+      : JSON.stringify(cutDeep(answer));
+    if (value[column] !== undefined) outputs.set(key, said);
   }
   return outputs;
 }

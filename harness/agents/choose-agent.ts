@@ -32,6 +32,10 @@ export async function chooseAgent(
   const stray = namesOf(MODEL_AGENT).find((setting) => choice.model === undefined && choice[setting] !== undefined);
   if (stray) throw new InputError(`--${stray.replace(/[A-Z]/g, '-$&').toLowerCase()} applies only to --model.`);
   const chosen = await chooseOne(choice, context);
+  if (choice.serve && chosen.spec.kind !== 'program')
+    throw new InputError('--serve applies only to --command and to modules, which can call the APIs.');
+  if (context.protocol.prose && chosen.spec.kind === 'built-in')
+    throw new InputError('--prose: the built-in agents choose from the list of causes, and write no reports.');
   const agent: AgentRecord = { ...UNDECLARED, settings: {}, ...chosen.agent };
   agent.name = choice.name ?? agent.name;
   agent.version = choice.agentVersion ?? agent.version;

@@ -23,3 +23,8 @@ export function declaredUsage(output: string): Usage | undefined {
   }
   return undefined;
 }
+
+/** Whether a line does nothing but declare usage. */
+export function isUsageLine(line: string): boolean {
+  return /^\s*\{\s*"usage"\s*:\s*\{[^{}]*\}\s*\}\s*$/.test(line);
+}

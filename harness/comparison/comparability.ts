@@ -28,6 +28,8 @@ export function mismatches(a: RunRecord, b: RunRecord): Difference[] {
     ['testbed.fingerprint', a.testbed.fingerprint, b.testbed.fingerprint],
     ['partition', a.partition, b.partition],
     ...entries('protocol.', a.protocol, b.protocol),
+    ['mapper.model', a.mapper?.model, b.mapper?.model],
+    ['mapper.prompt_sha256', a.mapper?.prompt_sha256, b.mapper?.prompt_sha256],
   ]);
 }
 

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { InputError } from '../../contract/errors.js';
-import { parseJson } from '../../contract/json-files.js';
 import { type Grades, gradesSchema, type Judge } from '../../contract/judgement.js';
 import type { OptionsOf } from '../../contract/options/declaration.js';
 import type { JUDGE_MODEL } from '../../contract/options/scoring.js';
@@ -8,6 +7,7 @@ import type { Supervision } from '../../contract/progress.js';
 import { apiKeyOf, endpointOf } from '../model/endpoint.js';
 import { rehearse } from '../model/rehearse.js';
 import { type Exhibit, INSTRUCTIONS, RUBRIC_SHA256 } from './rubric.js';
+import { wholeReplyAs } from './whole-reply.js';
 
 const MAX_TRIES = 3;
 const MAX_EXPLANATION_CHARS = 8000;
@@ -38,12 +38,6 @@ export async function judgeOf(choice: JudgeChoice): Promise<Judge> {
   };
 }
 
-/** The whole reply must be the grades: picking JSON out of prose could pick up a grade that the agent wrote for itself. */
-function readGrades(reply: string): Grades {
-  const bare = reply.replace(/^\s*<think>[\s\S]*?<\/think>/, '').trim();
-  return parseJson(/^```\w*\s([\s\S]*)```$/.exec(bare)?.[1] ?? bare, gradesSchema, 'the reply');
-}
-
 export async function grade({ reference, submission }: Exhibit, choice: JudgeChoice): Promise<Grading> {
   const { askModel } = await import('../model/client.js');
   const cut = submission.explanation.length > MAX_EXPLANATION_CHARS ? ' [cut]' : '';
@@ -66,7 +60,7 @@ export async function grade({ reference, submission }: Exhibit, choice: JudgeCho
     });
     replies.push(text);
     try {
-      return { grades: readGrades(text), replies };
+      return { grades: wholeReplyAs(text, gradesSchema), replies };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
     }

@@ -5,11 +5,11 @@ import type { JudgeChoice } from './grade.js';
 
 const DEFAULT_WORKERS = 4;
 
-/** Puts each item to the judge. After a failure no more begin, and those under way finish, since they are paid for. */
+/** Puts each item to a judge or a mapper. After a failure no more begin, and those under way finish, since they are paid for. */
 export async function inParallel<T>(
   items: readonly T[],
   what: string,
-  choice: JudgeChoice,
+  choice: Omit<JudgeChoice, 'model'>,
   work: (item: T) => Promise<void>,
 ): Promise<void> {
   const queue = new PQueue({ concurrency: choice.workers ?? DEFAULT_WORKERS });
@@ -28,6 +28,6 @@ export async function inParallel<T>(
   choice.signal?.throwIfAborted();
   const [failure] = failures;
   if (failure instanceof AttemptFailure)
-    throw new IncompleteError(`The judge did not answer: ${failure.message}\nRun the same command again to go on.`);
+    throw new IncompleteError(`The model did not answer: ${failure.message}\nRun the same command again to go on.`);
   if (failures.length > 0) throw failure;
 }

@@ -4,6 +4,7 @@ import type { MODEL_AGENT } from '../../contract/options/agent.js';
 import type { OptionsOf } from '../../contract/options/declaration.js';
 import type { WHOLE_RUN } from '../../contract/options/running.js';
 import type { Supervision } from '../../contract/progress.js';
+import { PROSE_PROMPT, PROSE_SCAFFOLDS } from '../../contract/prompts.js';
 import type { ChosenAgent, RunContext } from '../agents/chosen-agent.js';
 import { toolListOf } from '../tools/tool-list.js';
 import { apiOf, endpointOf, type ModelChoice } from './endpoint.js';
@@ -32,7 +33,10 @@ export async function chooseModel(choice: ModelAgentChoice, { testbed, protocol 
   const sent = await rehearse(endpoint, choice);
   const { prompt } = testbed.benchmark;
   const [first] = testbed.index;
-  const system = `${prompt.task}\n\n${prompt[`${scaffold}_scaffold`]}`;
+  const { prose } = protocol;
+  const system = prose
+    ? `${PROSE_PROMPT}\n\n${PROSE_SCAFFOLDS[scaffold]}`
+    : `${prompt.task}\n\n${prompt[`${scaffold}_scaffold`]}`;
   return {
     spec: {
       kind: 'model',
@@ -52,7 +56,10 @@ export async function chooseModel(choice: ModelAgentChoice, { testbed, protocol 
       scaffold,
       prompt_sha256: digestOf({
         system,
-        tools: scaffold === 'tools' ? toolListOf(first ? testbed.evidence(first.case_id).task : {}) : [],
+        tools:
+          scaffold === 'tools'
+            ? toolListOf({ ...(first && testbed.evidence(first.case_id).task), ...(prose && { prose }) })
+            : [],
       }),
       settings: {
         provider: endpoint.provider,

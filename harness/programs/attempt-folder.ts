@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { filesOf } from '../../contract/evidence.js';
 import { formatJson } from '../../contract/json-files.js';
 import { packagePath } from '../../contract/package.js';
+import { TimeShift } from '../../contract/time-shift.js';
 import { newScratch, removeScratch } from '../../jobs/scratch.js';
 import type { Briefing } from '../agents/agent.js';
 
@@ -18,14 +19,19 @@ export class AttemptFolder {
   constructor(keep = false) {
     this.path = keep ? realpathSync(mkdtempSync(join(tmpdir(), 'faultbed-attempt-'))) : newScratch('faultbed-attempt');
     this.caseDir = join(this.path, 'case');
+    mkdirSync(this.caseDir);
     this.transcript = join(this.path, 'transcript.jsonl');
     this.toolLog = join(this.path, 'tool-calls.jsonl');
   }
 
-  /** Writes the evidence and the MCP config, and returns the variables that tell a program of them. */
-  fill({ readFile, protocol, repeat, evidence }: Briefing, node: string): Record<string, string> {
-    mkdirSync(this.caseDir);
-    for (const file of filesOf(evidence.task)) writeFileSync(join(this.caseDir, file), readFile(file));
+  /**
+   * Writes the evidence and the MCP config, and returns the variables that tell a program of them. A case that is
+   * served has been moved by `movedS`, and its server has written all but the task.
+   */
+  fill({ readFile, protocol, repeat, evidence }: Briefing, node: string, movedS?: number): Record<string, string> {
+    const shift = movedS === undefined ? undefined : new TimeShift(evidence.task.window, movedS);
+    if (shift) writeFileSync(join(this.caseDir, 'task.json'), shift.applied(formatJson(evidence.task)));
+    else for (const file of filesOf(evidence.task)) writeFileSync(join(this.caseDir, file), readFile(file));
     const maxCalls = `${protocol.max_tool_calls}`;
     const args = [
       packagePath('bin', 'faultbed.js'),
@@ -40,7 +46,7 @@ export class AttemptFolder {
     writeFileSync(config, formatJson({ mcpServers: { faultbed: { command: node, args } } }));
     return {
       FAULTBED_CASE_DIR: this.caseDir,
-      FAULTBED_PROMPT: evidence.task.prompt,
+      FAULTBED_PROMPT: shift?.applied(evidence.task.prompt) ?? evidence.task.prompt,
       FAULTBED_MCP_CONFIG: config,
       FAULTBED_TRANSCRIPT: this.transcript,
       FAULTBED_TOOL_LOG: this.toolLog,

@@ -78,8 +78,11 @@ export async function chooseProgram(choice: ProgramChoice, context: RunContext, 
     env: (choice.env ?? []).map(checkedVariable),
     keep: choice.keep ?? false,
     keepGoing: choice.keepGoing ?? false,
+    ...(choice.serve && { serve: true }),
     ...(await chooseSandbox(choice, context.protocol)),
   };
+  if (spec.serve && spec.image && !context.protocol.network && process.platform !== 'linux')
+    throw new InputError('--serve with --no-network in a container needs Linux, where a socket can be shared with it.');
   const typed = choice.command && redactor(spec.env, command)(choice.command);
   const described = module
     ? { kind: 'module' as const, ...(await describeModule(spec, parse(module).name, context.protocol, choice)) }
@@ -89,6 +92,7 @@ export async function chooseProgram(choice: ProgramChoice, context: RunContext, 
     module: module ? parse(module).base : null,
     image: spec.image ?? null,
     env: spec.env,
+    ...(spec.serve && { serve: true }),
   };
   return {
     spec,

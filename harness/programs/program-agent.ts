@@ -9,6 +9,7 @@ import { AttemptFolder } from './attempt-folder.js';
 import { EXIT_TRY_AGAIN } from './define-agent.js';
 import { asOwnTrouble, lackOfSpace } from './own-trouble.js';
 import { type Program, type ProgramSpec, prepareProgram } from './program.js';
+import { serveAttempt } from './served-attempt.js';
 import { interleave, readEvents } from './transcript-file.js';
 
 /** How a shell says that it could not run, or could not find, a program. */
@@ -35,23 +36,49 @@ async function runInFolder(program: Program, briefing: Briefing): Promise<string
   }
 }
 
+/** Runs the program, with the case served if the run asks for that. */
+async function launch(program: Program, folder: AttemptFolder, briefing: Briefing) {
+  const { trail, protocol, signal, uncharged } = briefing;
+  const { prometheus } = program;
+  const served = prometheus && (await uncharged(() => serveAttempt(prometheus, program, folder, briefing)));
+  const command = served?.command ?? program.command;
+  try {
+    const env = {
+      ...program.env,
+      ...served?.env,
+      ...(await uncharged(() => folder.fill(briefing, program.node, served?.movedS))),
+    };
+    if (served) trail.input.moved_s = served.movedS;
+    const ending = await program.sandbox({ command, folder: folder.path, cwd: folder.caseDir, env, protocol, signal });
+    if (served && !signal.aborted && !(await uncharged(served.close)))
+      throw new AttemptFailure('infrastructure', "The case's server ended before the agent did.");
+    return { ending, asked: served?.asked ?? [] };
+  } finally {
+    if (served) await uncharged(served.close);
+  }
+}
+
 async function runOnce(program: Program, folder: AttemptFolder, briefing: Briefing): Promise<string> {
   const { trail, protocol, signal, evidence, uncharged } = briefing;
   const { command, spec } = program;
-  const env = { ...program.env, ...(await uncharged(() => folder.fill(briefing, program.node))) };
-  const ending = await program.sandbox({ command, folder: folder.path, cwd: folder.caseDir, env, protocol, signal });
+  const { ending, asked } = await launch(program, folder, briefing);
   const { stdout, stderr, exitCode } = ending;
   const toolEvents = await uncharged(() => readEvents(folder.toolLog));
   const { calls, submitted } = readToolLog(toolEvents);
+  const queries = asked.map(({ event }) => event);
   trail.input.command = command;
   Object.assign(trail, { output: stdout, stderr, exit_code: exitCode });
-  trail.transcript = await uncharged(async () => interleave(await readEvents(folder.transcript), toolEvents));
-  trail.usage = toolEvents.length > 0 ? { tool_calls: calls } : {};
+  trail.transcript = await uncharged(async () => interleave(await readEvents(folder.transcript), toolEvents, queries));
+  trail.usage = toolEvents.length > 0 || spec.serve ? { tool_calls: calls + queries.length } : {};
+  trail.unsupported = asked.flatMap(({ unsupported }) => unsupported ?? []);
 
   signal.throwIfAborted();
   if (ending.failure) throw ending.failure;
   const lastWords = [stdout, stderr].flatMap((text) => text.slice(-LAST_WORDS_CHARS).split('\n'));
-  const answered = () => matchCause(answerFields(submitted ?? stdout).cause_id, evidence.task.allowed_causes);
+  const answered = () =>
+    protocol.prose
+      ? (submitted ?? stdout).trim()
+      : matchCause(answerFields(submitted ?? stdout).cause_id, evidence.task.allowed_causes);
   const noRoom = lackOfSpace(stderr.slice(-LAST_WORDS_CHARS));
   if (noRoom && !(exitCode === 0 && answered())) {
     throw spec.keepGoing ? new AttemptFailure('infrastructure', noRoom, Infinity) : new IncompleteError(noRoom);

@@ -8,6 +8,7 @@ import { isShared } from '../sandbox/paths.js';
 import { basicVariables, type Sandbox, type SandboxKind } from '../sandbox/sandbox.js';
 import { editableProjects, faultbedRuntime, installationsOf, isFile, searchPath } from '../sandbox/toolchains.js';
 import { type View, viewOf } from '../sandbox/view.js';
+import { findPrometheus, type Installation } from '../serving/prometheus/installation.js';
 import { fileDigest } from './agent-files.js';
 import { runsPythonModule, wordsOf } from './command-line.js';
 
@@ -27,6 +28,7 @@ export interface ProgramSpec {
   image?: string;
   keep: boolean;
   keepGoing: boolean;
+  serve?: boolean;
 }
 
 /** A spec made ready on the machine that runs it. */
@@ -37,6 +39,8 @@ export interface Program {
   env: Record<string, string>;
   view: View | undefined;
   sandbox: Sandbox;
+  /** Where its cases are to be served. */
+  prometheus: Installation | undefined;
 }
 
 /** Scripts start these without the command naming them. */
@@ -47,7 +51,13 @@ export async function prepareProgram(spec: ProgramSpec): Promise<Program> {
   const node = spec.image ? 'node' : process.execPath;
   const host = packagePath('dist', 'harness', 'programs', 'module-host.js');
   const command = spec.module ? [node, host, spec.module].map(shellWord).join(' ') : spec.command;
-  const program = { spec, command, node, env: variablesOf(spec) };
+  const program = {
+    spec,
+    command,
+    node,
+    env: variablesOf(spec),
+    prometheus: spec.serve ? findPrometheus() : undefined,
+  };
   if (spec.sandbox === 'none') return { ...program, view: undefined, sandbox: noSandbox };
 
   const wishes = { own: spec.shown, hidden: spec.hidden, caseIds: spec.caseIds, installed: faultbedRuntime() };

@@ -2,10 +2,13 @@ import type { Usage } from '../../contract/answer.js';
 import type { Attempt } from '../../contract/attempt.js';
 import type { Protocol } from '../../contract/benchmark.js';
 import { IncompleteError, InputError } from '../../contract/errors.js';
-import type { PackedCase } from '../../contract/evidence.js';
+import { lazyEvidence, type PackedCase } from '../../contract/evidence.js';
+import type { Mapper } from '../../contract/mapping.js';
 import type { Job } from '../../jobs/job.js';
 import type { Agent } from '../agents/agent.js';
 import { type AgentSpec, redactorFor, startAgent } from '../agents/agent-spec.js';
+import { menuOf } from '../prose/menu.js';
+import { hasReport, mapAttempt } from '../prose/verdict.js';
 import { redactAttempt } from './redact.js';
 import { runAttempt } from './run-attempt.js';
 import { unpackCase } from './unpack-case.js';
@@ -14,6 +17,7 @@ import { unpackCase } from './unpack-case.js';
 export interface Setup {
   agent: AgentSpec;
   protocol: Protocol;
+  mapper?: Mapper | undefined;
   /** Only where the attempts are made in the process that saves them. */
   onSpending?: (caseId: string, repeat: number, soFar: Usage) => void;
 }
@@ -29,7 +33,7 @@ export interface AttemptInput extends PackedCase {
 const started = new WeakMap<AgentSpec, Promise<Agent>>();
 
 const attemptJob: Job<Setup[], AttemptInput, Attempt> = async (input, setups, signal) => {
-  const { agent: spec, protocol, onSpending } = setups[input.setup] as Setup;
+  const { agent: spec, protocol, mapper, onSpending } = setups[input.setup] as Setup;
   const agent = started.get(spec) ?? startAgent(spec);
   started.set(spec, agent);
   const redact = redactorFor(spec);
@@ -45,7 +49,9 @@ const attemptJob: Job<Setup[], AttemptInput, Attempt> = async (input, setups, si
     );
     unpacked.throwIfAltered();
     if (spec.kind === 'function' && spec.madeElsewhere) attempt.result.latency_ms = null;
-    return redactAttempt(attempt, redact);
+    const redacted = redactAttempt(attempt, redact);
+    if (!mapper || !hasReport(redacted.result)) return redacted;
+    return await mapAttempt(redacted, menuOf(lazyEvidence(unpacked.read, input.caseId)), mapper, signal);
   } catch (error) {
     const Kind = [InputError, IncompleteError].find((kind) => error instanceof kind);
     throw Kind ? new Kind(redact((error as Error).message)) : error;

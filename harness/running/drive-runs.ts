@@ -1,9 +1,7 @@
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
 import type { Attempt } from '../../contract/attempt.js';
 import { IncompleteError } from '../../contract/errors.js';
-import { STORED_NAMES, storedFilesIn } from '../../contract/evidence.js';
-import { readBytes } from '../../contract/json-files.js';
+import { storedFiles } from '../../contract/evidence.js';
 import type { OptionsOf } from '../../contract/options/declaration.js';
 import type { WHOLE_RUN } from '../../contract/options/running.js';
 import type { Supervision } from '../../contract/progress.js';
@@ -56,9 +54,8 @@ export async function driveRuns(steps: readonly Step[], driving: Driving): Promi
       const { costUsd, tokens } = run.folder.spent;
       if ((costUsd ?? 0) >= budgetUsd || tokens >= budgetTokens) return;
       const setup = runs.indexOf(run);
-      const dir = run.testbed.caseDir(caseId);
-      const stored = storedFilesIn(dir).map((file) => [STORED_NAMES[file], readBytes(join(dir, STORED_NAMES[file]))]);
-      yield { setup, caseId, repeat, files: Object.fromEntries(stored), sha256: digests[setup]?.get(caseId) ?? '' };
+      const files = storedFiles(run.testbed.caseDir(caseId));
+      yield { setup, caseId, repeat, files, sha256: digests[setup]?.get(caseId) ?? '' };
     }
   }
 

@@ -11,6 +11,8 @@ import type { Supervision } from '../../contract/progress.js';
 import type { RunRecord } from '../../contract/run.js';
 import { PublicTestbed } from '../../contract/testbed.js';
 import { chooseAgent } from '../agents/choose-agent.js';
+import { chooseMapper, isMappedBy } from '../prose/choose-mapper.js';
+import { remap } from '../prose/remap.js';
 import type { Setup } from './attempt-job.js';
 import { chooseCases, shuffled } from './choose-cases.js';
 import { type PlannedAttempt, plannedAttempts, RunFolder } from './run-folder.js';
@@ -39,7 +41,8 @@ export async function openRun(
   const out = resolve(settings.out);
   const order_seed = settings.seed ?? 'faultbed';
   const cases = chooseCases(testbed, settings, order_seed);
-  const protocol = protocolOf(testbed, settings.protocol);
+  const protocol = protocolOf(testbed, { prose: settings.prose, ...settings.protocol });
+  const mapper = protocol.prose ? chooseMapper(settings) : undefined;
   const hidden = [publicDir, resolve(publicDir, '..', 'hidden'), out, ...secrets, settings.failedIn ?? []].flat();
   const { spec, ...described } = await chooseAgent(settings, { testbed, protocol, caseIds: cases.case_ids, hidden });
   const record: RunRecord = {
@@ -50,18 +53,21 @@ export async function openRun(
     testbed: { path, name: testbed.benchmark.name, fingerprint: testbed.fingerprint },
     ...cases,
     protocol,
+    ...(mapper && { mapper }),
     order_seed,
     ...more,
     versions: { faultbed: PACKAGE_VERSION, node: process.versions.node, prompt: `${testbed.benchmark.prompt.version}` },
   };
+  if (mapper && settings.retryGaps && isMappedBy(out, record)) await remap(out, testbed, { ...settings, mapper });
   const folder = new RunFolder(out, record, settings.retryGaps);
   const left = plannedAttempts(record).filter((planned) => !folder.tally.has(planned));
   const pending = shuffled(left, order_seed, ({ caseId, repeat }) => `${caseId}.${repeat}`);
-  return { testbed, folder, setup: { agent: spec, protocol }, pending };
+  return { testbed, folder, setup: { agent: spec, protocol, mapper }, pending };
 }
 
 function protocolOf({ benchmark }: PublicTestbed, overrides: Partial<Protocol> = {}): Protocol {
-  const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
+  // A run that is not in prose has no such key, as in the first release.
+  const given = Object.entries(overrides).filter(([name, value]) => (name === 'prose' ? value : value !== undefined));
   const parsed = protocolSchema.safeParse({ ...benchmark.limits, ...Object.fromEntries(given) }, { reportInput: true });
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.map(

@@ -2,21 +2,23 @@ import type { Usage } from '../../contract/answer.js';
 import type { Attempt } from '../../contract/attempt.js';
 import type { Protocol } from '../../contract/benchmark.js';
 import { IncompleteError, InputError } from '../../contract/errors.js';
-import { type EvidenceFile, lazyEvidence } from '../../contract/evidence.js';
+import { type EvidenceFile, lazyEvidence, type PackedCase } from '../../contract/evidence.js';
 import { FORMAT_VERSION } from '../../contract/format.js';
+import { formatJson } from '../../contract/json-files.js';
 import { PACKAGE_VERSION } from '../../contract/package.js';
 import type { Result } from '../../contract/run.js';
+import { TimeShift } from '../../contract/time-shift.js';
 import { type Agent, AttemptFailure, type Briefing, type Trail } from '../agents/agent.js';
 import { declaredUsage } from '../agents/declared-usage.js';
 import { readAnswer } from '../agents/read-answer.js';
+import { proseTask, reportIn } from '../prose/prose-task.js';
 import { AttemptClock } from './attempt-clock.js';
 import { checkUsage, overLimit, sumOfUsage } from './limits.js';
 import { retryInfrastructure } from './retry.js';
 
-export interface Assignment {
+export interface Assignment extends PackedCase {
   caseId: string;
   repeat: number;
-  sha256: string;
   readFile(file: EvidenceFile): Uint8Array;
   protocol: Protocol;
   /** Hears what the attempt has used so far. */
@@ -27,7 +29,7 @@ type Verdict = Omit<Result, 'case_id' | 'repeat' | 'latency_ms'>;
 
 /** Holds any agent to the protocol for one attempt. It rejects only if the whole run has to stop. */
 export async function runAttempt(agent: Agent, assignment: Assignment, runSignal: AbortSignal): Promise<Attempt> {
-  const { caseId, repeat, sha256, protocol } = assignment;
+  const { caseId, repeat, files, sha256, protocol } = assignment;
   const started_at = new Date().toISOString();
   const trail = emptyTrail(sha256);
   const stop = new AbortController();
@@ -55,10 +57,10 @@ export async function runAttempt(agent: Agent, assignment: Assignment, runSignal
   }
 
   // Unzipping a file is not the agent's work.
-  const readFile = (file: EvidenceFile) => clock.uncharged(() => assignment.readFile(file));
+  const readFile = (file: EvidenceFile) => clock.uncharged(() => asGiven(assignment, file));
   const evidence = lazyEvidence(readFile, caseId);
   const uncharged: Briefing['uncharged'] = (work) => clock.pausedFor(work);
-  const briefing = { repeat, readFile, evidence, protocol, trail, signal, patiently, uncharged, reportSpending };
+  const briefing = { repeat, readFile, evidence, files, protocol, trail, signal, patiently, uncharged, reportSpending };
   let verdict: Verdict;
   try {
     runSignal.throwIfAborted();
@@ -79,11 +81,17 @@ export async function runAttempt(agent: Agent, assignment: Assignment, runSignal
     runSignal.removeEventListener('abort', passOnAbort);
   }
 
-  const { usage, metered, submitted, costGuess, ...rest } = trail;
+  const { usage, metered, submitted, costGuess, unsupported, ...rest } = trail;
   const result: Result = { case_id: caseId, repeat, ...verdict, latency_ms: Math.round(clock.chargedMs * 10) / 10 };
   if (Object.keys(usage).length > 0) result.usage = usage;
+  if (unsupported?.length) result.unsupported_queries = unsupported;
   if (costGuess) result.cost_guess = costGuess;
   return { format_version: FORMAT_VERSION, result, started_at, ...rest };
+}
+
+function asGiven({ readFile, protocol, caseId }: Assignment, file: EvidenceFile): Uint8Array {
+  if (!protocol.prose || file !== 'task.json') return readFile(file);
+  return Buffer.from(formatJson(proseTask(lazyEvidence(readFile, caseId).task)));
 }
 
 function emptyTrail(evidence_sha256: string): Trail {
@@ -110,10 +118,16 @@ function judgeOutput({ trail, protocol, evidence }: Briefing): Verdict {
     throw overLimit('bytes of output', protocol.max_output_bytes);
   }
   checkUsage(trail.usage, protocol);
+  // The mapper gives the verdict.
+  if (protocol.prose)
+    return { status: 'infrastructure', cause_id: null, explanation: reportIn(trail.submitted ?? trail.output) };
   const { answer, dropped } = readAnswer(trail.submitted ?? trail.output, evidence.task.allowed_causes);
   if (dropped.length > 0) {
     trail.transcript.push({ type: 'note', text: `Left out of the answer as malformed: ${dropped.join(', ')}.` });
   }
   const { usage, ...said } = answer;
+  const { moved_s } = trail.input;
+  if (moved_s && said.citations)
+    said.citations = JSON.parse(new TimeShift(evidence.task.window, moved_s).undone(JSON.stringify(said.citations)));
   return { status: 'answered', ...said };
 }

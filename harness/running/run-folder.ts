@@ -14,6 +14,7 @@ import { InputError } from '../../contract/errors.js';
 import { writeJson, writeJsonLines } from '../../contract/json-files.js';
 import { type Result, type RunRecord, readRun } from '../../contract/run.js';
 import { isLockFile, lockFolder } from '../../jobs/folder-lock.js';
+import { hasReport } from '../prose/verdict.js';
 import { refuseOtherSettings } from './same-settings.js';
 import { Spent } from './spent.js';
 import { Tally } from './tally.js';
@@ -48,7 +49,7 @@ export class RunFolder {
       else refuseOtherSettings(dir, this.record, wanted);
       mkdirSync(join(dir, 'attempts'), { recursive: true });
       this.spent = new Spent(dir, results);
-      const redone = (result: Result) => retryGaps && result.status === 'infrastructure';
+      const redone = (result: Result) => retryGaps && result.status === 'infrastructure' && !hasReport(result);
       for (const gap of results.filter(redone)) rmSync(attemptPath(dir, gap.case_id, gap.repeat), { force: true });
       const kept = results.filter((result) => !redone(result));
       writeJsonLines(this.resultsPath, kept);

@@ -17,6 +17,7 @@ function settingsOf(run: RunRecord): Record<string, unknown> {
     partition: run.partition,
     cases: run.case_ids,
     ...prefixed('protocol', run.protocol),
+    ...prefixed('mapper', run.mapper ?? {}),
     isolation: run.isolation,
     order_seed: run.order_seed,
     experiment: run.experiment,

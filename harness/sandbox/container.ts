@@ -45,7 +45,7 @@ export async function sweepContainers(): Promise<void> {
 }
 
 /** The option's value is a row of CSV, and a path can hold a comma. */
-function mount(...fields: string[]): string[] {
+export function mount(...fields: string[]): string[] {
   return ['--mount', fields.map((field) => `"${field.replaceAll('"', '""')}"`).join()];
 }
 

@@ -51,6 +51,8 @@ export interface Score extends DiagnosisMetrics {
   /** `origin` lists every origin in the run; the others break down the one scored here. */
   breakdowns: Record<Dimension, Slice[]>;
   confusion: Record<ConfusionLevel, ConfusionCell[]>;
+  /** In a prose run: the model that mapped its reports, and how many of its mappings were corrected. */
+  mapper?: { model: string; corrected: number };
   /** Secondary scores. They never touch the accuracy. */
   explanations: { citations: CitationScore | null; judge: JudgeScore | null };
 }
@@ -112,6 +114,12 @@ export function scoreRun(marked: MarkedRun, wantedOrigin?: Origin, citations: Ci
       runtime: by('runtime'),
     },
     confusion: { category: confusionTable(cases, 'category'), fault: confusionTable(cases, 'fault') },
+    ...(record.mapper && {
+      mapper: {
+        model: record.mapper.model,
+        corrected: marked.run.results.filter(({ mapping }) => mapping?.corrected).length,
+      },
+    }),
     explanations: { citations, judge: judgeScore(marked, cases) },
   };
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { answerSchema } from '../../contract/answer.js';
 import type { Task } from '../../contract/task.js';
+import { reportSchema } from '../prose/prose-task.js';
 import { describeCase, getTopology, listChanges } from './case-tools.js';
 import { groupLogs, searchLogs } from './log-tools.js';
 import { listMetrics, queryMetrics } from './metric-tools.js';
@@ -42,6 +43,8 @@ export const SUBMIT = {
   input: answerSchema.omit({ usage: true }),
 };
 
+export const SUBMIT_REPORT = { ...SUBMIT, input: reportSchema };
+
 /** Leaves out what costs tokens on every request, or what some servers refuse. The arguments are still checked. */
 function portable({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void {
   delete jsonSchema.propertyNames;
@@ -51,15 +54,19 @@ function portable({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }):
   delete jsonSchema.oneOf;
 }
 
-function listed(readers: readonly Tool[]) {
-  return [...readers, SUBMIT].map(({ name, description, input }) => {
+function listed(readers: readonly Pick<Tool, 'name' | 'description' | 'input'>[]) {
+  return readers.map(({ name, description, input }) => {
     const { $schema, ...schema } = z.toJSONSchema(input, { io: 'input', override: portable });
     return { name, description, inputSchema: schema as { type: 'object' } };
   });
 }
 
-export const TOOL_LIST = listed(READERS);
-const PLATFORM_TOOL_LIST = listed(PLATFORM_READERS);
+export const TOOL_LIST = listed([...READERS, SUBMIT]);
+const PLATFORM_TOOL_LIST = listed([...PLATFORM_READERS, SUBMIT]);
+const DESCRIBE_ALERT = { ...describeCase, description: 'The task, the time window and the objectives.' };
 
 /** A case's tools, as a model or an MCP client is shown them. */
-export const toolListOf = ({ alert }: Pick<Task, 'alert'>) => (alert ? PLATFORM_TOOL_LIST : TOOL_LIST);
+export function toolListOf(task: Pick<Task, 'alert' | 'prose'>) {
+  if (task.prose) return listed([DESCRIBE_ALERT, ...readersOf(task).slice(1), SUBMIT_REPORT]);
+  return task.alert ? PLATFORM_TOOL_LIST : TOOL_LIST;
+}

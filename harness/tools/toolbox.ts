@@ -5,10 +5,11 @@ import type { Evidence } from '../../contract/evidence.js';
 import { cutDeep } from '../../contract/nesting.js';
 import { matchCause } from '../agents/read-answer.js';
 import { clip, page } from './paging.js';
-import { readersOf, SUBMIT, toolListOf } from './tool-list.js';
+import { readersOf, SUBMIT, SUBMIT_REPORT, toolListOf } from './tool-list.js';
 
 export type ToolEvent = Extract<TranscriptEvent, { type: 'tool' }>;
 
+const RECORDED = 'Your answer is recorded. You can stop now.';
 const WARN_AT_CALLS_LEFT = 5;
 
 /** The one set of tools, over one case. The model agent, modules and MCP clients all call it. */
@@ -48,9 +49,10 @@ export class Toolbox {
   }
 
   private submit(input: unknown): string {
+    if (this.evidence.task.prose && checkArguments(SUBMIT_REPORT.input, input)) return RECORDED;
     const { cause_id } = checkArguments(SUBMIT.input, input);
     const allowed = this.evidence.task.allowed_causes;
-    if (matchCause(cause_id, allowed)) return 'Your answer is recorded. You can stop now.';
+    if (matchCause(cause_id, allowed)) return RECORDED;
     const nearby = allowed.filter((id) => id.split('/')[0] === cause_id.split('/')[0]);
     const choices =
       nearby.length > 0 ? `For that component they are: ${nearby.join(', ')}.` : 'describe_case lists them.';

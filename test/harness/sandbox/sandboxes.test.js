@@ -6,6 +6,7 @@ import { execaSync } from 'execa';
 import { afterAll, beforeAll, describe, expect } from 'vitest';
 import { readAttempt } from '../../../contract/attempt.js';
 import { deadOwner } from '../../fixtures/dead-owner.js';
+import { importImage } from '../../fixtures/host-image.js';
 import { needs, testWith } from '../../fixtures/needs.js';
 import { background, until } from '../../fixtures/redis-server.js';
 import { trialRuns } from '../../fixtures/trial-runs.js';
@@ -18,18 +19,7 @@ const image = `faultbed-test-${randomUUID()}`;
 const containers = (...more) => execaSync('docker', ['ps', '-aq', '--filter', `ancestor=${image}`, ...more]).stdout;
 const missing = { none: false, bubblewrap: needs.bubblewrap(), docker: needs.docker() };
 
-// An image of this machine's own shell and Node, so that no registry is needed.
-beforeAll(() => {
-  if (missing.docker) return;
-  const programs = { '/bin/sh': 'image/bin/sh', [process.execPath]: 'image/bin/node' };
-  for (const [program, copy] of Object.entries(programs)) {
-    cpSync(program, at(copy), { dereference: true });
-    const libraries = execaSync('ldd', [program]).stdout.match(/\/\S+/g);
-    for (const library of libraries) cpSync(library, at('image', library), { dereference: true });
-  }
-  execaSync('tar', ['-C', at('image'), '-cf', at('image.tar'), '.']);
-  execaSync('docker', ['import', '--change', 'ENV PATH=/bin', at('image.tar'), image]);
-});
+beforeAll(() => missing.docker || importImage(image, at('image'), { sh: '/bin/sh', node: process.execPath }));
 afterAll(() => missing.docker || execaSync('docker', ['rmi', image]));
 
 /** Lists each file under the test's own folder that it can read, and tries to write beside itself. */
