@@ -30,7 +30,8 @@ categories:
 systems:
   named: [shop-platform, parcels-platform, travel-platform, otel-demo]
   generated_share: 0.6
-  generated_components: [20, 65]
+  # The platform adds up to 18 jobs and clients.
+  generated_components: [20, 62]
   platform: true
 workloads: [steady, ramping, bursty]
 difficulty: { easy: 1, medium: 2, hard: 2 }

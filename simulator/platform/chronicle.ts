@@ -69,6 +69,7 @@ export class Chronicle {
       phase: phaseOf(pod),
       ready,
       goneAtUs,
+      startedAtUs: scraper?.startedAtUs ?? 0,
       restarts: scraper?.restarts ?? 0,
       sidecarRestarts: scraper?.sidecar.restarts ?? 0,
       exit,

@@ -15,6 +15,8 @@ export interface PodState extends Seen {
   ready: boolean;
   /** Set once it has been told to stop. */
   goneAtUs: number | null;
+  /** When its latest process started. */
+  startedAtUs: number;
   restarts: number;
   sidecarRestarts: number;
   /** How its last process ended, if one has. */

@@ -59,7 +59,7 @@ export class Scraper {
   private previousAtUs = 0;
   /** Of the process itself. */
   restarts = 0;
-  private startedAtUs = 0;
+  startedAtUs = 0;
   private cpuUs = 0;
   private throttledUs = 0;
 

@@ -86,12 +86,13 @@ function metadataOf(view: ComponentView, pod: PodView) {
 export function podObject(view: ComponentView, pod: PodView) {
   const { world } = view;
   const { node, ready } = pod;
+  const volumes = [{ name: 'data', persistentVolumeClaim: { claimName: `data-${pod.name}` } }];
   const since = (timeUs: number) => ({ lastTransitionTime: stamp(world, timeUs) });
   return {
     apiVersion: 'v1',
     kind: 'Pod' as const,
     metadata: metadataOf(view, pod),
-    spec: { ...podSpecOf(view, pod.changes), nodeName: node ?? undefined },
+    spec: { ...podSpecOf(view, pod.changes), nodeName: node ?? undefined, ...(isStore(view.spec.kind) && { volumes }) },
     status: {
       phase: pod.phase === 'pending' || pod.phase === 'starting' ? 'Pending' : 'Running',
       conditions: [

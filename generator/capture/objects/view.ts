@@ -79,7 +79,7 @@ export class ComponentView {
       this.pods.set(name, {
         ...state,
         createdUs: was?.createdUs ?? sinceUs,
-        startedUs: began ? sinceUs : (was?.startedUs ?? sinceUs),
+        startedUs: began ? state.startedAtUs || sinceUs : (was?.startedUs ?? sinceUs),
         lastStartedUs: state.exit === was?.exit ? was.lastStartedUs : (was?.startedUs ?? sinceUs),
         readySinceUs: state.ready === was?.ready ? was.readySinceUs : sinceUs,
         stoppedUs: was?.stoppedUs ?? (state.goneAtUs === null ? null : timeUs),

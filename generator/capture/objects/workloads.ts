@@ -9,8 +9,8 @@ const madeSoFar = ({ changes }: ComponentView) => new Set(changes.flatMap(({ id 
 const live = (pods: Iterable<PodView>) => [...pods].filter(({ goneAtUs }) => goneAtUs === null);
 const readyOf = (pods: PodView[]) => pods.filter(({ ready }) => ready).length;
 
-const templateOf = (view: ComponentView, made: ReadonlySet<string>) => ({
-  metadata: { labels: podLabelsOf(view) },
+const templateOf = (view: ComponentView, made: ReadonlySet<string>, labels = {}) => ({
+  metadata: { labels: { ...podLabelsOf(view), ...labels } },
   spec: podSpecOf(view, made),
 });
 
@@ -69,7 +69,7 @@ export function replicaSet(view: ComponentView, { name, revision, changes, creat
       annotations: annotationsOf(view, revision, changes),
       ...ownedBy(world, 'Deployment', component),
     },
-    spec: { replicas: pods.length, selector: { matchLabels: labels }, template: templateOf(view, changes) },
+    spec: { replicas: pods.length, selector: { matchLabels: labels }, template: templateOf(view, changes, labels) },
     status: { replicas: pods.length, readyReplicas: readyOf(pods), availableReplicas: readyOf(pods) },
   };
 }

@@ -2,6 +2,7 @@ import { mean } from '../../../contract/averages.js';
 import type { Evidence } from '../../../contract/evidence.js';
 import type { KubernetesObject } from '../../../contract/objects.js';
 import { groupBy } from '../../statistics/summaries.js';
+import { KINDS } from './kinds.js';
 
 /** What lies at a dotted path in an object. */
 export function at<T = string>(object: unknown, path: string): T | undefined {
@@ -31,10 +32,14 @@ function sliceOf(endpoints: KubernetesObject): KubernetesObject {
   };
 }
 
-/** A client finds an object's events by the namespace in them, which a node has none of. */
-function withNamespace(event: KubernetesObject): KubernetesObject {
-  const namespace = at(event, 'involvedObject.kind') === 'Node' ? undefined : event.metadata.namespace;
-  return { ...event, involvedObject: { namespace, ...at<object>(event, 'involvedObject') } };
+/** A client finds an object's events by its version and its namespace too. */
+function withReference(event: KubernetesObject): KubernetesObject {
+  const kind = KINDS.find((own) => own.kind === at(event, 'involvedObject.kind'));
+  const namespace = kind?.namespaced ? event.metadata.namespace : undefined;
+  return {
+    ...event,
+    involvedObject: { apiVersion: kind?.groupVersion, namespace, ...at<object>(event, 'involvedObject') },
+  };
 }
 
 /** What `kubectl top` shows: the last scrape of each pod and node that answered it. */
@@ -78,7 +83,7 @@ function withReading(
 export function clusterOf(evidence: Evidence): Map<string, KubernetesObject[]> {
   const last = new Map(evidence.objects?.map((state) => [`${state.object.kind} ${state.object.metadata.name}`, state]));
   const objects = [...last.values()].flatMap(({ object, deleted }) =>
-    deleted ? [] : object.kind === 'Event' ? withNamespace(object) : object,
+    deleted ? [] : object.kind === 'Event' ? withReference(object) : object,
   );
   const [creationTimestamp] = objects.map(({ metadata }) => metadata.creationTimestamp).sort();
   const names = new Set(['default', ...objects.map(({ metadata }) => `${metadata.namespace ?? 'default'}`)]);
