@@ -91,6 +91,9 @@ export interface StoredRun {
   results: Result[];
 }
 
+/** How many of a prose run's mappings are not its mapper's. */
+export const correctionsIn = ({ results }: StoredRun) => results.filter(({ mapping }) => mapping?.corrected).length;
+
 /** A run that is going on, or was killed, may end in part of a line. */
 function withoutTornLine(text: string): string {
   const lastLineAt = text.lastIndexOf('\n') + 1;

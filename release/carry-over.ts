@@ -70,7 +70,10 @@ export function carryOver(run: StoredRun, before: PublicTestbed, after: PublicTe
   );
   const current = run.results.filter(({ case_id }) => stale.has(case_id));
   const results = current.filter(
-    (it) => !stale.get(it.case_id) && it.repeat < protocol.repeats && it.status !== 'infrastructure',
+    (it) =>
+      !stale.get(it.case_id) &&
+      it.repeat < protocol.repeats &&
+      (it.status !== 'infrastructure' || it.explanation !== undefined),
   );
   const path = basename(after.publicDir) === 'public' ? dirname(after.publicDir) : after.publicDir;
   const carried: RunRecord = {

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { IndexRow, Label } from '../contract/label.js';
-import type { Result, StoredRun } from '../contract/run.js';
+import { correctionsIn, type Result, type StoredRun } from '../contract/run.js';
 import { confusionOf } from '../harness/scoring/confusion.js';
 import type { MarkedCase, MarkedRun } from '../harness/scoring/marks.js';
 import { groupBy } from '../harness/statistics/summaries.js';
@@ -45,6 +45,7 @@ export function runSummaries(runs: SiteRun[], disclosure: Disclosure): RunSummar
       partition: record.partition,
       partial: record.partial,
       unisolated: record.isolation === 'none',
+      ...(record.mapper && { corrected: correctionsIn(one.run) }),
       done: results.length,
       planned: record.case_ids.length * record.protocol.repeats,
       unscored: whyUnscored(one, disclosure),

@@ -46,6 +46,8 @@ export interface RunSummary extends Pick<AgentRecord, 'name' | 'model' | 'scaffo
   partition: RunRecord['partition'];
   partial: boolean;
   unisolated: boolean;
+  /** In a prose run: how many mappings were corrected. */
+  corrected?: number;
   done: number;
   planned: number;
   /** Why it is on no board. */

@@ -57,6 +57,8 @@ function remarks({ score }: LeaderboardRow): string {
   const { judge } = score.explanations;
   return [
     score.run.isolation === 'none' && 'unisolated',
+    score.mapper && `prose, mapped by ${score.mapper.model}`,
+    score.mapper?.corrected && `${score.mapper.corrected} corrected`,
     score.run.partial && 'partial',
     !score.complete && 'incomplete',
     score.cost.guess && 'cost guessed',

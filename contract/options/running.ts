@@ -59,12 +59,11 @@ export const PROSE = under('Reports in prose:', {
     flag: '--prose',
     type: 'switch',
   },
-  mapper: { help: 'the model that maps each report to a cause', flag: '--mapper <model>', variable: 'FAULTBED_MAPPER' },
+  mapper: { help: 'the model that maps each report to a cause', flag: '--mapper <model>' },
   mapperProvider: { ...MODEL_SERVER.provider, help: 'as --provider, for it', flag: '--mapper-provider <api>' },
   mapperBaseUrl: {
     help: 'as --base-url, for it',
     flag: '--mapper-base-url <url>',
-    variable: 'FAULTBED_MAPPER_BASE_URL',
   },
   mapperApiKeyEnv: { help: 'as --api-key-env, for it', flag: '--mapper-api-key-env <name>' },
 });

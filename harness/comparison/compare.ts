@@ -1,5 +1,5 @@
 import type { Gate } from '../../contract/gate.js';
-import type { RunRecord, StoredRun } from '../../contract/run.js';
+import { correctionsIn, type RunRecord, type StoredRun } from '../../contract/run.js';
 import { type Floors, floorsOf } from '../scoring/breakdowns.js';
 import { gapsOf, incompleteness } from '../scoring/gaps.js';
 import type { MarkedRun } from '../scoring/marks.js';
@@ -145,6 +145,9 @@ export function compareRuns(a: MarkedRun, b: MarkedRun, gate: Gate, wantedOrigin
         ([name, { run }]) =>
           run.record.isolation === 'none' &&
           `${name} is unisolated: it could have read the labels, or kept state between attempts.`,
+      ),
+      ...Object.entries({ A: a, B: b }).map(
+        ([name, { run }]) => correctionsIn(run) > 0 && `${name} has corrected mappings: ${correctionsIn(run)}.`,
       ),
     ].filter((line) => typeof line === 'string'),
   };

@@ -10,7 +10,7 @@ import { type Exhibit, INSTRUCTIONS, RUBRIC_SHA256 } from './rubric.js';
 import { wholeReplyAs } from './whole-reply.js';
 
 const MAX_TRIES = 3;
-const MAX_EXPLANATION_CHARS = 8000;
+export const MAX_EXPLANATION_CHARS = 8000;
 
 export interface JudgeChoice extends OptionsOf<typeof JUDGE_MODEL>, Supervision {}
 

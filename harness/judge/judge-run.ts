@@ -17,7 +17,7 @@ import type { MarkedAttempt, MarkedCase, MarkedRun } from '../scoring/marks.js';
 import { hasFault } from '../scoring/measure.js';
 import { calibrate } from './calibrate.js';
 import { FIXTURES, FIXTURES_SOURCE } from './fixtures.js';
-import { grade, type JudgeChoice, judgeOf } from './grade.js';
+import { grade, type JudgeChoice, judgeOf, MAX_EXPLANATION_CHARS } from './grade.js';
 import { inParallel } from './in-parallel.js';
 import { answerDigest, deservesJudging, judgementOf } from './judge-score.js';
 import { referenceOf } from './reference.js';
@@ -75,11 +75,15 @@ function differenceOf(earlier: Judge, present: Judge): string | undefined {
 }
 
 function exhibitOf({ testbed }: MarkedRun, attempt: MarkedAttempt): Exhibit {
-  const { case_id, cause_id, explanation = '' } = attempt.result;
+  const { case_id, cause_id, mapping, explanation = '' } = attempt.result;
   const [evidence, record] = [testbed.evidence(case_id), new HiddenTestbed(testbed).record(case_id)];
   const citations = citationsOf(attempt).map((citation) => ({
     ...citation,
     found_in_evidence: checkCitation(citation, evidence).exists,
   }));
-  return { reference: referenceOf(cause_id ?? '', evidence, record), submission: { explanation, citations } };
+  // A report in prose ends with its conclusion.
+  return {
+    reference: referenceOf(cause_id ?? '', evidence, record),
+    submission: { explanation: mapping ? explanation.slice(-MAX_EXPLANATION_CHARS) : explanation, citations },
+  };
 }

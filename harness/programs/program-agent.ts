@@ -69,6 +69,11 @@ async function runOnce(program: Program, folder: AttemptFolder, briefing: Briefi
   trail.input.command = command;
   Object.assign(trail, { output: stdout, stderr, exit_code: exitCode });
   trail.transcript = await uncharged(async () => interleave(await readEvents(folder.transcript), toolEvents, queries));
+  if (trail.input.moved_s)
+    trail.transcript.push({
+      type: 'note',
+      text: `The case was served ${trail.input.moved_s} s later than its own times.`,
+    });
   trail.usage = toolEvents.length > 0 || spec.serve ? { tool_calls: calls + queries.length } : {};
   trail.unsupported = asked.flatMap(({ unsupported }) => unsupported ?? []);
 

@@ -43,6 +43,7 @@ export async function serveAttempt(
   const attempt = {
     folder: folder.path,
     caseDir: folder.caseDir,
+    toolLog: folder.toolLog,
     sockets: relayed && usesSockets,
     maxQueries: protocol.max_tool_calls,
   };

@@ -8,6 +8,7 @@ import { INSTRUCTIONS_SHA256, instructionsFor } from './instructions.js';
 import type { Menu } from './menu.js';
 
 const MAX_TRIES = 3;
+export const TRIAL_PROMPT = 'Reply with OK.';
 
 const text = z.string().nullish();
 const replySchema = z.object({ outcome: outcomeSchema, entity: text, fault: text, quote: text });
@@ -31,12 +32,27 @@ const choiceOf = ({ model, provider, base_url, api_key_env }: Mapper): ModelChoi
   apiKeyEnv: api_key_env ?? undefined,
 });
 
-/** Without the marks and line breaks that a model drops when it quotes. */
-const wordsIn = (said: string) =>
-  ` ${said
+/** Makes one small request, so that a mapper that cannot answer is found before anything rests on it. */
+export async function tryMapper(mapper: Mapper, signal?: AbortSignal): Promise<void> {
+  const { askModel } = await import('../model/client.js');
+  try {
+    await askModel(choiceOf(mapper), { prompt: TRIAL_PROMPT, signal });
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw new InputError(`The mapper ${mapper.model} did not answer: ${(error as Error).message}`);
+  }
+}
+
+/** Without the marks and line breaks that a model drops when it quotes. An ideograph is a word. */
+function wordsIn(said: string): string {
+  return ` ${said
     .toLowerCase()
-    .match(/[\p{L}\p{N}]+/gu)
+    .match(/\p{Ideographic}|(?:(?!\p{Ideographic})[\p{L}\p{N}])+/gu)
     ?.join(' ')} `;
+}
+
+/** Words that name no mechanism. */
+const ONLY_SYMPTOMS = /^ (?:(?:the|is|are|was|very|too|slow|failing|overloaded|restarting|down|unhealthy) )*$/;
 
 function checked(reply: string, report: string, { entities }: Menu): Mapping {
   const { outcome, entity = null, fault = null, quote = null } = wholeReplyAs(reply, replySchema);
@@ -46,10 +62,12 @@ function checked(reply: string, report: string, { entities }: Menu): Mapping {
   if (!known) throw new InputError(unknownName('entity', `${entity}`, Object.keys(entities)));
   if (outcome !== 'cause') return { ...bare, entity };
   if (!known.faults.includes(`${fault}`)) throw new InputError(`${entity} does not list the fault "${fault}".`);
-  if (!quote || !wordsIn(report).includes(wordsIn(quote).trim()))
-    throw new InputError('the quote is not in the report.');
-  if ([`${entity}`, ...known.pods].map(wordsIn).includes(wordsIn(quote)))
-    throw new InputError('the quote names the entity, and no mechanism.');
+  if (!quote || !wordsIn(report).includes(wordsIn(quote))) throw new InputError('the quote is not in the report.');
+  const rest = [...known.pods, `${entity}`].reduce(
+    (words, name) => words.replaceAll(wordsIn(name), ' '),
+    wordsIn(quote),
+  );
+  if (ONLY_SYMPTOMS.test(rest)) throw new InputError('the quote names the entity or a symptom, and no mechanism.');
   return { outcome, entity, fault, quote };
 }
 

@@ -10,6 +10,7 @@ import { lockFolder } from '../../jobs/folder-lock.js';
 import { inParallel } from '../judge/in-parallel.js';
 import { groupBy } from '../statistics/summaries.js';
 import { readCorrections } from './corrections.js';
+import { tryMapper } from './map-report.js';
 import { menuOf } from './menu.js';
 import { hasReport, mapAttempt, withMapping } from './verdict.js';
 
@@ -36,6 +37,7 @@ export async function remap(dir: string, testbed: PublicTestbed, options: Remapp
     const mapper = options.mapper ?? record.mapper;
     const corrections = options.corrections ? readCorrections(options.corrections, results, testbed) : undefined;
     const again = options.again || JSON.stringify(mapper) !== JSON.stringify(record.mapper);
+    if (again) await tryMapper(mapper, options.signal);
     const save = () => writeJsonLines(join(dir, 'results.jsonl'), results);
 
     // Each becomes a gap first, so that a run which is cut short never holds the work of two mappers.

@@ -20,6 +20,8 @@ export interface Setup {
   mapper?: Mapper | undefined;
   /** Only where the attempts are made in the process that saves them. */
   onSpending?: (caseId: string, repeat: number, soFar: Usage) => void;
+  /** Likewise. It is given an attempt whose report is not yet mapped. */
+  onReport?: (attempt: Attempt) => void;
 }
 
 export interface AttemptInput extends PackedCase {
@@ -33,7 +35,7 @@ export interface AttemptInput extends PackedCase {
 const started = new WeakMap<AgentSpec, Promise<Agent>>();
 
 const attemptJob: Job<Setup[], AttemptInput, Attempt> = async (input, setups, signal) => {
-  const { agent: spec, protocol, mapper, onSpending } = setups[input.setup] as Setup;
+  const { agent: spec, protocol, mapper, onSpending, onReport } = setups[input.setup] as Setup;
   const agent = started.get(spec) ?? startAgent(spec);
   started.set(spec, agent);
   const redact = redactorFor(spec);
@@ -51,6 +53,7 @@ const attemptJob: Job<Setup[], AttemptInput, Attempt> = async (input, setups, si
     if (spec.kind === 'function' && spec.madeElsewhere) attempt.result.latency_ms = null;
     const redacted = redactAttempt(attempt, redact);
     if (!mapper || !hasReport(redacted.result)) return redacted;
+    onReport?.(redacted);
     return await mapAttempt(redacted, menuOf(lazyEvidence(unpacked.read, input.caseId)), mapper, signal);
   } catch (error) {
     const Kind = [InputError, IncompleteError].find((kind) => error instanceof kind);

@@ -101,6 +101,7 @@ export async function driveRuns(steps: readonly Step[], driving: Driving): Promi
 function countedAsItGoes({ setup, folder }: OpenRun): Setup {
   return {
     ...setup,
+    onReport: (attempt) => folder.keep(attempt),
     onSpending(caseId, repeat, soFar) {
       try {
         folder.spent.count(caseId, repeat, soFar);

@@ -11,7 +11,8 @@ import type { Supervision } from '../../contract/progress.js';
 import type { RunRecord } from '../../contract/run.js';
 import { PublicTestbed } from '../../contract/testbed.js';
 import { chooseAgent } from '../agents/choose-agent.js';
-import { chooseMapper, isMappedBy } from '../prose/choose-mapper.js';
+import { chooseMapper } from '../prose/choose-mapper.js';
+import { tryMapper } from '../prose/map-report.js';
 import { remap } from '../prose/remap.js';
 import type { Setup } from './attempt-job.js';
 import { chooseCases, shuffled } from './choose-cases.js';
@@ -42,7 +43,7 @@ export async function openRun(
   const order_seed = settings.seed ?? 'faultbed';
   const cases = chooseCases(testbed, settings, order_seed);
   const protocol = protocolOf(testbed, { prose: settings.prose, ...settings.protocol });
-  const mapper = protocol.prose ? chooseMapper(settings) : undefined;
+  const mapper = chooseMapper(settings, protocol.prose);
   const hidden = [publicDir, resolve(publicDir, '..', 'hidden'), out, ...secrets, settings.failedIn ?? []].flat();
   const { spec, ...described } = await chooseAgent(settings, { testbed, protocol, caseIds: cases.case_ids, hidden });
   const record: RunRecord = {
@@ -58,7 +59,12 @@ export async function openRun(
     ...more,
     versions: { faultbed: PACKAGE_VERSION, node: process.versions.node, prompt: `${testbed.benchmark.prompt.version}` },
   };
-  if (mapper && settings.retryGaps && isMappedBy(out, record)) await remap(out, testbed, { ...settings, mapper });
+  if (mapper) {
+    await tryMapper(mapper, settings.signal);
+    // Opening the folder checks the settings, and lists the reports that a stop left unmapped.
+    new RunFolder(out, record).close();
+    await remap(out, testbed, { ...settings, mapper });
+  }
   const folder = new RunFolder(out, record, settings.retryGaps);
   const left = plannedAttempts(record).filter((planned) => !folder.tally.has(planned));
   const pending = shuffled(left, order_seed, ({ caseId, repeat }) => `${caseId}.${repeat}`);

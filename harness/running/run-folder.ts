@@ -60,11 +60,16 @@ export class RunFolder {
     }
   }
 
-  save(attempt: Attempt): void {
-    const { result } = attempt;
-    const path = attemptPath(this.dir, result.case_id, result.repeat);
+  /** Stores an attempt, and does not list it. If the run stops before it is saved, the next sitting lists it as it is. */
+  keep(attempt: Attempt): void {
+    const path = attemptPath(this.dir, attempt.result.case_id, attempt.result.repeat);
     writeFileSync(`${path}.part`, `${JSON.stringify(attempt)}\n`);
     renameSync(`${path}.part`, path);
+  }
+
+  save(attempt: Attempt): void {
+    const { result } = attempt;
+    this.keep(attempt);
     appendFileSync(this.resultsPath, `${JSON.stringify(result)}\n`);
     this.tally.add(result);
   }

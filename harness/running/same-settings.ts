@@ -39,6 +39,8 @@ export function refuseOtherSettings(dir: string, begun: RunRecord, wanted: RunRe
   const [was, now] = [settingsOf(begun), settingsOf(wanted)];
   if (samePricesButFilledIn(was[PRICES], now[PRICES])) was[PRICES] = now[PRICES];
   const differs = Object.keys({ ...was, ...now }).find((name) => !isDeepStrictEqual(was[name], now[name]));
+  if (differs?.startsWith('mapper.') && now['mapper.model'])
+    throw refuse(`its mapper is another (${differs}). Change that with "faultbed judge map RUN --model MODEL"`);
   if (differs) {
     const show = (value: unknown) => JSON.stringify(value ?? null).slice(0, 120);
     throw refuse(`${differs} was ${show(was[differs])} and is now ${show(now[differs])}. Use the same settings`);

@@ -1,5 +1,5 @@
 import type { Protocol } from '../../contract/benchmark.js';
-import type { AgentRecord, RunRecord, Status } from '../../contract/run.js';
+import { type AgentRecord, correctionsIn, type RunRecord, type Status } from '../../contract/run.js';
 import { type JudgeScore, judgeScore } from '../judge/judge-score.js';
 import { bootstrapEstimate } from '../statistics/bootstrap.js';
 import type { Estimate } from '../statistics/interval.js';
@@ -117,7 +117,7 @@ export function scoreRun(marked: MarkedRun, wantedOrigin?: Origin, citations: Ci
     ...(record.mapper && {
       mapper: {
         model: record.mapper.model,
-        corrected: marked.run.results.filter(({ mapping }) => mapping?.corrected).length,
+        corrected: correctionsIn(marked.run),
       },
     }),
     explanations: { citations, judge: judgeScore(marked, cases) },

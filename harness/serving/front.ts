@@ -39,10 +39,9 @@ async function queryOf(request: IncomingMessage): Promise<Query> {
 /** Stands before the APIs of one case. It counts their queries, and tells of each. */
 export class Front {
   private readonly servers: Server[] = [];
-  private counted = 0;
 
   constructor(
-    private readonly maxQueries = Infinity,
+    private readonly count?: () => Promise<Refusal | undefined>,
     private readonly onAsked?: (asked: Asked) => void,
   ) {}
 
@@ -81,10 +80,8 @@ export class Front {
       reply = api.refuse(refusal, path());
     }
     if (reply.free) return reply;
-    // An agent that is run unchanged cannot know the limit, so what it asks past that is refused, and costs it nothing.
-    if (this.counted >= this.maxQueries)
-      return api.refuse(new Refusal(429, `over the limit of ${this.maxQueries} queries. Give your answer now`), path());
-    this.counted++;
+    const overLimit = await this.count?.();
+    if (overLimit) return api.refuse(overLimit, path());
     const params = Array.from(query?.params.keys() ?? [], (key) => [
       key,
       clip(`${query?.params.getAll(key).join('\n')}`),

@@ -11,11 +11,12 @@ import { type Asked, Front } from './front.js';
 import { grafanaApi } from './grafana-api.js';
 import { kubeconfigOf, kubernetesApi } from './kubernetes/kubernetes-api.js';
 import { lokiApi } from './loki/loki-api.js';
-import { addTimes, makeBlocks } from './prometheus/blocks.js';
+import { addSeries, makeBlocks, movedTimes } from './prometheus/blocks.js';
 import type { Installation } from './prometheus/installation.js';
 import { Programs } from './prometheus/programs.js';
 import { prometheusApi } from './prometheus/prometheus-api.js';
-import { suppliedRoutes } from './prometheus/supplied.js';
+import { alertSeries, suppliedRoutes } from './prometheus/supplied.js';
+import { queryLimit } from './query-limit.js';
 import { StoredCase } from './stored-case.js';
 import { CaseClock } from './times.js';
 import { jaegerApi } from './traces/jaeger-api.js';
@@ -30,7 +31,7 @@ export type Endpoints = Record<'prometheus' | 'loki' | 'tempo' | 'jaeger' | 'gra
 export interface Serving extends Pick<PackedCase, 'files'> {
   installation: Installation;
   /** In a run. The kubeconfig goes in `folder`, and the moved files in `caseDir`. */
-  attempt?: { folder: string; caseDir: string; sockets: boolean; maxQueries: number };
+  attempt?: { folder: string; caseDir: string; toolLog: string; sockets: boolean; maxQueries: number };
 }
 
 export interface Served {
@@ -65,7 +66,7 @@ export class CaseServer {
     onAsked?: (asked: Asked) => void,
   ) {
     this.programs = new Programs(serving.installation, this.scratch);
-    this.front = new Front(serving.attempt?.maxQueries, onAsked);
+    this.front = new Front(serving.attempt && queryLimit(serving.attempt.maxQueries, serving.attempt.toolLog), onAsked);
   }
 
   async start(): Promise<Served> {
@@ -80,7 +81,7 @@ export class CaseServer {
     const shift = TimeShift.endingNow(stored.evidence.task.window);
     const evidence = stored.moved(shift);
     const scrapeMs = scrapeMsOf(evidence);
-    await addTimes(families, shift.seconds, programs, scratch);
+    await addSeries([...movedTimes(families, shift.seconds), ...alertSeries(stored.evidence.task)], programs, scratch);
     // A backfill has no staleness markers, so with a longer lookback dead pods would linger.
     const starting = programs.serve(join(scratch, 'data'), 2 * scrapeMs);
     starting.catch(() => {});

@@ -55,9 +55,10 @@ export class CaseClock {
     this.nowUs = usOfIso(end);
   }
 
-  /** A range that reaches past the case's end slides back whole. With no end, it reaches to the asker's present. */
+  /** A range that reaches past the case's end slides back whole. With no end, one that starts within the case keeps its start. */
   range(startUs: number | undefined, endUs: number | undefined, usualUs = HOUR_US): Range {
-    const toUs = endUs ?? Math.max(1000 * Date.now(), this.nowUs, startUs ?? 0);
+    const toUs =
+      endUs ?? (startUs !== undefined && startUs >= this.nowUs ? Math.max(1000 * Date.now(), startUs) : this.nowUs);
     const fromUs = startUs ?? toUs - usualUs;
     if (fromUs > toUs) throw badRequest('end timestamp must not be before start time');
     const backUs = Math.max(0, toUs - this.nowUs);

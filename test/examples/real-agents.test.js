@@ -19,7 +19,7 @@ const example = (path) => fileURLToPath(new URL(`../../examples/agents/${path}`,
 /** Runs an example on the case, with a mapper that reads the node's name off the report. */
 async function scored(context, name, options) {
   const mapper = await scriptedModel(context, ({ messages }) => {
-    const [entity] = /node-\d+/.exec(messages.at(-1).content);
+    const [entity] = /node-\d+/.exec(messages.at(-1).content) ?? [];
     return { text: JSON.stringify({ outcome: 'cause', entity, fault: 'lost-node', quote: 'has stopped reporting' }) };
   });
   const prose = { prose: true, mapper: 'scripted', mapperBaseUrl: mapper.baseUrl };
@@ -33,7 +33,7 @@ async function scored(context, name, options) {
 
 testWith(needs.prometheus(), needs.tools('kubectl'))('a runbook in kubectl is scored', async (context) => {
   const { transcript } = await scored(context, 'kubectl', { command: `sh ${example('kubectl-triage.sh')}` });
-  expect(transcript.map(({ name }) => name)).toEqual(['kubernetes', 'kubernetes']);
+  expect(transcript.flatMap(({ name }) => name ?? [])).toEqual(['kubernetes', 'kubernetes']);
 });
 
 /** Each call, and what its reply must hold. */
@@ -100,7 +100,9 @@ testWith(needs.prometheus(), needs.tools('holmes', 'kubectl', 'jq'))(
     });
     const last = model.requests.at(-1).body;
     for (const [i, [name, , expected]] of HOLMES_CALLS.entries()) expect(replies(last)[i], name).toContain(expected);
-    expect(transcript.at(-1)).toMatchObject({ input: { path: expect.stringMatching(/\/log$/) } });
+    expect(transcript.findLast(({ type }) => type === 'tool')).toMatchObject({
+      input: { path: expect.stringMatching(/\/log$/) },
+    });
     expect(JSON.stringify(model.requests[0].body)).toContain('This alert fired');
     expect(JSON.stringify(last)).not.toContain('lost-node');
     expect(result.usage.input_tokens).toBeGreaterThan(0);

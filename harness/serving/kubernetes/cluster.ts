@@ -86,7 +86,11 @@ export function clusterOf(evidence: Evidence): Map<string, KubernetesObject[]> {
     deleted ? [] : object.kind === 'Event' ? withReference(object) : object,
   );
   const [creationTimestamp] = objects.map(({ metadata }) => metadata.creationTimestamp).sort();
-  const names = new Set(['default', ...objects.map(({ metadata }) => `${metadata.namespace ?? 'default'}`)]);
+  const names = new Set([
+    'default',
+    'kube-system',
+    ...objects.map(({ metadata }) => `${metadata.namespace ?? 'default'}`),
+  ]);
   const namespaces = Array.from(names, (name) => ({
     ...{ apiVersion: 'v1', kind: 'Namespace', status: { phase: 'Active' } },
     metadata: { name, creationTimestamp, labels: { 'kubernetes.io/metadata.name': name } },

@@ -36,6 +36,7 @@ export function kubernetesApi(evidence: Evidence, clock: CaseClock): Api {
     const verb = VERBS[method] ?? (name ? 'get' : 'list');
     if (!isAllowed(verb, kind.plural, subresource)) throw forbidden(verb, kind, { namespace, name, subresource });
     if (!evidence.objects) throw new Unsupported('Kubernetes objects, of which this case has none');
+    if (namespace === 'kube-system') throw new Unsupported('the objects of kube-system');
     if (UNRECORDED.includes(kind.kind)) throw new Unsupported(kind.plural);
     if (/^(true|1)$/.test(params.get('watch') ?? '')) throw new Unsupported('watch');
 

@@ -84,20 +84,19 @@ export async function makeBlocks(
   return parseOpenMetrics(readText(join(data, DIGEST_FILE)), DIGEST_FILE);
 }
 
-/** Adds the series whose values are times, with those values moved. They cannot be kept, since each serving moves them by its own amount. */
-export async function addTimes(
-  families: MetricFamily[],
-  movedS: number,
-  programs: Programs,
-  scratch: string,
-): Promise<void> {
-  const moved = families
+/** The series whose values are times, with those values moved. */
+export function movedTimes(families: MetricFamily[], movedS: number): MetricFamily[] {
+  return families
     .filter(({ name }) => holdsTimes(name))
     .map((family) => ({
       ...family,
       series: family.series.map((one) => ({ ...one, values: one.values.map((value) => value && value + movedS) })),
     }));
-  if (moved.length === 0) return;
-  writeFileSync(join(scratch, 'times.om'), formatOpenMetrics(moved));
-  await programs.backfill(join(scratch, 'times.om'), join(scratch, 'data'));
+}
+
+/** Adds series that are not kept with the rest. */
+export async function addSeries(families: MetricFamily[], programs: Programs, scratch: string): Promise<void> {
+  if (families.length === 0) return;
+  writeFileSync(join(scratch, 'added.om'), formatOpenMetrics(families));
+  await programs.backfill(join(scratch, 'added.om'), join(scratch, 'data'));
 }

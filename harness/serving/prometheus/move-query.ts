@@ -1,4 +1,5 @@
 import { parser } from '@prometheus-io/lezer-promql';
+import { Unsupported } from '../api.js';
 
 const OF_THE_DATE = /^(minute|hour|day_of_week|day_of_month|day_of_year|days_in_month|month|year)$/;
 
@@ -7,6 +8,9 @@ export function movedQuery(query: string, movedS: number, nowS: number): string 
   const edits: [from: number, to: number, text: string][] = [];
   parser.parse(query).iterate({
     enter({ name, node, from, to }) {
+      const metric = name === 'Identifier' ? query.slice(from, to) : '';
+      if (metric.includes(':') || metric === 'ALERTS_FOR_STATE')
+        throw new Unsupported(`recorded series, such as ${metric}`);
       const { firstChild: head, lastChild: last } = node;
       if (!head || !last) return;
       const called = name === 'FunctionCall' ? query.slice(head.from, head.to) : '';

@@ -41,6 +41,14 @@ function rulesOf({ alert, objectives, window }: Task) {
   });
 }
 
+/** The series that Prometheus writes for an alert, from when it fires. */
+export function alertSeries({ alert }: Task): MetricFamily[] {
+  if (!alert) return [];
+  const labels = { alertname: ALERT_NAME, alertstate: 'firing', journey: alert.journey, severity: 'page' };
+  const series = [{ name: 'ALERTS', labels, timesMs: [Date.parse(alert.time)], values: [1] }];
+  return [{ name: 'ALERTS', type: 'gauge', help: 'Alerts that fire.', series }];
+}
+
 /** What a backfill leaves Prometheus without. `families` are at the case's own dates, `movedS` before the task's. */
 export function suppliedRoutes(task: Task, families: MetricFamily[], movedS: number, scrapeMs: number): Routes {
   const rules = rulesOf(task);

@@ -16,7 +16,7 @@ import type { Attributes, ServedSpan } from './trace-store.js';
 
 /** A duration is in nanoseconds. Undefined is TraceQL's nil. */
 export type Value = string | number | boolean | undefined;
-export type Field = ((span: ServedSpan) => Value) & { isNil?: true };
+export type Field = ((span: ServedSpan) => Value) & { type?: string | undefined };
 
 export const INTRINSICS: Record<string, Field> = {
   name: ({ name }) => name,
@@ -33,24 +33,34 @@ export const INTRINSICS: Record<string, Field> = {
   'event:name': ({ events }) => events[0]?.name,
   nestedSetParent: ({ parentId }) => (parentId ? 1 : -1),
 };
+const NUMBERS = ['duration', 'traceDuration', 'nestedSetParent'];
 const ALIASES: Record<string, string> = {
   'trace:rootName': 'rootName',
   'trace:rootService': 'rootServiceName',
   'trace:duration': 'traceDuration',
+  '.nestedSetParent': 'nestedSetParent',
 };
+
+/** An attribute's type is not known until a span has it. */
+const typed = (field: Field, type: string | undefined): Field =>
+  Object.assign((span: ServedSpan) => field(span), { type });
 
 const read = (attributes: Attributes, key: string) => (Object.hasOwn(attributes, key) ? attributes[key] : undefined);
 
 /** An intrinsic or an attribute, by how a query writes it. */
 export function fieldNamed(name: string): Field {
-  const [, scope, written] = /^(\w*)\.(.+)$/s.exec(name) ?? [];
+  const [, scope, written] = /^(\w*)\.(.+)$/s.exec(ALIASES[name] ?? name) ?? [];
   const key = written?.replace(/"([^"]*)"/g, '$1') ?? '';
   if (scope === 'span') return ({ attributes }) => read(attributes, key);
   if (scope === 'resource') return ({ resource }) => read(resource, key);
   if (scope === 'event') return ({ events }) => events.flatMap(({ attributes }) => read(attributes, key) ?? [])[0];
   if (scope === '') return ({ attributes, resource }) => read(attributes, key) ?? read(resource, key);
   const intrinsic = ALIASES[name] ?? name.replace(/^span:/, '');
-  if (Object.hasOwn(INTRINSICS, intrinsic)) return INTRINSICS[intrinsic] as Field;
+  if (Object.hasOwn(INTRINSICS, intrinsic))
+    return typed(
+      INTRINSICS[intrinsic] as Field,
+      NUMBERS.includes(intrinsic) ? 'number' : /^(status|kind)$/.test(intrinsic) ? 'keyword' : 'string',
+    );
   throw new Unsupported(`the field ${name}`);
 }
 
@@ -65,7 +75,7 @@ export function literalOf(text: string): Value {
 function operation(symbol: string, left: Field, right: Field): Field {
   if (symbol === '&&') return (span) => left(span) === true && right(span) === true;
   if (symbol === '||') return (span) => left(span) === true || right(span) === true;
-  if (right.isNil) return (span) => (left(span) === undefined) === (symbol === '=');
+  if (right.type === 'undefined') return (span) => (left(span) === undefined) === (symbol === '=');
   const tests = new Map<Value, ReturnType<typeof textTest>>();
   const [holds, work] = [COMPARISONS[symbol], ARITHMETIC[symbol]];
   return (span) => {
@@ -78,16 +88,28 @@ function operation(symbol: string, left: Field, right: Field): Field {
   };
 }
 
+function checked(symbol: string, left: Field, right: Field, { text }: Syntax): Field {
+  const needed = symbol.endsWith('~')
+    ? 'string'
+    : ['&&', '||'].includes(symbol)
+      ? 'boolean'
+      : ARITHMETIC[symbol] && 'number';
+  const types = new Set([left.type, right.type, needed].filter((type) => type && type !== 'undefined'));
+  if (types.size > 1)
+    throw badRequest(`invalid TraceQL query: binary operations must operate on the same type: ${text}`);
+  return typed(operation(symbol, left, right), ARITHMETIC[symbol] ? 'number' : 'boolean');
+}
+
 function chainOf(node: Syntax): Chain<Field> {
   const [left, operator, right] = node.children as [Syntax, Syntax?, Syntax?];
   if (operator && right) {
     const symbol = operator.text;
-    return chained(chainOf(left), { symbol, join: (a, b) => operation(symbol, a, b) }, chainOf(right));
+    return chained(chainOf(left), { symbol, join: (a, b) => checked(symbol, a, b, node) }, chainOf(right));
   }
   const only = (field: Field) => ({ operands: [field], operators: [] });
   if (left.name === 'Static') {
     const value = literalOf(left.text);
-    return only(Object.assign(() => value, value === undefined && { isNil: true as const }));
+    return only(typed(() => value, typeof value === 'string' && /^\w/.test(left.text) ? 'keyword' : typeof value));
   }
   if (left.name === 'TemplateVariable') throw badRequest(`parse error: unexpected ${left.text}`);
   if (!child(node, 'FieldExpression')) return only(fieldNamed(left.text));

@@ -1,9 +1,10 @@
 import { parser } from '@grafana/lezer-traceql';
 import { groupBy } from '../../statistics/summaries.js';
-import { type Deadline, Unsupported } from '../api.js';
+import { badRequest, type Deadline, Unsupported } from '../api.js';
 import { AGGREGATES } from '../loki/range-aggregations.js';
 import { bound, type Chain, COMPARISONS, chained, child, first, parsed, type Syntax, within } from '../syntax.js';
-import { fieldOf, literalOf } from './span-fields.js';
+import { durationUs } from '../times.js';
+import { type Field, fieldOf, literalOf } from './span-fields.js';
 import type { ServedSpan } from './trace-store.js';
 
 /** From sets of one trace's spans to others, none of them empty. */
@@ -69,7 +70,11 @@ function scalarOf(node: Syntax): (set: ServedSpan[]) => number {
 function stepOf(node: Syntax, deadline: Deadline): Step {
   switch (node.name) {
     case 'SpansetFilter': {
-      const field = node.children.length > 0 ? fieldOf(first(node)) : () => true;
+      const field: Field = node.children.length > 0 ? fieldOf(first(node)) : () => true;
+      if ((field.type ?? 'boolean') !== 'boolean')
+        throw badRequest(
+          `invalid TraceQL query: span filter field expressions must resolve to a boolean: ${node.text}`,
+        );
       const holds = (span: ServedSpan) => {
         deadline.step();
         return field(span) === true;
@@ -110,12 +115,21 @@ function chainOf(node: Syntax, deadline: Deadline): Chain<Step> {
   );
 }
 
+/** Spells three things that Tempo takes in a way that the grammar does too: .99, 1m30s and nestedSetParent. */
+function respelt(text: string): string {
+  const pieces = /"(?:[^"\\]|\\.)*"|`[^`]*`|(?<![\w.])(?:\.\d+|nestedSetParent|(?:[\d.]+(?:[nuµm]?s|[mh])){2,})/g;
+  return text.replace(pieces, (piece) => {
+    if (/^["`]/.test(piece)) return piece;
+    return piece === 'nestedSetParent'
+      ? `.${piece}`
+      : /^\.\d+$/.test(piece)
+        ? `0${piece}`
+        : `${Math.round(durationUs(piece))}us`;
+  });
+}
+
 export function traceQuery(text: string, deadline: Deadline): TraceQuery {
-  // The grammar has no number without a leading 0, as in the manual's quantile_over_time(duration, .99).
-  const top = parsed(
-    parser,
-    text.replace(/("(?:[^"\\]|\\.)*"|`[^`]*`)|(?<=[\s,(])(?=\.\d)/g, (_, quoted) => quoted ?? '0'),
-  );
+  const top = parsed(parser, respelt(text));
   const step = bound(chainOf(first(top), deadline), LEVELS);
   const named = ['AttributeField', 'IntrinsicField'].flatMap((name) => within(top, name).map((field) => field.text));
   return { matches: (spans) => step([spans]), named: [...new Set(named)], metrics: within(top, 'MetricsOperation')[0] };

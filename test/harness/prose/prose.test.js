@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { run, score } from '../../../api/index.js';
 import { calibrateMapper, mapReports } from '../../../api/map-reports.js';
 import { readAttempt } from '../../../contract/attempt.js';
@@ -6,6 +6,7 @@ import { readRun } from '../../../contract/run.js';
 import { PublicTestbed } from '../../../contract/testbed.js';
 import { builtInReports } from '../../../harness/prose/calibrate-mapper.js';
 import { mappingsOf } from '../../../harness/prose/corrections.js';
+import { TRIAL_PROMPT } from '../../../harness/prose/map-report.js';
 import { scriptedModel } from '../../fixtures/scripted-model.js';
 import { trialRuns } from '../../fixtures/trial-runs.js';
 import { faultbed } from '../../fixtures/workspace.js';
@@ -19,7 +20,13 @@ const RIGHT = { outcome: 'cause', entity, fault, quote: 'has run out of room' };
 const says = (...replies) => replies.map((reply) => ({ text: JSON.stringify(reply) }));
 
 async function prose(context, script) {
-  const mapper = await scriptedModel(context, script);
+  const requests = [];
+  const { baseUrl } = await scriptedModel(context, (body) =>
+    body.messages[0].content === TRIAL_PROMPT
+      ? { text: 'OK' }
+      : script[Math.min(requests.push({ body }), script.length) - 1],
+  );
+  const mapper = { baseUrl, requests };
   return { mapper, options: { prose: true, mapper: 'small', mapperBaseUrl: mapper.baseUrl, cases: [case_id] } };
 }
 
@@ -74,7 +81,8 @@ test('the mapper sees the causes, the pods and the report as data, and the same 
 
 test.for([
   [{ ...RIGHT, quote: 'leaks memory' }, 'the quote is not in the report'],
-  [{ ...RIGHT, quote: entity }, 'names the entity, and no mechanism'],
+  [{ ...RIGHT, quote: entity }, 'and no mechanism'],
+  [{ ...RIGHT, quote: 'uffe' }, 'the quote is not in the report'],
   [{ ...RIGHT, fault: 'gremlins' }, 'does not list the fault'],
   [`I think ${JSON.stringify(RIGHT)}`, 'the reply'],
 ])('the reply %j is refused, and three such make a gap', async ([reply, reason], context) => {
@@ -92,6 +100,13 @@ test("a mapper's gap is mended, and a mapping redone or corrected, without the a
   const { dir, results } = await runWith({ ...settings, retryGaps: true });
   expect([calls, results[0].cause_id]).toEqual([1, label.cause_id]);
 
+  const absent = await scriptedModel(context, [{ status: 404 }]);
+  await expect(mapReports({ run: dir, model: 'typo', baseUrl: absent.baseUrl })).rejects.toThrow('did not answer');
+  await expect(runWith({ ...settings, out: newOut(), mapperBaseUrl: absent.baseUrl })).rejects.toThrow(
+    'did not answer',
+  );
+  expect([calls, readRun(dir).results]).toEqual([1, results]);
+
   const other = await scriptedModel(context, says({ outcome: 'entity', entity }));
   const remapped = await faultbed(['judge', 'map', dir, '--model', 'other', '--base-url', other.baseUrl]);
   expect(remapped.stdout).toMatch(/mapped by other:\n +entity +1/);
@@ -108,6 +123,19 @@ test("a mapper's gap is mended, and a mapping redone or corrected, without the a
   await mapReports({ run: dir, again: true });
   expect(readRun(dir).results[0].cause_id).toBe(label.cause_id);
   expect((await score({ run: dir })).mapper).toEqual({ model: 'other', corrected: 1 });
+  expect((await faultbed(['leaderboard', dir])).stdout).toContain('1 corrected');
+});
+
+test('a report outlasts a stop while it is being mapped', async (context) => {
+  const { options, mapper } = await prose(context, ['hang', ...says(RIGHT)]);
+  let calls = 0;
+  const settings = { ...options, out: newOut(), diagnose: () => `${REPORT} ${++calls}` };
+  const stop = new AbortController();
+  const stopped = expect(runWith({ ...settings, signal: stop.signal })).rejects.toThrow();
+  await vi.waitUntil(() => mapper.requests.length > 0, { timeout: 60_000 });
+  stop.abort();
+  await stopped;
+  expect([(await runWith(settings)).results[0].cause_id, calls]).toEqual([label.cause_id, 1]);
 });
 
 test('a prose run is never compared with a plain one, and needs a mapper', async (context) => {

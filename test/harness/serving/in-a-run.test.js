@@ -48,7 +48,7 @@ function expectServed({ dir, results, summary }) {
       JSON.parse(readFileSync(`${testbed}/public/cases/${case_id}/changes.jsonl`, 'utf8')).time,
     );
     expect(usage.tool_calls).toBe(4);
-    expect(readAttempt(dir, case_id, 0).transcript.map(({ name }) => name)).toEqual([
+    expect(readAttempt(dir, case_id, 0).transcript.flatMap(({ name }) => name ?? [])).toEqual([
       'prometheus',
       'tempo',
       'grafana',
@@ -92,7 +92,13 @@ withPrometheus(needs.docker())(
 
 withPrometheus(needs.bubblewrap(), needs.python('json'))('the relay in Python passes a query out', async () => {
   mkdirSync(at('relay'));
-  const attempt = { folder: at('relay'), caseDir: at('relay'), sockets: true, maxQueries: 9 };
+  const attempt = {
+    folder: at('relay'),
+    caseDir: at('relay'),
+    toolLog: at('relay', 'log'),
+    sockets: true,
+    maxQueries: 9,
+  };
   const served = await hostCase({
     files: storedFiles(`${testbed}/public/cases/${labels[0].case_id}`),
     installation: findPrometheus(),
@@ -125,6 +131,21 @@ withPrometheus()('queries past the limit are refused, and the agent can still an
   });
   expect(attempt.output).toBe('200\n200\n429\n429\nnone\n');
   expect(attempt.result).toMatchObject({ status: 'answered', usage: { tool_calls: 2 } });
+});
+
+withPrometheus()('queries and tool calls share one limit', async () => {
+  const module = `const ask = async () => (await fetch(process.env.JAEGER_URL + '/api/services')).status;
+    export default { async diagnose({ callTool }) {
+      const said = [await ask(), callTool('get_topology').split('\\n').at(-1), await ask(), await ask()];
+      return { cause_id: 'none', explanation: said.join() };
+    } };`;
+  const { result } = await attemptWith({
+    agent: write('both/agent.mjs', module),
+    serve: true,
+    sandbox: 'none',
+    protocol: { max_tool_calls: 3 },
+  });
+  expect(result.explanation).toBe('200,[Tool calls left before you must submit: 1.],200,429');
 });
 
 test('only a program can be served', async () => {

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { deadlineIn } from '../../../harness/serving/deadline.js';
 import { lokiApi } from '../../../harness/serving/loki/loki-api.js';
+import { CaseClock } from '../../../harness/serving/times.js';
 import { listening, movedCase } from '../../fixtures/served-case.js';
 
 const { evidence, clock } = await movedCase('mixed-versions');
@@ -94,6 +95,11 @@ test("a range after the case's end has its last lines, whose own text has the sa
   expect(values).toHaveLength(20);
   for (const [ns, line] of values)
     expect(line.slice(0, 19).replace(' ', 'T')).toBe(new Date(ns / 1e6).toISOString().slice(0, 19));
+});
+
+test('a start with no end stays where it is, however late it is asked', () => {
+  const old = new CaseClock({ start: '2020-01-01T00:00:00Z', end: '2020-01-01T00:20:00Z' });
+  expect(old.range(old.startUs + 5, undefined)).toEqual([old.startUs + 5, old.nowUs]);
 });
 
 const SAMPLE = [

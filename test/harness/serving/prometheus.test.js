@@ -66,6 +66,8 @@ withPrometheus('the front adds metadata, targets, rules and the alert', async (c
   );
   const { journey, text } = stored.task.alert;
   expect((await data('alerts')).alerts).toMatchObject([{ labels: { journey }, annotations: { summary: text } }]);
+  expect((await value('ALERTS{alertstate="firing"}'))[1]).toBe('1');
+  expect((await ask('query', { query: 'node:cpu:sum' })).body.error).toContain('recorded series');
   const firing = (await data('rules')).groups[0].rules.filter(({ state }) => state === 'firing');
   expect(firing).toHaveLength(1);
   expect(await value(firing[0].query)).toBeDefined();

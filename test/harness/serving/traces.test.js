@@ -98,18 +98,36 @@ test.each([
   expect(tempo.asked.at(-1).unsupported).toBe(`tempo: ${missing}`);
 });
 
+test.each(['{ duration > "1ms" }', '{ name =~ 5 }', '{ name }', '{ status = "error" }'])(
+  '%s is ill typed',
+  async (q) => {
+    expect(await tempo.ask('/api/search', { q })).toEqual({
+      status: 400,
+      body: expect.stringContaining('invalid TraceQL'),
+    });
+  },
+);
+
+test('what Tempo takes and the grammar does not is read too', async () => {
+  const { body } = await tempo.ask('/api/search', { q: '{ nestedSetParent<0 && duration < 1m30s }', limit: 1000 });
+  expect(body.traces).toHaveLength(spans.filter((span) => !span.parent_span_id && span.duration_ms < 90_000).length);
+});
+
+/** Jaeger takes no other kind from Zipkin's format but as a tag. */
+const isRpc = ({ kind }) => kind === 'client' || kind === 'server';
+
 /** A span of the file, as a client would send it to Jaeger. */
 const asZipkin = (span) => ({
   traceId: span.trace_id,
   id: span.span_id,
   parentId: span.parent_span_id ?? undefined,
   name: span.name,
-  kind: span.kind === 'internal' ? undefined : span.kind.toUpperCase(),
+  kind: isRpc(span) ? span.kind.toUpperCase() : undefined,
   timestamp: 1000 * Date.parse(span.start) + Number(span.start.slice(23, 26)),
   duration: Math.round(1000 * span.duration_ms),
   localEndpoint: { serviceName: span.component },
   tags: {
-    ...(span.kind === 'internal' && { 'span.kind': span.kind }),
+    ...(!isRpc(span) && { 'span.kind': span.kind }),
     ...(span.peer && { 'peer.service': span.peer }),
     ...(span.status === 'error' && { error: 'true' }),
   },

@@ -4,6 +4,11 @@ import type { RunSummary } from '../../site-data.js';
 export function RunFlags({ run }: { run: RunSummary }) {
   return (
     <>
+      {run.corrected !== undefined && (
+        <span class={run.corrected > 0 ? 'chip warn' : 'chip set'} title="A model mapped its reports to causes.">
+          prose{run.corrected > 0 && `, ${run.corrected} corrected`}
+        </span>
+      )}
       {run.unisolated && (
         <span class="chip warn" title="It ran with no sandbox, so it could have read the labels.">
           unisolated
