@@ -30,7 +30,7 @@ const rowSchema = z.object({
   case_id: z.union([z.string(), z.number()]).transform(String),
   repeat: sheetNumber(z.number().int().min(0)).optional(),
   cause_id: unchecked,
-  report: z.coerce.string().optional(),
+  report: z.string().optional(),
   confidence: sheetNumber(z.number().min(0).max(1)).optional(),
   ranked: listCell.optional(),
   explanation: unchecked,

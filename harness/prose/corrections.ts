@@ -27,7 +27,7 @@ export function mappingsOf({ entities }: Menu): Map<string, Mapping> {
 }
 
 const rowSchema = z.object({
-  case_id: z.coerce.string(),
+  case_id: z.union([z.string(), z.number()]).transform(String),
   repeat: sheetNumber(z.number().int().min(0)).optional(),
   cause_id: z.string(),
 });

@@ -114,7 +114,9 @@ export function jaegerApi(store: TraceStore, clock: CaseClock): Api {
         span.resource,
         ...span.events.map(({ name, attributes }): Attributes => ({ event: name, ...attributes })),
       ];
-      return tags.every(([key, value]) => own.some((attributes) => `${attributes[key]}` === value));
+      return tags.every(([key, value]) =>
+        own.some((attributes) => Object.hasOwn(attributes, key) && `${attributes[key]}` === value),
+      );
     }
     const traces = new Set(
       byService
