@@ -80,15 +80,18 @@ export class CaseServer {
     const families = await makeBlocks(stored.seriesDigest, () => stored.series(), programs, scratch);
     const shift = TimeShift.endingNow(stored.evidence.task.window);
     const evidence = stored.moved(shift);
-    const scrapeMs = scrapeMsOf(evidence);
-    await addSeries([...movedTimes(families, shift.seconds), ...alertSeries(stored.evidence.task)], programs, scratch);
+    const clock = new CaseClock(evidence.task.window);
+    // Each program works while a file is read.
+    const added = [...movedTimes(families, shift.seconds), ...alertSeries(stored.evidence.task)];
+    const adding = addSeries(added, programs, scratch);
+    adding.catch(() => {});
+    const [scrapeMs, loki] = [scrapeMsOf(evidence), lokiApi(evidence, clock)];
+    await adding;
     // A backfill has no staleness markers, so with a longer lookback dead pods would linger.
     const starting = programs.serve(join(scratch, 'data'), 2 * scrapeMs);
     starting.catch(() => {});
-
-    const clock = new CaseClock(evidence.task.window);
     const traces = new TraceStore(evidence);
-    const own = { loki: lokiApi(evidence, clock), tempo: tempoApi(traces, clock), jaeger: jaegerApi(traces, clock) };
+    const own = { loki, tempo: tempoApi(traces, clock), jaeger: jaegerApi(traces, clock) };
     const kubernetes = kubernetesApi(evidence, clock);
     if (attempt) await stored.writeMoved(attempt.caseDir, shift);
     const supplied = suppliedRoutes(evidence.task, families, shift.seconds, scrapeMs);

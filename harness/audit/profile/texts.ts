@@ -54,7 +54,8 @@ export type Sensitive = { kind: SecretKind | 'card'; where: string };
 
 /** Names set aside for examples belong to nobody. */
 const RESERVED_DOMAIN = /(?:[@.]example\.(?:com|net|org)|\.(?:example|invalid|test|localhost))$/i;
-const CARD_NUMBER = /(?<![\w.-])(?:4\d{3}|5[1-5]\d\d|6011)([ -]?)\d{4}\1\d{4}\1\d{4}(?![\w.-])/g;
+/** A span's id has sixteen hexadecimal digits, which may all be decimal. */
+const CARD_NUMBER = /(?<![\w.-]|span_?[iI]d\W{1,5})(?:4\d{3}|5[1-5]\d\d|6011)([ -]?)\d{4}\1\d{4}\1\d{4}(?![\w.-])/g;
 
 function passesLuhn(number: string): boolean {
   const digits = [...number.replace(/\D/g, '')].reverse().map(Number);
