@@ -4,17 +4,23 @@ import { faultsOf, loadCatalog } from '../../faults/catalog.js';
 
 const faults = faultsOf({ fault_sets: ['platform'] }, await loadCatalog());
 const ids = (set) => faults.filter((fault) => fault.set === set).map(({ id }) => id);
-const onShop = (chosen, targets, seeds) =>
-  checkFaults({ faults: chosen, system: 'shop-platform', targets, seeds, workers: 1 });
-const older = await onShop(ids('classic'), 2, 1);
-// A fault with one target in the shop has both its trials there.
-const lone = older.filter(({ trials }) => trials.length < 2).map(({ fault }) => fault);
-const checks = [
-  ...(await checkFaults({ faults: ids('platform'), targets: 3, seeds: 1, workers: 1 })),
-  ...older.filter(({ fault }) => !lone.includes(fault)),
-  ...(await onShop(lone, 1, 2)),
-];
 const shareVerified = (trials) => trials.filter(({ passed }) => passed).length / trials.length;
+
+/**
+ * One trial for each target is too few to show that a share is under a quarter. A fault that falls short, or has one
+ * trial, is judged on four for each target, the first among them.
+ */
+async function checked(options) {
+  const first = await checkFaults({ ...options, seeds: 1, workers: 1 });
+  const unsettled = first.filter(({ trials }) => trials.length < 2 || shareVerified(trials) < 0.25);
+  const faults = unsettled.map(({ fault }) => fault);
+  const fuller = faults.length > 0 ? await checkFaults({ ...options, faults, seeds: 4, workers: 1 }) : [];
+  return [...first.filter((check) => !unsettled.includes(check)), ...fuller];
+}
+const checks = [
+  ...(await checked({ faults: ids('platform'), targets: 3 })),
+  ...(await checked({ faults: ids('classic'), system: 'shop-platform', targets: 2 })),
+];
 
 test('expert draws at least 32 new faults, and 48 in all', () => {
   expect(ids('platform').length).toBeGreaterThanOrEqual(32);
