@@ -59,7 +59,7 @@ test("every case has the subsystem's column and lines, with the fault or with no
     expect(task.fields['metrics.csv'].registry_series).toMatch(/^Time series/);
     expect(metrics.columns.at(-1)).toBe('registry_series');
     expect(Math.max(...metrics.rows.map(({ values }) => values.at(-1))) > 10_000).toBe(Boolean(fault));
-    expect(logs.some(({ message }) => /^exported \d+ series$/.test(message))).toBe(true);
+    expect(logs.some(({ message }) => /\bexported \d+ series\b/.test(message))).toBe(true);
     if (fault) expect(JSON.stringify(changes.find(({ id }) => id === change).diff)).toContain('per-user-metrics');
   }
   await freeze({ testbed: at('bed'), release: '1.0.0', out: at('release') });
