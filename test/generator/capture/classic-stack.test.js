@@ -13,6 +13,7 @@ const { events, phrases } = parse(
 const CLASSIC_EVENTS = Object.keys(events).map((event) => [event, EVENTS[event]]);
 
 function valuesOf(name, param) {
+  if (param.type === 'optional') return valuesOf(name, param.unwrap());
   if (picksWording(param)) return fc.double({ min: 0, max: 0.999, noNaN: true });
   if (param.options) return fc.constantFrom(...Object.keys(phrases[name]));
   return { number: fc.nat(1e6), boolean: fc.boolean(), string: fc.constantFrom('get', 'GET /a/{peer} (v2)', '$&') }[
