@@ -8,16 +8,16 @@ import { PublicTestbed } from '../contract/testbed.js';
 import { calibrateMapper as calibrate } from '../harness/prose/calibrate-mapper.js';
 import { mapperOf } from '../harness/prose/map-report.js';
 import { type MappingSummary, remap } from '../harness/prose/remap.js';
+import { recordedTestbed, refuseAnotherTestbed } from './marked-runs.js';
 
 export interface MapReportsOptions extends OptionsOf<typeof MAP_REPORTS>, Supervision {}
 
 /** Maps a prose run's reports again, or corrects their mappings. */
 export async function mapReports(options: MapReportsOptions): Promise<MappingSummary> {
   const { run, model, provider, baseUrl, apiKeyEnv } = options;
-  const { record } = readRun(run);
-  const testbed = new PublicTestbed(options.testbed ?? record.testbed.path);
-  if (testbed.fingerprint !== record.testbed.fingerprint)
-    throw new InputError(`${run} was made on another testbed. Give that one with --testbed.`);
+  const stored = readRun(run);
+  const testbed = new PublicTestbed(options.testbed ?? recordedTestbed(stored));
+  refuseAnotherTestbed(stored, testbed);
   if (model === undefined && (provider ?? baseUrl ?? apiKeyEnv)) throw new InputError('Name the mapper with --model.');
   return remap(run, testbed, { ...options, mapper: model === undefined ? undefined : mapperOf(options) });
 }

@@ -1,12 +1,12 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError, unknownName } from '../contract/errors.js';
+import { InputError } from '../contract/errors.js';
 import { type Evidence, readEvidenceFolder, readStoredEvidence, STORED_NAMES } from '../contract/evidence.js';
 import type { OptionsOf } from '../contract/options/declaration.js';
 import type { MCP } from '../contract/options/running.js';
-import { PublicTestbed } from '../contract/testbed.js';
 import { loggedTools } from '../harness/tools/logged-tools.js';
 import { serveTools } from '../harness/tools/mcp-server.js';
+import { chosenCaseDir } from './chosen-case.js';
 
 export interface McpOptions extends OptionsOf<typeof MCP> {}
 
@@ -16,10 +16,7 @@ function evidenceAt({ path, case: caseId }: McpOptions): Evidence {
   }
   if (caseId === undefined)
     throw new InputError(`${path} is not a case's folder (it has no task.json). For a testbed, add --case ID.`);
-  const testbed = new PublicTestbed(path);
-  const known = testbed.index.map((row) => row.case_id);
-  if (!known.includes(caseId)) throw new InputError(`--case: ${unknownName('case', caseId, known)}`);
-  return testbed.evidence(caseId);
+  return readStoredEvidence(chosenCaseDir(path, caseId));
 }
 
 /** Serves one case's tools over standard input and output. */

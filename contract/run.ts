@@ -91,8 +91,12 @@ export interface StoredRun {
   results: Result[];
 }
 
+/** In a prose run: whether the agent gave a report, mapped or not. */
+export const hasReport = ({ explanation }: Result) => explanation !== undefined;
+
 /** How many of a prose run's mappings are not its mapper's. */
-export const correctionsIn = ({ results }: StoredRun) => results.filter(({ mapping }) => mapping?.corrected).length;
+export const correctionsIn = ({ results }: Pick<StoredRun, 'results'>) =>
+  results.filter(({ mapping }) => mapping?.corrected).length;
 
 /** A run that is going on, or was killed, may end in part of a line. */
 function withoutTornLine(text: string): string {

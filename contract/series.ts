@@ -29,6 +29,9 @@ export const SERIES_FIELDS = {
 export const holdsTimes = (name: string) =>
   /(^|_)(start|completion|boot|schedule)_time(_seconds)?$|_timestamp_seconds$|_created$/.test(name);
 
+/** The name that a family is queried by. */
+export const queriedName = ({ name, type }: MetricFamily) => (type === 'counter' ? `${name}_total` : name);
+
 const ESCAPES: Record<string, string> = { '\\': '\\\\', '"': '\\"', '\n': '\\n' };
 const escaped = (text: string) => text.replace(/[\\"\n]/g, (character) => ESCAPES[character] as string);
 const unescaped = (text: string) => text.replace(/\\(.)/g, (_, character) => (character === 'n' ? '\n' : character));

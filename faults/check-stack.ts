@@ -6,7 +6,7 @@ import type { KeyPath, YamlFile } from '../contract/yaml-file.js';
 import { EVENTS, paramsOf } from '../simulator/events.js';
 
 /** What a wording can test, and a phrase depend on, besides its event's parameters. */
-export const CIRCUMSTANCES = ['kind', 'protocol', 'via'];
+const CIRCUMSTANCES = ['kind', 'protocol', 'via'];
 const OF_A_FORMAT = ['level', 'source', 'text', 'fields', 'error', 'frames', 'trace', 'key', 'value'];
 
 const TIME_FILTERS = Object.keys(FILTERS).slice(Object.keys(FILTERS).indexOf('iso'));

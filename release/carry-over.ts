@@ -7,7 +7,7 @@ import type { Protocol } from '../contract/benchmark.js';
 import { InputError } from '../contract/errors.js';
 import { writeJson, writeJsonLines } from '../contract/json-files.js';
 import { PACKAGE_VERSION } from '../contract/package.js';
-import type { RunRecord, StoredRun } from '../contract/run.js';
+import { hasReport, type RunRecord, type StoredRun } from '../contract/run.js';
 import type { PublicTestbed } from '../contract/testbed.js';
 import { copyFiles } from './copy-testbed.js';
 
@@ -70,10 +70,7 @@ export function carryOver(run: StoredRun, before: PublicTestbed, after: PublicTe
   );
   const current = run.results.filter(({ case_id }) => stale.has(case_id));
   const results = current.filter(
-    (it) =>
-      !stale.get(it.case_id) &&
-      it.repeat < protocol.repeats &&
-      (it.status !== 'infrastructure' || it.explanation !== undefined),
+    (it) => !stale.get(it.case_id) && it.repeat < protocol.repeats && (it.status !== 'infrastructure' || hasReport(it)),
   );
   const path = basename(after.publicDir) === 'public' ? dirname(after.publicDir) : after.publicDir;
   const carried: RunRecord = {

@@ -1,13 +1,12 @@
 import { z } from 'zod';
 import { InputError, unknownName } from '../../contract/errors.js';
 import type { Mapping } from '../../contract/mapping.js';
-import type { Result } from '../../contract/run.js';
+import { hasReport, type Result } from '../../contract/run.js';
 import { readSheet, sheetNumber } from '../../contract/sheet.js';
 import { causeId } from '../../contract/task.js';
 import type { PublicTestbed } from '../../contract/testbed.js';
 import { matchCause } from '../agents/read-answer.js';
 import { type Menu, menuOf } from './menu.js';
-import { hasReport } from './verdict.js';
 
 /** Each mapping that a menu allows, by how it is typed: a cause id, an entity, or another outcome's name. */
 export function mappingsOf({ entities }: Menu): Map<string, Mapping> {

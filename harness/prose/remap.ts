@@ -4,7 +4,7 @@ import { InputError } from '../../contract/errors.js';
 import { writeJson, writeJsonLines } from '../../contract/json-files.js';
 import type { Mapper, Outcome } from '../../contract/mapping.js';
 import type { Supervision } from '../../contract/progress.js';
-import { readRun } from '../../contract/run.js';
+import { correctionsIn, hasReport, readRun } from '../../contract/run.js';
 import type { PublicTestbed } from '../../contract/testbed.js';
 import { lockFolder } from '../../jobs/folder-lock.js';
 import { inParallel } from '../judge/in-parallel.js';
@@ -12,7 +12,7 @@ import { groupBy } from '../statistics/summaries.js';
 import { readCorrections } from './corrections.js';
 import { tryMapper } from './map-report.js';
 import { menuOf } from './menu.js';
-import { hasReport, mapAttempt, withMapping } from './verdict.js';
+import { mapAttempt, withMapping } from './verdict.js';
 
 export interface Remapping extends Supervision {
   /** Another mapper than the run's, which then maps every report again. */
@@ -72,7 +72,7 @@ export async function remap(dir: string, testbed: PublicTestbed, options: Remapp
     return {
       model: mapper.model,
       outcomes: Object.fromEntries(Array.from(alike, ([outcome, own]) => [outcome, own.length])),
-      corrected: results.filter(({ mapping }) => mapping?.corrected).length,
+      corrected: correctionsIn({ results }),
     };
   } finally {
     unlock();

@@ -17,9 +17,6 @@ export function withMapping({ error, ...result }: Result, mapping: Mapping): Res
   return { ...result, mapping, status: 'answered', cause_id: outcome === 'none' ? NO_FAULT : blamed };
 }
 
-/** Whether the agent gave a report, mapped or not. */
-export const hasReport = ({ explanation }: Result) => explanation !== undefined;
-
 /** Maps an attempt's report. A mapper's failure is a gap, and the report is kept. */
 export async function mapAttempt(attempt: Attempt, menu: Menu, mapper: Mapper, signal?: AbortSignal): Promise<Attempt> {
   const { mapping: earlier, ...result } = attempt.result;

@@ -27,6 +27,9 @@ export class Reply {
 
 export const json = (value: unknown, status = 200) => new Reply(JSON.stringify(value), 'application/json', status);
 
+/** How Prometheus and Loki wrap an answer. */
+export const success = (data: unknown) => ({ status: 'success', data });
+
 export const free = (value: unknown): Reply =>
   Object.assign(value instanceof Reply ? value : json(value), { free: true });
 

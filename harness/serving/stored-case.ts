@@ -15,6 +15,7 @@ import {
 import { formatOpenMetrics } from '../../contract/series.js';
 import type { TimeShift } from '../../contract/time-shift.js';
 import { summarySeries } from './prometheus/summary-series.js';
+import { inWholeLines } from './whole-lines.js';
 
 const CHUNK_BYTES = 1 << 18;
 
@@ -46,17 +47,12 @@ export class StoredCase {
 
   /** Writes all but the task, which depends on the protocol. */
   async writeMoved(dir: string, shift: TimeShift): Promise<void> {
-    let rest = '';
-    async function* inWholeLines(chunks: AsyncIterable<string>) {
-      for await (const chunk of chunks) {
-        const text = rest + chunk;
-        rest = text.slice(text.lastIndexOf('\n') + 1);
-        yield shift.appliedToSeries(text.slice(0, text.length - rest.length));
-      }
+    async function* moving(chunks: AsyncIterable<string>) {
+      for await (const lines of inWholeLines(chunks)) yield shift.appliedToSeries(lines);
     }
     for (const file of filesOf(this.evidence.task)) {
       if (file === 'series.om')
-        await pipeline(this.series().setEncoding('utf8'), inWholeLines, createWriteStream(join(dir, file)));
+        await pipeline(this.series().setEncoding('utf8'), moving, createWriteStream(join(dir, file)));
       else if (file !== 'task.json') writeFileSync(join(dir, file), this.movedBytesOf(file, shift));
     }
   }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { InputError, unknownName } from '../../contract/errors.js';
 import type { Evidence } from '../../contract/evidence.js';
-import { type MetricFamily, type ScrapedSeries, seriesName } from '../../contract/series.js';
+import { queriedName, type ScrapedSeries, seriesName } from '../../contract/series.js';
 import { groupBy } from '../statistics/summaries.js';
 import { matcher, pattern, scope, timeRange } from './filters.js';
 import { aggregate, inSteps, points, type Timed } from './steps.js';
@@ -31,8 +31,6 @@ function labelsText(series: ScrapedSeries[]): string {
   ).join(' ');
 }
 
-const shownName = ({ name, type }: MetricFamily) => (type === 'counter' ? `${name}_total` : name);
-
 export const listSeries = defineTool({
   name: 'list_series',
   description: 'The metrics that Prometheus scraped, in order of name. With a pattern: their meanings and labels too.',
@@ -44,10 +42,10 @@ export const listSeries = defineTool({
   read({ series: families = [] }, query) {
     const [matches, selects] = [matcher(query.pattern), selector(query.labels)];
     const lines = families.flatMap((family) => {
-      const series = matches(shownName(family)) ? family.series.filter(selects) : [];
+      const series = matches(queriedName(family)) ? family.series.filter(selects) : [];
       const more = query.pattern && `: ${family.help} ${labelsText(series)}`;
       const type = family.type === 'unknown' ? 'counter' : family.type;
-      return series.length > 0 ? `${shownName(family)} (${type})${more ?? ''}` : [];
+      return series.length > 0 ? `${queriedName(family)} (${type})${more ?? ''}` : [];
     });
     return { heading: 'name (type). A histogram has the series NAME_bucket, NAME_sum and NAME_count.', lines };
   },

@@ -27,10 +27,10 @@ function targetsOf(world: World): Target[] {
   return [...targets.values()];
 }
 
-function writeTarget(book: Book, target: Target): void {
+function writeTarget(book: Book, target: Target, entities: ReturnType<typeof entitiesOf>): void {
   const { world, component, instance } = target;
-  const { cast, scenario } = world;
-  const kind = component === USERS ? USERS : entitiesOf(topologyOf(scenario.system)).get(component);
+  const { cast } = world;
+  const kind = component === USERS ? USERS : entities.get(component);
   if (kind === 'node' || kind === 'zone' || kind === RESOLVER || kind === USERS) {
     for (const { stack } of cast.about(component, kind)) writeColumns(book, target, stack, kind !== USERS);
     return;
@@ -71,7 +71,8 @@ function writeObjects(book: Book, { scenario }: World, history: readonly Edition
 /** Every series of a case on a platform, as Prometheus would have scraped it. */
 export function scrapeSeries(world: World, history: readonly Edition[]): MetricFamily[] {
   const book = new Book();
-  for (const target of targetsOf(world)) writeTarget(book, target);
+  const entities = entitiesOf(topologyOf(world.scenario.system));
+  for (const target of targetsOf(world)) writeTarget(book, target, entities);
   writeObjects(book, world, history);
   return book.all();
 }

@@ -3,7 +3,7 @@ import { sum } from '../../../contract/averages.js';
 import type { Evidence } from '../../../contract/evidence.js';
 import { logPattern } from '../../../contract/log-pattern.js';
 import { groupBy } from '../../statistics/summaries.js';
-import { type Api, badRequest, free, type Query, Reply, routed, Unsupported, wholeParam } from '../api.js';
+import { type Api, badRequest, free, type Query, Reply, routed, success, Unsupported, wholeParam } from '../api.js';
 import { child, first, parsed, type Syntax } from '../syntax.js';
 import { type CaseClock, durationParam, HOUR_US, nsText, type Range, SECOND_US, timeParam } from '../times.js';
 import { valueIn } from './label-filters.js';
@@ -18,7 +18,6 @@ const MOST_SERIES = 500;
 const MOST_STEPS = 11_000;
 const MOST_PATTERNS = 300;
 
-const success = (data: unknown) => ({ status: 'success', data });
 const result = (resultType: string, found: unknown[]) => success({ resultType, result: found, stats: {} });
 const syntaxOf = (text: string | null) => first(parsed(parser, text ?? ''));
 const spelt = (value: number) => `${value}`.replace(/^Infinity/, '+Inf').replace('Infinity', 'Inf');

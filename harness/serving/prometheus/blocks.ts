@@ -17,6 +17,7 @@ import { pipeline } from 'node:stream/promises';
 import { readText } from '../../../contract/json-files.js';
 import { formatOpenMetrics, holdsTimes, type MetricFamily, parseOpenMetrics } from '../../../contract/series.js';
 import { newScratch, removeScratch } from '../../../jobs/scratch.js';
+import { inWholeLines } from '../whole-lines.js';
 import type { Programs } from './programs.js';
 
 const MOST_CACHED = 400;
@@ -28,12 +29,10 @@ const cacheDir = () => join(process.env.XDG_CACHE_HOME || join(homedir(), '.cach
 async function backfill(source: Readable, programs: Programs, scratch: string): Promise<void> {
   const file = join(scratch, 'series.om');
   let digest = '';
-  let [name, rest] = ['', ''];
+  let name = '';
   async function* lessTimes(chunks: AsyncIterable<string>) {
-    for await (const chunk of chunks) {
-      const text = rest + chunk;
-      rest = text.slice(text.lastIndexOf('\n') + 1);
-      for (const part of text.slice(0, text.length - rest.length).split(/^(?=# (?:HELP|EOF))/m)) {
+    for await (const lines of inWholeLines(chunks)) {
+      for (const part of lines.split(/^(?=# (?:HELP|EOF))/m)) {
         name = part.startsWith('# EOF') ? '' : (/^# HELP (\w+)/.exec(part)?.[1] ?? name);
         // A copy, since a slice would keep its whole chunk alive.
         digest += Buffer.from(holdsTimes(name) || name === 'up' ? part : (/^(#.*\n)*/.exec(part)?.[0] ?? ''));

@@ -8,7 +8,7 @@ const USUAL_IMAGE = 'prom/prometheus';
 /** Two programs on this machine, or an image that has them. */
 export type Installation = { prometheus: string; promtool: string } | { image: string };
 
-export const HOW_TO_GET = `Install it with its promtool ("apt install prometheus", "brew install prometheus", or https://prometheus.io/download/), name it in FAULTBED_PROMETHEUS, or run "docker pull ${USUAL_IMAGE}".`;
+const HOW_TO_GET = `Install it with its promtool ("apt install prometheus", "brew install prometheus", or https://prometheus.io/download/), name it in FAULTBED_PROMETHEUS, or run "docker pull ${USUAL_IMAGE}".`;
 
 const works = (program: string, ...args: string[]) => spawnSync(program, args, { stdio: 'ignore' }).status === 0;
 

@@ -1,10 +1,8 @@
-import type { MetricFamily } from '../../../contract/series.js';
+import { type MetricFamily, queriedName } from '../../../contract/series.js';
 import type { Objective, Task } from '../../../contract/task.js';
-import { free, type Query, Reply, type Routes, wholeParam } from '../api.js';
+import { free, type Query, Reply, type Routes, success, wholeParam } from '../api.js';
 
 const ALERT_NAME = 'JourneyObjectiveBreached';
-
-const success = (data: unknown) => ({ status: 'success', data });
 
 /** The nearest that the series come to an objective. Slow requests are counted only by a quantile. */
 function expressionOf({ journey, target, latency_ms }: Objective): string {
@@ -56,8 +54,8 @@ export function suppliedRoutes(task: Task, families: MetricFamily[], movedS: num
 
   function metadata(query: Query) {
     const wanted = query.params.get('metric');
-    const entries = families.flatMap(({ name, type, help }) => {
-      const shown = type === 'counter' ? `${name}_total` : name;
+    const entries = families.flatMap((family) => {
+      const [shown, { type, help }] = [queriedName(family), family];
       return !wanted || wanted === shown ? [[shown, [{ type, help, unit: '' }]]] : [];
     });
     return success(Object.fromEntries(entries.slice(0, wholeParam(query, 'limit') || undefined)));
