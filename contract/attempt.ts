@@ -35,7 +35,7 @@ const attemptSchema = z.object({
   result: resultSchema.describe('Its line in results.jsonl.'),
   started_at: isoTime,
   input: z.object({
-    evidence_sha256: z.string().describe('The digest of the six files that the agent was given.'),
+    evidence_sha256: z.string().describe('The digest of the evidence files that the agent was given.'),
     command: z.string().optional().describe('The command that was started.'),
     moved_s: z.number().optional().describe('With --serve: how much later the agent saw every time.'),
   }),

@@ -8,7 +8,7 @@ import { formatJson, formatJsonLines, MAX_FILE_BYTES, parseJson, parseJsonLines,
 import { formatMetricsCsv, type MetricTable, parseMetricsCsv } from './metrics.js';
 import { type ObjectState, objectStateSchema } from './objects.js';
 import { formatOpenMetrics, type MetricFamily, parseOpenMetrics } from './series.js';
-import { type Task, taskSchema } from './task.js';
+import { givenTaskSchema, type Task } from './task.js';
 import {
   type Change,
   changeSchema,
@@ -134,7 +134,7 @@ export function lazyEvidence(read: (file: EvidenceFile) => Uint8Array, where: st
       return value;
     };
   };
-  const task = once('task.json', (text, path) => parseJson(text, taskSchema, path));
+  const task = once('task.json', (text, path) => parseJson(text, givenTaskSchema, path));
   const topology = once('topology.json', (text, path) => parseJson(text, topologySchema, path));
   const metrics = once('metrics.csv', parseMetricsCsv);
   const logs = once('logs.jsonl', (text, path) => parseJsonLines(text, logLineSchema, path));

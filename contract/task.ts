@@ -46,7 +46,7 @@ export const taskSchema = z.object({
     .literal(true)
     .optional()
     .describe('In a prose run: the answer is a report, and no cause or fault is listed.'),
-  allowed_causes: z.array(z.string()).describe('Every cause id that is a valid answer.'),
+  allowed_causes: z.array(z.string()).min(1).describe('Every cause id that is a valid answer.'),
   faults: z.array(faultNoteSchema).describe('The faults that the allowed causes name.'),
   missing_signals: z
     .array(z.string())
@@ -59,6 +59,14 @@ export const taskSchema = z.object({
     .describe('The meaning of each field, by evidence file.'),
 });
 export type Task = z.infer<typeof taskSchema>;
+
+/** A task as an agent may be given it. Only in a prose run can it list no cause. */
+export const givenTaskSchema = taskSchema
+  .extend({ allowed_causes: z.array(z.string()) })
+  .refine(({ prose, allowed_causes }) => prose || allowed_causes.length > 0, {
+    path: ['allowed_causes'],
+    error: 'must list a cause',
+  });
 
 export interface Cause {
   component: string | null;

@@ -2,6 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { run, score } from '../../../api/index.js';
 import { calibrateMapper, mapReports } from '../../../api/map-reports.js';
 import { readAttempt } from '../../../contract/attempt.js';
+import { lazyEvidence } from '../../../contract/evidence.js';
 import { readRun } from '../../../contract/run.js';
 import { PublicTestbed } from '../../../contract/testbed.js';
 import { builtInReports } from '../../../harness/prose/calibrate-mapper.js';
@@ -54,6 +55,14 @@ test('the agent has no cause or fault in its files, its prompt or its tools', as
   expect(output).toContain('Find the root cause');
   for (const { id, description } of faults)
     expect([output.includes(id), output.includes(description)]).toEqual([false, false]);
+});
+
+test('only the task of a prose run may list no cause', () => {
+  const { task } = new PublicTestbed(testbed).evidence(case_id);
+  const read = (more) =>
+    lazyEvidence(() => Buffer.from(JSON.stringify({ ...task, allowed_causes: [], ...more })), '').task;
+  expect(read({ prose: true }).allowed_causes).toEqual([]);
+  expect(() => read({})).toThrow('allowed_causes');
 });
 
 test('a model submits a report, and a file of answers can hold one', async (context) => {
