@@ -84,6 +84,8 @@ const COMPARED = [
 ];
 /** The real server has its own clock, and sets creation times. */
 const withoutAges = (cell) => `${cell}`.replace(/(?<=^|\()(\d+[smhdy])+(?=$| ago)/, 'AGE');
+/** The real server checks each new service's address in the background, and writes an event if it looks too early. */
+const isServersOwn = ({ cells }) => cells.join().includes('ipallocator-repair-controller');
 
 testWith(needs.tools('kube-apiserver', 'etcd'))("tables, selectors and errors are a real API server's", async () => {
   const real = await startKubernetes(at('real'));
@@ -111,7 +113,9 @@ testWith(needs.tools('kube-apiserver', 'etcd'))("tables, selectors and errors ar
     const tables = await Promise.all(
       [ours, real].map(async (call) => {
         const { columnDefinitions, rows } = (await call(path, { accept: TABLE })).body;
-        const cells = rows.map((row) => row.cells.map((cell) => withoutAges(cell).split(',').sort().join()));
+        const cells = rows
+          .filter((row) => !isServersOwn(row))
+          .map((row) => row.cells.map((cell) => withoutAges(cell).split(',').sort().join()));
         return [columnDefinitions.map((column) => [column.name, column.priority]), cells];
       }),
     );
