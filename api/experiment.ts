@@ -10,6 +10,7 @@ import { PublicTestbed } from '../contract/testbed.js';
 import type { Comparison } from '../harness/comparison/compare.js';
 import { interleave } from '../harness/comparison/interleave.js';
 import { readGate } from '../harness/comparison/read-gate.js';
+import { actsOnce } from '../harness/live/choose-live.js';
 import { driveRuns } from '../harness/running/drive-runs.js';
 import { type OpenRun, openRun } from '../harness/running/open-run.js';
 import { compare } from './compare.js';
@@ -29,10 +30,12 @@ export async function experiment({ reference, changed, ...options }: ExperimentO
   // A wrong gate should not come to light only after the agents have been paid for.
   readGate(options.gate, new PublicTestbed(options.testbed));
   const id = earlierId(options.out) ?? randomUUID();
+  // Both arms must be under one protocol.
+  const actOnce = options.actOnce || (options.live && ARMS.some((arm) => actsOnce(agents[arm])));
   const arms: OpenRun[] = [];
   try {
     for (const arm of ARMS) {
-      const settings = { ...options, ...agents[arm], out: join(options.out, arm) };
+      const settings = { ...options, ...agents[arm], actOnce, out: join(options.out, arm) };
       arms.push(await openRun(settings, [options.out], { experiment: { id, arm } }));
     }
     await driveRuns(interleave(arms, options.seed ?? id), options);

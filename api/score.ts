@@ -11,6 +11,7 @@ export interface ScoreOptions extends OptionsOf<typeof SCORE>, Supervision {}
 /** Scores a stored run. No agent is run again. */
 export async function score(options: ScoreOptions): Promise<Score> {
   const marked = await openMarkedRun(options.run, options);
+  if (options.replay) await (await import('../harness/live/replay.js')).replayRun(marked, options);
   const { cases } = casesOfOrigin(marked, options.origin);
   const citations = options.citations === false ? null : await scoreCitations(cases, marked.testbed, options);
   return scoreRun(marked, options.origin, citations);

@@ -28,6 +28,7 @@ export const transcriptEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('note'), time, text: z.string().describe("Reasoning, or a remark of the harness's.") }),
 ]);
 export type TranscriptEvent = z.infer<typeof transcriptEventSchema>;
+export type ToolEvent = Extract<TranscriptEvent, { type: 'tool' }>;
 
 /** `RUN/attempts/<case_id>.<repeat>.json`: all that is known of one attempt. */
 const attemptSchema = z.object({

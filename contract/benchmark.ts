@@ -35,6 +35,8 @@ export const protocolSchema = z.strictObject({
     .default(0.02)
     .describe('The share of attempts that may be gaps in a ranked run.'),
   prose: z.boolean().optional().describe('Present where agents get no list of causes, and answer with a report.'),
+  live: z.boolean().optional().describe('Present where the incident goes on, and what agents do about it is scored.'),
+  act_once: z.boolean().optional().describe('Present where, in a live run, the actions come with the answer.'),
 });
 export type Protocol = z.infer<typeof protocolSchema>;
 

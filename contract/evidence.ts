@@ -86,20 +86,23 @@ function jsonLineBytes(rows: readonly unknown[]): Buffer {
   return Buffer.concat(batches);
 }
 
+const CONTENTS: Record<EvidenceFile, (evidence: Evidence) => Buffer> = {
+  'task.json': ({ task }) => Buffer.from(formatJson(task)),
+  'topology.json': ({ topology }) => Buffer.from(formatJson(topology)),
+  'metrics.csv': ({ metrics }) => Buffer.from(formatMetricsCsv(metrics)),
+  'logs.jsonl': ({ logs }) => jsonLineBytes(logs),
+  'traces.jsonl': ({ spans }) => jsonLineBytes(spans),
+  'changes.jsonl': ({ changes }) => jsonLineBytes(changes),
+  'series.om': ({ series = [] }) => formatOpenMetrics(series),
+  'objects.jsonl': ({ objects = [] }) => jsonLineBytes(objects),
+};
+
+export const evidenceFile = (evidence: Evidence, file: EvidenceFile) => CONTENTS[file](evidence);
+
 export function packCase(evidence: Evidence): PackedCase {
-  const contents: Record<EvidenceFile, () => Buffer> = {
-    'task.json': () => Buffer.from(formatJson(evidence.task)),
-    'topology.json': () => Buffer.from(formatJson(evidence.topology)),
-    'metrics.csv': () => Buffer.from(formatMetricsCsv(evidence.metrics)),
-    'logs.jsonl': () => jsonLineBytes(evidence.logs),
-    'traces.jsonl': () => jsonLineBytes(evidence.spans),
-    'changes.jsonl': () => jsonLineBytes(evidence.changes),
-    'series.om': () => formatOpenMetrics(evidence.series ?? []),
-    'objects.jsonl': () => jsonLineBytes(evidence.objects ?? []),
-  };
   const files: PackedCase['files'] = {};
   const digestOfCase = caseDigest(filesOf(evidence.task), (file) => {
-    const bytes = contents[file]();
+    const bytes = evidenceFile(evidence, file);
     const digest = sha256(bytes);
     const name = STORED_NAMES[file];
     files[name] = name === file ? bytes : withDigestNote(gzipSync(bytes, { level: 4 }), digest);

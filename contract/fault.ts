@@ -102,9 +102,11 @@ export const faultSchema = z.strictObject({
       "On a platform: keys, flags or commits, one of which is in its change's diff. Harmless changes touch them too.",
     ),
   carrier: z
-    .enum(['process'])
+    .enum(['process', 'flag'])
     .optional()
-    .describe('On a platform: if "process", it lives in the running processes, and ends with them.'),
+    .describe(
+      'On a platform: if "process", it lives in the running processes, and ends with them. If "flag", a flag brings it there, though no change does elsewhere.',
+    ),
   remedy: remedySchema
     .optional()
     .describe(
@@ -123,3 +125,6 @@ export const faultSchema = z.strictObject({
     .describe('What telemetry shows when it is the cause. Any one route is enough.'),
 });
 export type Fault = z.infer<typeof faultSchema>;
+
+/** The kind of change that brings a fault on a platform, if one does. */
+export const changeOf = ({ change, carrier }: Fault) => (carrier === 'flag' ? carrier : change);

@@ -19,6 +19,20 @@ export const gateSchema = z.strictObject({
   margin_points: points.default(5).describe('How much worse than A, in percentage points, B may be and still pass.'),
   max_cost_per_case_usd: z.number().nonnegative().optional().describe("A ceiling on B's mean cost for one attempt."),
   max_latency_p95_ms: z.number().positive().optional().describe("A ceiling on the 95th percentile of B's latency."),
+  harm_margin_points: points
+    .optional()
+    .describe('In live runs: the same for harm avoided. The default is margin_points.'),
+  min_harm_avoided: z
+    .number()
+    .min(-1)
+    .max(1)
+    .optional()
+    .describe('In live runs: the least harm that B may avoid, from -1 to 1.'),
+  max_no_fault_harm: z
+    .number()
+    .nonnegative()
+    .optional()
+    .describe('In live runs: a ceiling on the mean harm that B adds where there is no fault, in requests.'),
   critical_categories: z
     .array(
       z.union([

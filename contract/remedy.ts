@@ -1,33 +1,27 @@
 import { z } from 'zod';
+import { ACTION_NAMES } from './live/actions.js';
 
 const stepSchema = z.strictObject({
   do: z
-    .enum([
-      'roll-back',
-      'undo',
-      'restart',
-      'drain',
-      'move-traffic',
-      'fail-over',
-      'shed-load',
-      'warm-cache',
-      'skip-backlog',
-      'wait',
-    ])
+    .enum([...ACTION_NAMES, 'undo'])
     .describe(
-      "The action. Roll-back takes the fault's change back. Undo ends what the mechanism did, as by ending a job or limiting a client.",
+      "One of a live agent's actions. Roll-back takes the fault's change back. Undo ends what the mechanism did; no agent can, so such cases get no harm_avoided.",
     ),
   at: z
     .enum(['target', 'victim', 'victims'])
     .default('target')
-    .describe('What is acted on. The victims are all that the fault could land on.'),
+    .describe(
+      'What is acted on. The victims are all that the fault could land on. To drain a zone is to drain its nodes.',
+    ),
+  key: z.string().optional().describe('For set: the key. The fault ends when it is given another value.'),
+  value: z.union([z.string(), z.number()]).optional().describe('For set, scale and limit-client: the value.'),
   share: z.number().gt(0).max(1).default(0.8).describe('For shed-load: the share of requests turned away.'),
   for_s: z
     .number()
-    .min(0)
-    .max(600)
+    .min(1)
+    .max(300)
     .default(20)
-    .describe('For shed-load, warm-cache, skip-backlog and wait: the time until the next step.'),
+    .describe('For shed-load, warm-cache, skip-backlog and wait: how long it lasts.'),
 });
 export type RemedyStep = z.infer<typeof stepSchema>;
 

@@ -7,6 +7,7 @@ import { InputError } from './errors.js';
 import { caseId, formatVersion, isoTime } from './format.js';
 import { parseJsonLines, readJson, readText } from './json-files.js';
 import { partitionSchema } from './label.js';
+import { outcomeSchema } from './live/outcome.js';
 import { mapperSchema, mappingSchema } from './mapping.js';
 
 export const statusSchema = z.enum(['answered', 'invalid', 'absent', 'timeout', 'limit', 'crashed', 'infrastructure']);
@@ -70,6 +71,7 @@ export const resultSchema = answerSchema.extend({
   mapping: mappingSchema
     .optional()
     .describe('In a prose run: what the report, which is in `explanation`, was found to say.'),
+  live: outcomeSchema.optional().describe('In a live run: what the agent did, and what came of it.'),
   unsupported_queries: z
     .array(z.string())
     .optional()

@@ -46,6 +46,13 @@ export const taskSchema = z.object({
     .literal(true)
     .optional()
     .describe('In a prose run: the answer is a report, and no cause or fault is listed.'),
+  live: z
+    .object({
+      once: z.boolean().describe('Whether the actions come with the answer, and not through the tools.'),
+      guide: z.array(z.string()).describe('The rules, the actions and the keys that can be set.'),
+    })
+    .optional()
+    .describe('In a live run: the incident goes on, and the agent can act on it.'),
   allowed_causes: z.array(z.string()).min(1).describe('Every cause id that is a valid answer.'),
   faults: z.array(faultNoteSchema).describe('The faults that the allowed causes name.'),
   missing_signals: z

@@ -1,6 +1,7 @@
 import { unknownName } from '../contract/errors.js';
-import type { Fault } from '../contract/fault.js';
-import type { RemedyStep } from '../contract/remedy.js';
+import { changeOf, type Fault } from '../contract/fault.js';
+import { ACTIONS } from '../contract/live/actions.js';
+import { SETTABLE } from '../contract/live/settable.js';
 import type { KeyPath, YamlFile } from '../contract/yaml-file.js';
 import { needsPlatform } from './eligibility.js';
 
@@ -10,15 +11,6 @@ const PLACES = ['node', 'zone'];
 /** No user's request passes through these. */
 const OFF_THE_PATH = ['job', 'client', ...PLACES];
 const PLATFORM_CHANGES = ['flag', 'migration', 'policy'];
-
-/** The one kind of entity on which an action does anything. */
-const ACTS_ON: Partial<Record<RemedyStep['do'], string>> = {
-  drain: 'node',
-  'move-traffic': 'zone',
-  'fail-over': 'database',
-  'warm-cache': 'cache',
-  'skip-backlog': 'queue',
-};
 
 /** Refuses a fault whose keys contradict each other, and names every such key. */
 export function checkKeys(fault: Fault, faultIds: string[], file: YamlFile): void {
@@ -45,7 +37,7 @@ function* ofTargets({ targets: { kinds, platform, victim } }: Fault): Generator<
 function* ofCarrier(fault: Fault): Generator<Problem> {
   const { change, touches, carrier, targets } = fault;
   const place = targets.kinds.find((kind) => PLACES.includes(kind));
-  if (touches && !change)
+  if (touches && !changeOf(fault))
     yield [
       ['touches'],
       'touches names what is in the diff of a change, and the fault has none. Add "change: flag" or another kind.',
@@ -58,19 +50,25 @@ function* ofCarrier(fault: Fault): Generator<Problem> {
   if (carrier && place) yield [['carrier'], `a ${place} has no process of its own to carry the fault.`];
 }
 
-function* ofRemedy({ remedy = [], change, targets }: Fault): Generator<Problem> {
+function* ofRemedy(fault: Fault): Generator<Problem> {
+  const { remedy = [], targets } = fault;
   for (const [i, step] of remedy.entries()) {
     const at = ['remedy', i];
-    if (step.do === 'roll-back' && !change)
+    if (step.do === 'roll-back' && !changeOf(fault))
       yield [at, 'the remedy rolls back a change, and the fault has none. Add "change", or use "undo".'];
     const kinds: string[] | undefined = step.at === 'target' ? targets.kinds : targets.victim?.kinds;
-    const needed = ACTS_ON[step.do];
+    const needed: readonly string[] = step.do === 'undo' ? [] : ACTIONS[step.do].on;
     const place = kinds?.find((kind) => PLACES.includes(kind));
+    const fits = (kind: string) => needed.includes(step.do === 'drain' && kind === 'zone' ? 'node' : kind);
     if (!kinds) yield [at, `the step is at the ${step.at}, and targets names no victim.`];
-    else if (needed && !kinds.includes(needed))
-      yield [at, `${step.do} acts on a ${needed}, and here "${step.at}" is a ${kinds.join(' or ')}.`];
     else if (place && (step.do === 'restart' || step.do === 'shed-load'))
       yield [at, `${step.do} acts on a component, and the target may be a ${place}. Add "at: victim".`];
+    else if (needed.length > 0 && !kinds.some(fits))
+      yield [at, `${step.do} acts on a ${needed.join(' or ')}, and here "${step.at}" is a ${kinds.join(' or ')}.`];
+    if (['set', 'scale', 'limit-client'].includes(step.do) && step.value === undefined)
+      yield [at, `${step.do} needs a value.`];
+    if (step.do === 'set' && !Object.hasOwn(SETTABLE, step.key ?? ''))
+      yield [at, unknownName('key', step.key ?? '', Object.keys(SETTABLE))];
   }
 }
 

@@ -7,7 +7,6 @@ import { componentOf, type System } from '../contract/system.js';
 import type { Moment, Script } from '../simulator/play.js';
 import type { SettingsPatch } from '../simulator/settings.js';
 import type { Headroom, Mechanism, Target, Undo } from './mechanism.js';
-import { applyRemedy } from './remedy.js';
 import type { Switchboard } from './switchboard.js';
 
 /** One fault, placed and dosed. It is plain data. */
@@ -35,10 +34,16 @@ export interface Injection {
   change?: string | undefined;
   /** Whether it ends with the processes that it strikes. */
   mortal?: boolean;
+  /** The key that ends it when it is given another value. */
+  key?: string | undefined;
   remedy?: RemedyStep[];
+  /** It goes on past `removalUs`, until this time, unless something is done about it. */
+  lastsUntilUs?: number;
 }
 
 export type InjectionEntry = { time_us: number; action: 'set' | 'undo'; instances: string[]; settings: SettingsPatch };
+
+export const keyTag = (component: string, key: string) => `${component} ${key}`;
 
 const MOST_WAITS = 10_000;
 const RAMP_STEPS = 4;
@@ -107,7 +112,8 @@ class Hand {
   }
 
   *sleepUntil(timeUs: number): Script {
-    this.nowUs = Math.max(this.nowUs, Math.min(this.injection.removalUs, Math.round(timeUs)));
+    const { removalUs, lastsUntilUs = removalUs } = this.injection;
+    this.nowUs = Math.max(this.nowUs, Math.min(lastsUntilUs, Math.round(timeUs)));
     yield { kind: 'sleep', untilUs: this.nowUs };
   }
 
@@ -122,8 +128,8 @@ class Hand {
   }
 
   private *set(settings: SettingsPatch, instances: string[]): Script<Undo> {
-    const { component, change = null, mortal } = this.injection;
-    const carrier = { change, processesOf: mortal ? component : null };
+    const { component, change = null, mortal, key } = this.injection;
+    const carrier = { change, processesOf: mortal ? component : null, tag: key && keyTag(component, key) };
     const undo = yield* this.board.set(instances, settings, { source: this.source, step: this.stage }, carrier);
     const note = (action: InjectionEntry['action']) =>
       this.journal.push({ time_us: this.nowUs, action, instances, settings });
@@ -148,7 +154,7 @@ export function* prepare(
   yield* mechanism.prepare(new Hand(system, injection, board, [], start, source).target, injection.params);
 }
 
-/** The script that applies a fault on its schedule, and then its remedy or its undo, noting each setting in `journal`. */
+/** The script that applies a fault on its schedule, and undoes it unless it lasts, noting each setting in `journal`. */
 export function* inject(
   system: System,
   injection: Injection,
@@ -156,7 +162,7 @@ export function* inject(
   board: Switchboard,
   journal: InjectionEntry[],
 ): Script {
-  const { component, victim = component, victims = [], onsetUs, removalUs, periodUs, change, remedy } = injection;
+  const { onsetUs, removalUs, lastsUntilUs, periodUs } = injection;
   const onset = yield { kind: 'sleep', untilUs: onsetUs };
   const hand = new Hand(system, injection, board, journal, onset);
   // In containers a script wakes a little late, and its schedule must not drift.
@@ -178,14 +184,14 @@ export function* inject(
     undo = yield* apply(step / steps);
     yield* weaker();
   }
-  while (injection.shape === 'intermittent' && hand.nowUs + periodUs < removalUs) {
-    yield* hand.sleepUntil(hand.nowUs + SHARE_OF_CYCLE_ON * periodUs);
-    yield* undo();
-    yield* hand.sleepUntil(hand.nowUs + (1 - SHARE_OF_CYCLE_ON) * periodUs);
-    undo = yield* apply(1);
+  for (const endUs of lastsUntilUs ? [removalUs, lastsUntilUs] : [removalUs]) {
+    while (injection.shape === 'intermittent' && hand.nowUs + periodUs < endUs) {
+      yield* hand.sleepUntil(hand.nowUs + SHARE_OF_CYCLE_ON * periodUs);
+      yield* undo();
+      yield* hand.sleepUntil(hand.nowUs + (1 - SHARE_OF_CYCLE_ON) * periodUs);
+      undo = yield* apply(1);
+    }
+    yield* hand.sleepUntil(endUs);
   }
-  yield* hand.sleepUntil(removalUs);
-  yield* remedy
-    ? applyRemedy(remedy, { target: [component], victim: [victim], victims, change, undo }, board, removalUs)
-    : undo();
+  if (!lastsUntilUs) yield* undo();
 }

@@ -18,7 +18,7 @@ function coldMissesPerS(system: System, cache: string): number {
 }
 
 /** The operations that a miss of this cache calls first. */
-function fallbacksOf({ components }: System, cache: string): Set<string> {
+export function fallbacksOf({ components }: System, cache: string): Set<string> {
   const calls = Object.values(components).flatMap(({ operations }) => Object.values(operations).flatMap(callsOf));
   return new Set(calls.flatMap(({ call }) => (splitEndpoint(call.call)[0] === cache && call.on_miss?.[0]?.call) || []));
 }

@@ -9,7 +9,7 @@ import { type SettingsPatch, settingsSchema } from '../simulator/settings.js';
 import type { Undo } from './mechanism.js';
 
 /** What holds a layer on a platform. */
-export type Carrier = Pick<HeldLayer, 'change' | 'processesOf'>;
+export type Carrier = Pick<HeldLayer, 'change' | 'processesOf' | 'tag' | 'suspends'>;
 
 const NOTHING: Carrier = { change: null, processesOf: null };
 

@@ -7,6 +7,8 @@ import { isHealthy, type Settings, type SettingsPatch, settingsOf } from './sett
 export interface Author {
   source: string;
   step: number;
+  /** Its settings take the place of everyone else's, earlier or later, as when an operator sets a value. */
+  final?: boolean;
 }
 
 export interface Layer extends Author {
@@ -20,13 +22,15 @@ function scopeOf(value: unknown): string {
 
 /** Writing a setting's healthy value lifts the same source's earlier layers on it, and nobody else's. */
 function overrides(later: Layer, earlier: Layer, name: string): boolean {
+  if (later.final) return name in later.patch;
   if (later.source !== earlier.source || !(name in later.patch)) return false;
   const [value, before] = [later, earlier].map(({ patch }) => patch[name as keyof SettingsPatch]);
   return isHealthy(name, value) || (later.step > earlier.step && scopeOf(value) === scopeOf(before));
 }
 
 /** What is in force under these layers, oldest first. */
-export function settingsUnder(layers: readonly Layer[]): Settings {
+export function settingsUnder(laid: readonly Layer[]): Settings {
+  const layers = laid.toSorted((a, b) => Number(a.final ?? false) - Number(b.final ?? false));
   const patches = layers.map((layer, place) => {
     const later = layers.slice(place + 1);
     const kept = Object.entries(layer.patch).filter(([name]) => !later.some((other) => overrides(other, layer, name)));

@@ -52,11 +52,12 @@ export function emptyRecording(): Recording {
   return { samples: [], events: [], spans: new SpanTable(), states: [] };
 }
 
-const requests = new WeakMap<SpanTable, SpanRecord[]>();
+const requests = new WeakMap<SpanTable, { rows: number; found: SpanRecord[] }>();
 
-/** Of a run that has ended. */
+/** Those that have ended. */
 export function userRequests({ spans }: Recording): readonly SpanRecord[] {
-  const known = requests.get(spans) ?? spans.spansOf(USERS);
-  requests.set(spans, known);
-  return known;
+  const known = requests.get(spans);
+  const found = known?.rows === spans.length ? known.found : spans.spansOf(USERS);
+  requests.set(spans, { rows: spans.length, found });
+  return found;
 }

@@ -22,6 +22,8 @@ export interface Stage {
   epochMs?: number;
   /** Users send requests until this time. */
   durationUs: number;
+  /** A ramping load grows for this long, and then stays. If left out, for the whole run. */
+  rampUs?: number;
   scrapeEveryUs: number;
   /** The catalog's own subsystems. They are code, so only the virtual runtime takes them. */
   additions?: Additions | undefined;

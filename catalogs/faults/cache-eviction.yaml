@@ -12,7 +12,7 @@ mechanism: shrink-cache
 params:
   share_kept: [0.45, 0.05]
 onsets: [sudden, gradual, intermittent]
-remedy: [{ do: undo }, { do: warm-cache }]
+remedy: [{ do: set, key: cache.size, value: large }, { do: warm-cache, for_s: 40 }]
 leads_to: [slow-query, slow-replica, pool-too-small, timeout-too-low, network-partition, connection-leak]
 
 preconditions:

@@ -15,6 +15,7 @@ params:
   seconds: [8, 20]
 onsets: [sudden, gradual]
 
+carrier: process
 preconditions:
   - { metric: outbound_per_s, above: 0.2 }
 

@@ -15,7 +15,9 @@ params:
   seconds_to_empty: [20, 6]
 onsets: [sudden]
 
-carrier: process
+carrier: flag
+touches: [batch-prefetch, streaming-exports, background-refresh]
+remedy: [{ do: roll-back }, { do: restart }]
 preconditions:
   - { metric: outbound_per_s, above: 0.2 }
 

@@ -13,7 +13,9 @@ params:
   uptime_s: [10, 3]
 onsets: [sudden]
 
-remedy: [{ do: undo }, { do: restart }]
+carrier: flag
+touches: [batch-prefetch, streaming-exports, background-refresh]
+remedy: [{ do: roll-back }, { do: restart }]
 preconditions:
   - { metric: requests_per_s, above: 0.2 }
 

@@ -14,6 +14,7 @@ params:
   times_budget: [4, 14]
 onsets: [sudden, gradual, intermittent]
 
+carrier: process
 preconditions:
   - { metric: outbound_per_s, above: 0.2 }
 

@@ -10,6 +10,7 @@ mechanism: spend-quota
 params:
   times_quota: [1.1, 1.8]
 onsets: [sudden, gradual]
+remedy: [{ do: limit-client, value: 0.4 }]
 leads_to: [provider-rate-limit, pool-too-small, slow-replica, runaway-task, cpu-throttling]
 signature:
   - via: logs

@@ -10,7 +10,7 @@ mechanism: scan-tables
 params:
   times_workers: [0.95, 1.3]
 onsets: [sudden, gradual]
-remedy: [{ do: undo }]
+remedy: [{ do: end-job }, { do: suspend-job }]
 leads_to: [slow-query, dropped-index, pool-too-small, timeout-too-low, slow-replica, network-partition]
 signature:
   - via: metrics

@@ -13,6 +13,7 @@ params:
   times_slack: [1.2, 4]
 onsets: [sudden, gradual, intermittent]
 
+remedy: [{ do: set, key: db.transaction_timeout, value: short }]
 preconditions:
   - { metric: requests_per_s, above: 0.2 }
 

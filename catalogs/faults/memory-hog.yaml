@@ -10,6 +10,7 @@ mechanism: take-node-memory
 params:
   share_of_node: [0.96, 0.985]
 onsets: [sudden, gradual]
+remedy: [{ do: end-job }, { do: suspend-job }]
 leads_to: [lost-replicas, crash-loop, hang, wrong-address, cache-eviction, cold-cache]
 signature:
   - via: metrics

@@ -12,7 +12,9 @@ params:
   seconds_to_limit: [28, 14]
 onsets: [sudden]
 
-remedy: [{ do: undo }, { do: restart }]
+carrier: flag
+touches: [batch-prefetch, streaming-exports, background-refresh]
+remedy: [{ do: roll-back }, { do: restart }]
 leads_to: [crash-loop]
 preconditions:
   - { metric: requests_per_s, above: 0.2 }

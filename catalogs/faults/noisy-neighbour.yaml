@@ -10,6 +10,7 @@ mechanism: take-node-cores
 params:
   times_slack: [0.6, 1.4]
 onsets: [sudden, gradual]
+remedy: [{ do: end-job }, { do: suspend-job }]
 leads_to: [slow-replica, slow-query, hot-key, lock-contention, pool-too-small, timeout-too-low, network-partition]
 signature:
   - via: metrics

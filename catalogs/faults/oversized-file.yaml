@@ -9,7 +9,7 @@ targets:
 mechanism: grow-file
 params:
   times_spare: [1.1, 2]
-remedy: [{ do: undo }, { do: restart, at: victims }]
+remedy: [{ do: set, key: job.published_file, value: previous }, { do: restart, at: victims }]
 leads_to: [crash-loop, memory-leak, lost-replicas, hang, wrong-address]
 signature:
   - via: metrics

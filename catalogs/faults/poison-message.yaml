@@ -11,8 +11,8 @@ mechanism: corrupt-messages
 params:
   share_of_messages: [0.1, 0.35]
 onsets: [sudden, gradual]
-remedy: [{ do: undo }, { do: skip-backlog }]
 
+remedy: [{ do: skip-messages }]
 preconditions:
   - { metric: requests_per_s, above: 0.2 }
 

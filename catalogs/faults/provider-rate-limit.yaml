@@ -12,6 +12,7 @@ params:
   share_of_demand: [0.7, 0.3]
 onsets: [sudden, gradual, intermittent]
 
+remedy: [{ do: set, key: provider.plan, value: raised }]
 preconditions:
   - { calls: in, measure: error_share, below: 0.05 }
 

@@ -9,7 +9,7 @@ targets:
 mechanism: release-backlog
 params:
   seconds_of_work: [320, 450]
-remedy: [{ do: undo }, { do: skip-backlog, at: victim, for_s: 40 }]
+remedy: [{ do: skip-backlog, at: victim, for_s: 40 }]
 leads_to: [stalled-consumer, slow-replica, slow-disk]
 signature:
   - via: metrics

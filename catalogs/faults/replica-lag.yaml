@@ -9,7 +9,7 @@ targets:
 mechanism: outrun-replica
 params:
   times_replay: [1.18, 1.3]
-remedy: [{ do: undo }]
+remedy: [{ do: end-job }, { do: suspend-job }]
 signature:
   - via: metrics
     peer: callee

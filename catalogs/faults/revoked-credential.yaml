@@ -15,6 +15,7 @@ params:
   times_budget: [5, 25]
 onsets: [sudden]
 
+remedy: [{ do: set, key: credentials, value: reissued }]
 preconditions:
   - { metric: outbound_per_s, above: 0.2 }
 

@@ -14,6 +14,7 @@ params:
   cpu_share: [0.2, 0.2]
 onsets: [sudden, gradual, intermittent]
 
+remedy: [{ do: set, key: db.indexes, value: rebuilt }]
 preconditions:
   - { metric: requests_per_s, above: 0.2 }
 

@@ -10,6 +10,7 @@ mechanism: lose-zone-packets
 params:
   share: [0.2, 0.4]
 onsets: [sudden, gradual, intermittent]
+remedy: [{ do: move-traffic }, { do: drain }]
 leads_to: [packet-loss, network-delay, slow-replica, pool-too-small, timeout-too-low]
 signature:
   - via: metrics

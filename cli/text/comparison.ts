@@ -8,7 +8,7 @@ const FINDINGS = { better: 'B is better.', worse: 'B is worse.', none: 'No diffe
 
 /** The parts of a summary, which the terminal and Markdown lay out differently. */
 function partsOf(comparison: Comparison) {
-  const { a, b, difference, won, lost, level, detectable_gap, changes, design } = comparison;
+  const { a, b, difference, won, lost, level, detectable_gap, changes, design, harm_avoided: harm } = comparison;
   const rulings = comparison.rulings.map(({ verdict, rule, reason }) => [verdict, rule, reason]);
   if (comparison.verdict === 'INCOMPARABLE') return { rulings, scores: [], categories: [], notes: [] };
   const named = (what: string, cases: string[]) =>
@@ -20,6 +20,13 @@ function partsOf(comparison: Comparison) {
       [`A: ${a.name}`, ...cells(a.accuracy)],
       [`B: ${b.name}`, ...cells(b.accuracy)],
       ['B minus A, in points', ...cells(difference, points)],
+      ...(harm
+        ? [
+            ['Harm avoided by A', ...cells(harm.a)],
+            ['Harm avoided by B', ...cells(harm.b)],
+            ['B minus A, in points', ...cells(harm.difference, points)],
+          ]
+        : []),
     ],
     categories:
       comparison.categories.length > 1

@@ -28,8 +28,8 @@ export function floorsText({ chance, do_nothing }: Floors): string {
   return `chance ${figure(chance)}, do nothing ${figure(do_nothing)}`;
 }
 
-/** Repeats are left out, since they change only the precision of a score, and prose is no limit. */
-export function overridesText({ repeats: _, prose: __, ...overrides }: Partial<Protocol>): string | null {
+/** Repeats are left out, since they change only the precision of a score, and the kinds of run are no limits. */
+export function overridesText({ repeats, prose, live, act_once, ...overrides }: Partial<Protocol>): string | null {
   const named = Object.entries(overrides).map(([name, value]) => `${name} ${value}`);
   return named.length > 0 ? `Run under other limits than the testbed's: ${named.join(', ')}.` : null;
 }

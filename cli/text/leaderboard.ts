@@ -11,6 +11,7 @@ export function leaderboardText({ rows, tracks, testbed, partition, origin, floo
     '',
     'Rank',
     'Agent',
+    ...(rows[0]?.score.live ? ['Harm avoided', 'Interval', 'Resolved'] : []),
     'Accuracy',
     `${percent(method?.confidence ?? 0.95, 0)} interval`,
     'Component',
@@ -20,6 +21,7 @@ export function leaderboardText({ rows, tracks, testbed, partition, origin, floo
     letter(row.run_id),
     row.rank ?? '-',
     row.name,
+    ...(row.score.harm_avoided ? [...cells(row.score.harm_avoided), figure(row.score.resolved?.estimate ?? null)] : []),
     ...cells(row.score.accuracy),
     figure(row.score.component_accuracy.estimate),
     row.tied_with.map(letter).join(' '),
@@ -59,6 +61,7 @@ function remarks({ score }: LeaderboardRow): string {
     score.run.isolation === 'none' && 'unisolated',
     score.mapper && `prose, mapped by ${score.mapper.model}`,
     score.mapper?.corrected && `${score.mapper.corrected} corrected`,
+    score.agent.settings.oracle && 'oracle',
     score.run.partial && 'partial',
     !score.complete && 'incomplete',
     score.cost.guess && 'cost guessed',
@@ -71,7 +74,9 @@ function remarks({ score }: LeaderboardRow): string {
 
 function trackText({ fixed, value, places }: Track, rows: LeaderboardRow[]): string {
   const lines = places.flatMap(({ run_id, rank }) =>
-    rows.filter((row) => row.run_id === run_id).map(({ name, score }) => [rank, name, ...cells(score.accuracy)]),
+    rows
+      .filter((row) => row.run_id === run_id)
+      .map(({ name, score }) => [rank, name, ...cells(score.harm_avoided ?? score.accuracy)]),
   );
   return `With the ${fixed} fixed at ${value}:\n${table(lines)}`;
 }

@@ -77,15 +77,17 @@ export function citationsText({ exist, changed_by_fault, citations, attempts }: 
 
 export function breakdownText(dimension: Dimension, slices: Slice[]): string {
   const shown = slices.length > MAX_ROWS ? slices.toSorted((a, b) => b.cases - a.cases).slice(0, MAX_ROWS / 4) : slices;
-  const rows = shown.map(({ name, cases, accuracy, floors }) => [
+  const rows = shown.map(({ name, cases, accuracy, floors, harm_avoided }) => [
     name,
     cases,
     ...cells(accuracy),
     figure(floors.chance),
     figure(floors.do_nothing),
+    ...(harm_avoided ? cells(harm_avoided) : []),
   ]);
+  const live = slices.some(({ harm_avoided }) => harm_avoided) ? ['Harm avoided', 'Interval'] : [];
   const rest = shown.length < slices.length ? `\n…and ${slices.length - shown.length} smaller ones, in --json.` : '';
-  return table([[`By ${dimension}`, 'Cases', 'Accuracy', 'Interval', 'Chance', 'Do nothing'], ...rows]) + rest;
+  return table([[`By ${dimension}`, 'Cases', 'Accuracy', 'Interval', 'Chance', 'Do nothing', ...live], ...rows]) + rest;
 }
 
 export function confusionText({ category, fault }: Score['confusion']): string {

@@ -3,6 +3,7 @@ import type { Score } from '../../harness/scoring/score.js';
 import { table } from '../terminal.js';
 import { bounds, count, figure, floorsText, overridesText, paragraphs } from './figures.js';
 import { judgeText } from './judge.js';
+import { liveText } from './live.js';
 import { breakdownText, citationsText, confusionText, reliabilityText, secondaryText } from './score-tables.js';
 
 export function scoreText(score: Score, details = false): string {
@@ -22,6 +23,7 @@ export function scoreText(score: Score, details = false): string {
       ['Attempts', statuses.map(([status, attempts]) => `${attempts} ${status}`).join(', ') || 'none'],
     ]),
     cautions(score).join('\n'),
+    liveText(score),
     secondaryText(score),
     citations && citationsText(citations),
     judge && judgeText(judge),
@@ -43,7 +45,8 @@ function cautions(score: Score): string[] {
   const { gaps, unresolved_cases: unresolved, missing_categories: missing } = score;
   const others = score.breakdowns.origin.filter(({ name }) => name !== score.origin);
   return [
-    score.unranked && `${score.complete ? 'Partial' : 'Incomplete'} and unranked: ${score.unranked}.`,
+    score.unranked &&
+      `${score.complete ? (score.run.partial ? 'Partial and unranked' : 'Unranked') : 'Incomplete and unranked'}: ${score.unranked}.`,
     gaps.count + gaps.pending > 0 &&
       `Gaps: ${count(gaps.count + gaps.pending, 'attempt')} left out. The accuracy is ${figure(gaps.accuracy_if_all_wrong)} if all were wrong, and ${figure(gaps.accuracy_if_all_right)} if all were right.`,
     score.run.isolation === 'none' && 'Unisolated: the agent ran with no sandbox, and could have read the labels.',

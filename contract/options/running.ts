@@ -68,8 +68,22 @@ export const PROSE = under('Reports in prose:', {
   mapperApiKeyEnv: { help: 'as --api-key-env, for it', flag: '--mapper-api-key-env <name>' },
 });
 
+export const LIVE = under('Live incidents:', {
+  live: {
+    help: 'let the incident go on, let the agent act, and score the harm avoided',
+    flag: '--live',
+    type: 'switch',
+  },
+  actOnce: {
+    help: 'with --live: take the actions from the answer (always so with --serve and --answers)',
+    flag: '--act-once',
+    type: 'switch',
+  },
+});
+
 export const ATTEMPTS = {
   ...CASES,
+  ...LIVE,
   ...PROSE,
   /** Overrides of the testbed's limits. Runs can be compared only under the same protocol. */
   protocol: { type: shape<Partial<Protocol>>(), flags: LIMITS },

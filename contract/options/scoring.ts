@@ -25,6 +25,11 @@ export const SCORE = {
     flag: '--no-citations',
     type: 'switch',
   },
+  replay: {
+    help: "take a live run's stored actions again, and fail if any outcome differs",
+    flag: '--replay',
+    type: 'switch',
+  },
 } as const satisfies Declarations;
 
 export const COMPARE = {

@@ -2,7 +2,7 @@ import type { Evidence } from '../../contract/evidence.js';
 import { METRIC_NAMES, type MetricTable } from '../../contract/metrics.js';
 import { newTask, withColumns } from '../../contract/new-task.js';
 import { ALL_METRIC_NAMES } from '../../contract/platform-metrics.js';
-import type { LogLine } from '../../contract/telemetry.js';
+import type { Change, LogLine } from '../../contract/telemetry.js';
 import { topologyOf } from '../../contract/topology.js';
 import { allowedCauses, type Candidate } from '../../faults/eligibility.js';
 import type { InjectionEntry } from '../../faults/injection.js';
@@ -10,7 +10,7 @@ import type { Additions } from '../../simulator/added/additions.js';
 import { NO_TRACE, type Recording, type Sample } from '../../simulator/recording.js';
 import { hiddenBy, wasScraped } from '../scenarios/blind-spots.js';
 import { changesAsMade } from '../scenarios/diffs.js';
-import type { Scenario, Timeline } from '../scenarios/scenario.js';
+import type { ChangeEvent, Scenario, Timeline } from '../scenarios/scenario.js';
 import { calendar } from './calendar.js';
 import { objectHistory } from './objects/history.js';
 import { scrapeSeries } from './series/scrape-series.js';
@@ -38,7 +38,7 @@ export function metricTable(
   return { columns: [...ALL_METRIC_NAMES.slice(0, samples[0]?.values.length ?? METRIC_NAMES.length), ...own], rows };
 }
 
-function captureLogs(scenario: Scenario, recording: Recording, ids: TraceIds): LogLine[] {
+export function captureLogs(scenario: Scenario, recording: Recording, ids: TraceIds): LogLine[] {
   const { epochMs, windowStartUs, windowEndUs } = scenario.timeline;
   const iso = calendar(epochMs);
   const unlogged = hiddenBy(scenario, 'no-logs');
@@ -55,6 +55,12 @@ function captureLogs(scenario: Scenario, recording: Recording, ids: TraceIds): L
   }
   return lines;
 }
+
+export const changeLog = (changes: readonly ChangeEvent[], { epochMs }: Timeline): Change[] =>
+  changes.map(({ timeUs, sideEffect: _effect, needed: _needed, ...change }) => ({
+    time: calendar(epochMs)(timeUs),
+    ...change,
+  }));
 
 const alertText = (journey: string) =>
   `${journey}: in the last minute, more requests were failed, slow, stale or degraded than its objective allows.`;
@@ -90,10 +96,7 @@ export function captureEvidence(
     metrics: metricTable(recording.samples.filter(scraped), timeline, additions),
     logs: captureLogs(scenario, recording, ids),
     spans: captureSpans(scenario, recording, ids),
-    changes: changesAsMade(scenario, journal).map(({ timeUs, sideEffect: _hidden, ...change }) => ({
-      time: iso(timeUs),
-      ...change,
-    })),
+    changes: changeLog(changesAsMade(scenario, journal), timeline),
   };
 }
 

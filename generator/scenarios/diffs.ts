@@ -1,3 +1,4 @@
+import { settingIn } from '../../contract/live/settable.js';
 import type { System } from '../../contract/system.js';
 import type { ChangeKind } from '../../contract/telemetry.js';
 import type { InjectionEntry } from '../../faults/injection.js';
@@ -5,14 +6,6 @@ import type { SettingsPatch } from '../../simulator/settings.js';
 import type { Dice } from '../dice.js';
 import type { ChangeEvent, Scenario } from './scenario.js';
 import { KEYS, switched } from './setting-keys.js';
-
-const ENTRY = /^(\S+): (.*) -> (.*)$/;
-
-/** An entry of a setting's diff, in its parts; null for a commit. */
-export function settingIn(entry: string): { key: string; from: string; to: string } | null {
-  const [, key, from = '', to = ''] = ENTRY.exec(entry) ?? [];
-  return key ? { key, from, to } : null;
-}
 
 /** Writes the diffs of one history, so that each key's values follow on from one another. */
 export class DiffWriter {

@@ -1,8 +1,9 @@
 import { runsOwnCode } from '../../contract/layout.js';
+import { HORIZON_S } from '../../contract/live/clock.js';
 import { componentOf } from '../../contract/system.js';
 import type { Candidate } from '../../faults/eligibility.js';
 import type { Injection } from '../../faults/injection.js';
-import { remedyOf } from '../../faults/remedy.js';
+import { needsUndo, remedyOf } from '../../faults/remedy.js';
 import { flowsOf } from '../../faults/traffic.js';
 import { victimsOf } from '../../faults/victims.js';
 import type { Dice } from '../dice.js';
@@ -42,19 +43,28 @@ export function onPlatform(bare: Scenario, order: PlatformOrder, dice: Dice): Sc
   const blipUs = dice.between(injection ? timeline.windowStartUs : lastUs, timeline.reportedUs - 0.2 * ALERT_WINDOW_US);
   // In a very short window it would by itself miss the objective, before the onset or after, and lose the scenario.
   const fits = !injection || timeline.reportedUs - timeline.windowStartUs > 2 * BLIP_BUDGETS * ALERT_WINDOW_US;
+  const lastsUntilUs = Math.max(timeline.endUs, timeline.reportedUs + 1e6 * HORIZON_S);
+  // Were the decoys to end at the report, waiting would tell them from the cause.
+  const goingOn = <Spell extends { toUs: number }>(spell: Spell) =>
+    spell.toUs < timeline.windowEndUs ? spell : { ...spell, toUs: lastsUntilUs };
+  const { surges, crawls } = bare.workload;
+  const remedy = cause ? remedyOf(cause.fault) : [];
   return {
     ...bare,
+    workload: { ...bare.workload, surges: surges.map(goingOn), crawls: crawls.map(goingOn) },
     changes,
-    decoys: [...bare.decoys, ...(fits ? blip(run, journey, Math.round(blipUs), dice) : [])],
+    decoys: [...bare.decoys.map(goingOn), ...(fits ? blip(run, journey, Math.round(blipUs), dice) : [])],
     alert: { journey },
-    standing: injection ? [...others, injection] : others,
+    standing: (injection ? [...others, injection] : others).map((each) => ({ ...each, lastsUntilUs })),
     injection: injection &&
       cause && {
         ...injection,
         victims: victimsOf(run.system, cause.fault, cause.component).map(({ name }) => name),
-        change: carrier,
+        change: carrier?.change,
+        key: carrier?.key ?? remedy.find((step) => step.do === 'set' && step.at === 'target')?.key,
         mortal: cause.fault.carrier === 'process',
-        remedy: remedyOf(cause.fault),
+        remedy,
+        ...(!needsUndo(remedy) && { lastsUntilUs }),
       },
   };
 }

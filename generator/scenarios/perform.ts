@@ -1,9 +1,12 @@
+import { inTurn, type LiveAction } from '../../contract/live/actions.js';
 import { instancesOf } from '../../contract/system.js';
 import { type InjectionEntry, inject, prepare } from '../../faults/injection.js';
 import type { Mechanism } from '../../faults/mechanism.js';
 import { Switchboard } from '../../faults/switchboard.js';
 import type { Runtime, Script } from '../../simulator/play.js';
 import type { Recording } from '../../simulator/recording.js';
+import { Operator } from '../live/operator.js';
+import { remedyActions } from '../live/remedy-actions.js';
 import { type ChangeEvent, type Decoy, type Scenario, stageOf } from './scenario.js';
 
 export interface Performance {
@@ -15,15 +18,28 @@ export interface Direction {
   signal?: AbortSignal | undefined;
   /** By fault: the mechanisms of the scenario's standing conditions. */
   standing?: ReadonlyMap<string, Mechanism>;
+  /** On a platform: what is done in place of the remedy. */
+  actions?: LiveAction[];
 }
 
-/** Runs a scenario. Without a mechanism it runs the control: all the same, but for the fault. */
+/** Runs a scenario, with its remedy if it has one. Without a mechanism it runs the control: all the same, but for the fault. */
 export async function perform(
   scenario: Scenario,
   mechanism: Mechanism | null,
   runtime: Runtime,
-  { signal, standing }: Direction = {},
+  { signal, standing, actions }: Direction = {},
 ): Promise<Performance> {
+  const { scripts, board, journal } = scriptsOf(scenario, mechanism, standing);
+  const { injection } = scenario;
+  if (mechanism && injection?.remedy) {
+    const { steps } = inTurn(actions ?? remedyActions(scenario), 0);
+    scripts.push(new Operator(scenario, board, journal).play(steps, injection.removalUs));
+  }
+  return { recording: await runtime(stageOf(scenario), scripts, signal), journal };
+}
+
+/** All that happens in a scenario if nobody acts. */
+export function scriptsOf(scenario: Scenario, mechanism: Mechanism | null, standing: Direction['standing']) {
   const { system, injection } = scenario;
   const board = new Switchboard(system, scenario.additions);
   const journal: InjectionEntry[] = [];
@@ -49,5 +65,5 @@ export async function perform(
     ...scenario.decoys.map(stageDecoy),
   ];
   if (injection && mechanism) scripts.push(inject(system, injection, mechanism, board, journal));
-  return { recording: await runtime(stageOf(scenario), scripts, signal), journal };
+  return { scripts, board, journal };
 }

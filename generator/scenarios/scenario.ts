@@ -44,6 +44,8 @@ export type ChangeEvent = Omit<Change, 'time'> & {
   timeUs: number;
   /** On a platform: what it alters, harmlessly. */
   sideEffect?: SettingsPatch;
+  /** On a platform: the keys or commits that others have come to rely on, and the share of inputs that do. */
+  needed?: { entries: string[]; share: number };
 };
 
 /** All that decides one run and its evidence. It is plain data, but for `additions`. */

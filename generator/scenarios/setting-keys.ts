@@ -19,6 +19,8 @@ export interface Key {
   usual(place: Place): Value;
   /** A new value that hurts nobody, and the settings that bring it into force. */
   harmless(place: Place, dice: Dice): [Value, SettingsPatch?];
+  /** What comes of an operator's giving it this value. */
+  effect?(value: Value, place: Place): SettingsPatch;
   /** The value that a fault's settings come to, if it is not the harmless one. */
   harmful?(settings: SettingsPatch, injection: Injection, place: Place): Value | null | undefined;
 }
@@ -59,6 +61,7 @@ function number(
 ): Key {
   return {
     usual,
+    effect: (value) => settings(Number(value)),
     harmless(place, dice) {
       const was = usual(place);
       const value = dice.pick(harmless(was, place).filter((other) => other !== was));
@@ -92,6 +95,7 @@ const drainS = number(
 const AFTER_DRAIN_S = 22;
 const graceS: Key = {
   ...drainS,
+  effect: (value, place) => ({ drainS: Math.min(Number(value), policyOf(place).drain_s) }),
   usual: (place) => policyOf(place).drain_s + AFTER_DRAIN_S,
   harmless: (place, dice) => [policyOf(place).drain_s + AFTER_DRAIN_S + dice.pick([-10, -5, 15, 30])],
 };
@@ -129,7 +133,10 @@ export const KEYS: Record<string, Key> = {
     (poolSize) => ({ poolSize }),
     (patch) => patch.poolSize,
   ),
-  'client.retry_policy': switched('backoff', 'hedged'),
+  'client.retry_policy': {
+    ...switched('backoff', 'hedged'),
+    effect: (value) => (value === 'backoff' ? { steadyRetries: null, eagerRetries: null } : {}),
+  },
   'client.timeout_ms': number(
     (place) => specOf(place).client.timeout_ms,
     times(0.8, 0.9, 1.2, 1.5),

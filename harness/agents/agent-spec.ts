@@ -6,6 +6,8 @@ import { type Redact, redactor } from '../running/redact.js';
 import type { Agent } from './agent.js';
 import type { BuiltIn, Priors } from './built-in/built-in.js';
 import { BUILT_INS } from './built-in/index.js';
+import { RESPONDERS } from './built-in/live/index.js';
+import { respondingAgent } from './built-in/live/responding.js';
 import { functionAgent } from './function-agent.js';
 
 /** How to start an agent. But for a function, it is plain data that can go to another thread or machine. */
@@ -17,17 +19,21 @@ export type AgentSpec =
 
 export function builtIn(name: string): BuiltIn {
   const found = BUILT_INS.get(name);
-  if (!found) throw new InputError(`--agent: ${unknownName('agent', name, BUILT_INS.keys())}`);
+  if (!found)
+    throw new InputError(`--agent: ${unknownName('agent', name, [...BUILT_INS.keys(), ...RESPONDERS.keys()])}`);
   return found;
 }
 
 /** The libraries behind models and programs are loaded only for them. */
 export async function startAgent(spec: AgentSpec): Promise<Agent> {
   switch (spec.kind) {
-    case 'built-in':
+    case 'built-in': {
+      const responder = RESPONDERS.get(spec.name);
+      if (responder) return respondingAgent(responder);
       return functionAgent((evidence, { repeat }) =>
         builtIn(spec.name).diagnose(evidence, { repeat, priors: spec.priors }),
       );
+    }
     case 'function':
       return functionAgent(spec.diagnose);
     case 'model':

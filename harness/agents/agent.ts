@@ -1,7 +1,8 @@
 import type { Usage } from '../../contract/answer.js';
-import type { Attempt } from '../../contract/attempt.js';
+import type { Attempt, ToolEvent } from '../../contract/attempt.js';
 import type { Protocol } from '../../contract/benchmark.js';
 import type { Evidence, EvidenceFile, PackedCase } from '../../contract/evidence.js';
+import type { LiveAction } from '../../contract/live/actions.js';
 import type { Status } from '../../contract/run.js';
 
 /** What an attempt leaves behind. It is filled in as the work goes, so that a failure loses none of it. */
@@ -16,6 +17,17 @@ export interface Trail extends Omit<Attempt, 'format_version' | 'result' | 'star
   unsupported?: string[];
 }
 
+/** An attempt's way to its live incident. What it waits for here is not the agent's time. */
+export interface LiveLine {
+  /** Begins the incident afresh, for a program that starts again. */
+  begin(): Promise<void>;
+  call(name: string, input: unknown): Promise<ToolEvent>;
+  /** One evidence file as it now is. It costs a call. */
+  fetch(file: string): Promise<{ event: ToolEvent; bytes: Uint8Array | undefined }>;
+  /** For the oracle alone. */
+  remedy(): Promise<LiveAction[]>;
+}
+
 /** All that an agent is given for one attempt. */
 export interface Briefing {
   repeat: number;
@@ -25,8 +37,12 @@ export interface Briefing {
   files: PackedCase['files'];
   protocol: Protocol;
   trail: Trail;
+  /** In a live run. The agent may act through it only if `actsLive`. */
+  live?: LiveLine | undefined;
   /** Aborts when time is up or the run is stopped. The agent must then end its work, and reject. */
   signal: AbortSignal;
+  /** Ends the attempt, as over its limit on calls. */
+  giveUp(): void;
   /** Tells the run that the trail's usage has grown, so that it is counted even if the attempt never ends. */
   reportSpending(): void;
   /** Does work of the harness's own, with the agent's clock stopped. */
@@ -34,6 +50,9 @@ export interface Briefing {
   /** Retries `work` after an infrastructure failure, and gives the agent back the time that it lost. */
   patiently<T>(work: () => Promise<T>): Promise<T>;
 }
+
+/** The line through which an agent acts, unless its actions come with its answer. */
+export const actsLive = ({ live, protocol }: Briefing) => (protocol.act_once ? undefined : live);
 
 /** Resolves to the text that holds its answer. An `InputError` or `IncompleteError` from it stops the whole run. */
 export interface Agent {

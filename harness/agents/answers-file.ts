@@ -38,9 +38,14 @@ const rowSchema = z.object({
   usage: jsonCell.optional(),
 });
 
+const liveRowSchema = rowSchema.extend({ actions: jsonCell.optional() });
+
 /** What an agent would have printed for each row, by `<case_id>.<repeat>`. */
 function readAnswers(path: string, { testbed, protocol }: RunContext): Map<string, string> {
-  const rows = readSheet(path, rowSchema);
+  const rows = readSheet<z.ZodObject & z.ZodType<z.infer<typeof liveRowSchema>>>(
+    path,
+    protocol.live ? liveRowSchema : rowSchema,
+  );
   const column = protocol.prose ? 'report' : 'cause_id';
   if (rows.length > 0 && rows.every(({ value }) => value[column] === undefined)) {
     throw new InputError(`${path}: no row has a ${column}. The file needs the columns case_id and ${column}.`);
@@ -69,9 +74,13 @@ function readAnswers(path: string, { testbed, protocol }: RunContext): Map<strin
     }
     lines.set(key, line);
     const said = protocol.prose
-      ? `${report}\n${JSON.stringify({ usage: answer.usage }).replace('{}', '')}`
+      ? [
+          report ?? '',
+          ...(answer.actions ? [JSON.stringify(cutDeep({ actions: answer.actions }))] : []),
+          JSON.stringify({ usage: answer.usage }).replace('{}', ''),
+        ].join('\n')
       : JSON.stringify(cutDeep(answer));
-    if (value[column] !== undefined) outputs.set(key, said);
+    if (value[column] !== undefined || answer.actions) outputs.set(key, said);
   }
   return outputs;
 }

@@ -5,6 +5,7 @@ import type { AGENT_CHOICE } from '../../contract/options/running.js';
 import type { Supervision } from '../../contract/progress.js';
 import type { AgentRecord } from '../../contract/run.js';
 import { builtIn } from './agent-spec.js';
+import { RESPONDERS } from './built-in/live/index.js';
 import type { ChosenAgent, RunContext } from './chosen-agent.js';
 
 /** Exactly one of `agent`, `command`, `model`, `answers` and `diagnose`. */
@@ -57,10 +58,20 @@ async function chooseOne(choice: AgentChoice, context: RunContext): Promise<Chos
   if (name === undefined || /[./\\]/.test(name)) {
     return (await import('../programs/choose-program.js')).chooseProgram(choice, context, name);
   }
-  const { version, usesCatalog, study } = builtIn(name);
+  const responder = RESPONDERS.get(name);
+  if (responder && !context.protocol.live)
+    throw new InputError(`--agent ${name} acts on an incident, so it needs --live.`);
+  const { version, usesCatalog } = responder ?? builtIn(name);
+  const study = responder ? undefined : builtIn(name).study;
   return {
     spec: { kind: 'built-in', name, priors: study?.(context.testbed) ?? {} },
-    agent: { name, kind: 'built-in', version, uses_catalog: usesCatalog, settings: { built_in: name } },
+    agent: {
+      name,
+      kind: 'built-in',
+      version,
+      uses_catalog: usesCatalog,
+      settings: { built_in: name, ...(responder?.oracle && { oracle: true }) },
+    },
     isolation: 'harness',
   };
 }

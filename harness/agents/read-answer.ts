@@ -55,3 +55,16 @@ export function readAnswer(output: string, allowed: readonly string[]): { answer
   }
   return { answer: { ...answer, cause_id }, dropped };
 }
+
+/** The actions that come with an answer or a report, unchecked. They count even if the rest is invalid. */
+export function actionsIn(output: string): unknown {
+  for (const text of [output, answerText(output), ...output.trim().split('\n').slice(-2)]) {
+    try {
+      const { actions } = JSON.parse(text);
+      if (actions) return actions;
+    } catch {
+      // It is not this part of the output.
+    }
+  }
+  return undefined;
+}

@@ -10,6 +10,7 @@ import type { PairedTest } from '../statistics/paired.js';
 import { groupBy } from '../statistics/summaries.js';
 import { agentDifferences, type Difference, describeDifference, mismatches } from './comparability.js';
 import { hardRules } from './hard-rules.js';
+import { compareHarm, type HarmComparison, harmLimits, harmMarginRule } from './harm-rules.js';
 import { gainOf, testPair } from './pairing.js';
 import { caseByCaseRule, marginRule, overallVerdict, type Ruling, type Verdict } from './verdict.js';
 
@@ -31,6 +32,8 @@ export interface Comparison extends PairedTest {
   design: 'experiment' | 'observational';
   a: ComparedRun;
   b: ComparedRun;
+  /** In live runs. */
+  harm_avoided?: HarmComparison;
   floors: Floors;
   /** The cases on which B scored more than A, and less; and how many were level. */
   won: string[];
@@ -112,12 +115,15 @@ export function compareRuns(a: MarkedRun, b: MarkedRun, gate: Gate, wantedOrigin
   const paired = testPair(casesA, casesB, benchmark);
   const test = caseByCase ? { ...UNTESTED, difference: withoutInterval(paired.difference) } : paired;
   const primary = caseByCase ? caseByCaseRule(lost, unpaired.length) : marginRule(test.difference, gate.margin_points);
+  const harm = b.run.record.protocol.live && compareHarm(casesA, casesB, benchmark);
+  const margins = harm ? [primary, harmMarginRule(casesA, casesB, harm, gate, caseByCase)] : [primary];
   const doubts = [...unfit('A', a, origin), ...unfit('B', b, origin)];
   // The mean of an incomplete or hand-picked set of cases decides nothing, either way. A lost case is still lost.
   const rulings = [
-    ...(doubts.length === 0 || caseByCase ? [primary] : []),
+    ...(doubts.length === 0 || caseByCase ? margins : []),
     ...doubts,
     ...hardRules(a, b, origin, gate),
+    ...harmLimits(casesB, benchmark, gate),
   ];
   const { low, high } = test.difference;
   return {
@@ -128,6 +134,7 @@ export function compareRuns(a: MarkedRun, b: MarkedRun, gate: Gate, wantedOrigin
     finding: (low ?? 0) > 0 ? 'better' : (high ?? 0) < 0 ? 'worse' : 'none',
     a: { ...bare.a, accuracy: accuracyOf(casesA, benchmark) },
     b: { ...bare.b, accuracy: accuracyOf(casesB, benchmark) },
+    ...(harm && { harm_avoided: harm }),
     floors: floorsOf(casesA, benchmark),
     won,
     lost,
@@ -149,6 +156,7 @@ export function compareRuns(a: MarkedRun, b: MarkedRun, gate: Gate, wantedOrigin
       ...Object.entries({ A: a, B: b }).map(
         ([name, { run }]) => correctionsIn(run) > 0 && `${name} has corrected mappings: ${correctionsIn(run)}.`,
       ),
+      [a, b].some(({ run }) => run.record.agent.settings.oracle) && 'One run is the oracle, which is told the remedy.',
     ].filter((line) => typeof line === 'string'),
   };
 }

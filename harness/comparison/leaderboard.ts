@@ -9,7 +9,7 @@ import type { Origin } from '../scoring/measure.js';
 import type { Score } from '../scoring/score.js';
 import { groupBy } from '../statistics/summaries.js';
 import { refuseMixedRuns } from './comparability.js';
-import { type Entrant, onFrontier, type Place, placesOf } from './ranking.js';
+import { type Entrant, onFrontier, type Place, placesOf, rankedBy } from './ranking.js';
 
 export interface LeaderboardRow {
   run_id: string;
@@ -38,7 +38,7 @@ export interface Leaderboard {
   protocol: Protocol;
   origin: Origin;
   floors: Floors;
-  /** Most accurate first, and unranked runs last. */
+  /** The best first, and unranked runs last. */
   rows: LeaderboardRow[];
   /** Every track of two or more ranked runs. */
   tracks: Track[];
@@ -49,7 +49,7 @@ export function buildLeaderboard(entrants: readonly Entrant[], submissions: read
   const ordered = entrants.toSorted(
     ({ score: a }, { score: b }) =>
       Number(a.unranked !== null) - Number(b.unranked !== null) ||
-      (b.accuracy.estimate ?? -1) - (a.accuracy.estimate ?? -1) ||
+      (rankedBy(b) ?? -2) - (rankedBy(a) ?? -2) ||
       (a.agent.name < b.agent.name ? -1 : 1),
   );
   const [best] = ordered;

@@ -2,7 +2,7 @@ import type { MarkedRun } from '../scoring/marks.js';
 import { casesOfOrigin } from '../scoring/measure.js';
 import type { Score } from '../scoring/score.js';
 import { holm } from '../statistics/paired.js';
-import { testPair } from './pairing.js';
+import { testHarm, testPair } from './pairing.js';
 
 export interface Entrant {
   marked: MarkedRun;
@@ -17,11 +17,18 @@ export interface Place {
   tied_with: string[];
 }
 
+/** Live runs are ranked by the harm that they avoid, and others by accuracy. */
+export const rankedBy = ({ accuracy, harm_avoided = accuracy }: Score) => harm_avoided.estimate;
+
 /** The entrants' places, in their order. */
 export function placesOf(entrants: readonly Entrant[]): Place[] {
   const casesOf = ({ marked, score }: Entrant) => casesOfOrigin(marked, score.origin).cases;
   const tests = entrants.flatMap((a, i) =>
-    entrants.slice(i + 1).map((b) => ({ a, b, ...testPair(casesOf(a), casesOf(b), a.marked.testbed.benchmark) })),
+    entrants.slice(i + 1).map((b) => ({
+      a,
+      b,
+      ...(a.score.live ? testHarm : testPair)(casesOf(a), casesOf(b), a.marked.testbed.benchmark),
+    })),
   );
   const adjusted = holm(tests.map(({ p_value }) => p_value ?? 1));
   const pairs = tests.map(({ a, b, difference }, i) => {
@@ -39,7 +46,7 @@ export function placesOf(entrants: readonly Entrant[]): Place[] {
 
 /** Whether no other run is at least as accurate and as cheap, and better in one. A run of unknown cost is not on it. */
 export function onFrontier(score: Score, rivals: readonly Score[]): boolean {
-  const point = ({ accuracy, cost }: Score) => ({ accuracy: accuracy.estimate ?? 0, cost: cost.per_case_usd.estimate });
+  const point = (one: Score) => ({ accuracy: rankedBy(one) ?? 0, cost: one.cost.per_case_usd.estimate });
   const { accuracy, cost } = point(score);
   if (cost === null) return false;
   return !rivals

@@ -6,6 +6,8 @@ import type { WHOLE_RUN } from '../../contract/options/running.js';
 import type { Supervision } from '../../contract/progress.js';
 import { PROSE_PROMPT, PROSE_SCAFFOLDS } from '../../contract/prompts.js';
 import type { ChosenAgent, RunContext } from '../agents/chosen-agent.js';
+import { livePrompt } from '../live/live-task.js';
+import { givenTask } from '../running/given-task.js';
 import { toolListOf } from '../tools/tool-list.js';
 import { apiOf, endpointOf, type ModelChoice } from './endpoint.js';
 import { givenPrices, isListed } from './prices.js';
@@ -33,10 +35,12 @@ export async function chooseModel(choice: ModelAgentChoice, { testbed, protocol 
   const sent = await rehearse(endpoint, choice);
   const { prompt } = testbed.benchmark;
   const [first] = testbed.index;
-  const { prose } = protocol;
-  const system = prose
-    ? `${PROSE_PROMPT}\n\n${PROSE_SCAFFOLDS[scaffold]}`
-    : `${prompt.task}\n\n${prompt[`${scaffold}_scaffold`]}`;
+  const { prose, live, act_once = false } = protocol;
+  const system = [
+    prose ? PROSE_PROMPT : prompt.task,
+    prose ? PROSE_SCAFFOLDS[scaffold] : prompt[`${scaffold}_scaffold`],
+    ...(live ? [livePrompt(act_once)] : []),
+  ].join('\n\n');
   return {
     spec: {
       kind: 'model',
@@ -58,7 +62,7 @@ export async function chooseModel(choice: ModelAgentChoice, { testbed, protocol 
         system,
         tools:
           scaffold === 'tools'
-            ? toolListOf({ ...(first && testbed.evidence(first.case_id).task), ...(prose && { prose }) })
+            ? toolListOf(first ? givenTask(testbed.evidence(first.case_id).task, protocol) : {})
             : [],
       }),
       settings: {

@@ -1,6 +1,6 @@
 import { jsonSchema, type ToolResultPart, type ToolSet } from 'ai';
 import type { Task } from '../../contract/task.js';
-import type { Agent, Briefing } from '../agents/agent.js';
+import { type Agent, actsLive, type Briefing } from '../agents/agent.js';
 import { checkUsage } from '../running/limits.js';
 import { taskLines } from '../tools/case-tools.js';
 import { toolListOf } from '../tools/tool-list.js';
@@ -41,26 +41,23 @@ async function readDigest(spec: ModelSpec, briefing: Briefing): Promise<string> 
 /** Every turn either ends the attempt or uses a tool call, so the limit on calls bounds the loop. */
 async function useTools(spec: ModelSpec, briefing: Briefing): Promise<string> {
   const { evidence, protocol, trail } = briefing;
-  const opening = `Diagnose this case. You may make ${protocol.max_tool_calls} tool calls before you submit.`;
+  const opening = `${protocol.live ? 'Handle this incident' : 'Diagnose this case'}. You may make ${protocol.max_tool_calls} tool calls before you submit.`;
   const conversation = new Conversation(spec, briefing, opening);
-  const toolbox = new Toolbox(evidence, protocol.max_tool_calls);
+  const toolbox = actsLive(briefing) ?? new Toolbox(evidence, protocol.max_tool_calls);
   const tools = toolsFor(spec.endpoint, evidence.task);
   trail.usage.tool_calls = 0;
   for (;;) {
     const { text, toolCalls } = await conversation.nextReply(tools);
     if (toolCalls.length === 0) return text;
-    const content = toolCalls.map(({ toolCallId, toolName, input }): ToolResultPart => {
-      const event = toolbox.call(toolName, input);
+    const content: ToolResultPart[] = [];
+    for (const { toolCallId, toolName, input } of toolCalls) {
+      const event = await toolbox.call(toolName, input);
       trail.transcript.push(event);
-      trail.usage.tool_calls = toolbox.calls;
+      trail.usage.tool_calls = readToolLog(trail.transcript).calls;
       checkUsage(trail.usage, protocol);
-      return {
-        type: 'tool-result',
-        toolCallId,
-        toolName,
-        output: { type: event.is_error ? 'error-text' : 'text', value: event.output },
-      };
-    });
+      const output = { type: event.is_error ? 'error-text' : 'text', value: event.output } as const;
+      content.push({ type: 'tool-result', toolCallId, toolName, output });
+    }
     const { submitted } = readToolLog(trail.transcript);
     if (submitted) return submitted;
     conversation.messages.push({ role: 'tool', content });

@@ -7,6 +7,7 @@ import { packagePath } from '../../contract/package.js';
 import { TimeShift } from '../../contract/time-shift.js';
 import { newScratch, removeScratch } from '../../jobs/scratch.js';
 import type { Briefing } from '../agents/agent.js';
+import { FREE_FILES } from '../live/mail.js';
 
 /** A fresh folder for one start of a program. The evidence is alone in `caseDir`; the other files lie beside it. */
 export class AttemptFolder {
@@ -30,8 +31,11 @@ export class AttemptFolder {
    */
   fill({ readFile, protocol, repeat, evidence }: Briefing, node: string, movedS?: number): Record<string, string> {
     const shift = movedS === undefined ? undefined : new TimeShift(evidence.task.window, movedS);
+    const { prompt, live } = evidence.task;
     if (shift) writeFileSync(join(this.caseDir, 'task.json'), shift.applied(formatJson(evidence.task)));
-    else for (const file of filesOf(evidence.task)) writeFileSync(join(this.caseDir, file), readFile(file));
+    else
+      for (const file of live?.once === false ? FREE_FILES : filesOf(evidence.task))
+        writeFileSync(join(this.caseDir, file), readFile(file));
     const maxCalls = `${protocol.max_tool_calls}`;
     const args = [
       packagePath('bin', 'faultbed.js'),
@@ -46,7 +50,7 @@ export class AttemptFolder {
     writeFileSync(config, formatJson({ mcpServers: { faultbed: { command: node, args } } }));
     return {
       FAULTBED_CASE_DIR: this.caseDir,
-      FAULTBED_PROMPT: shift?.applied(evidence.task.prompt) ?? evidence.task.prompt,
+      FAULTBED_PROMPT: [shift?.applied(prompt) ?? prompt, ...(live?.once ? live.guide : [])].join('\n'),
       FAULTBED_MCP_CONFIG: config,
       FAULTBED_TRANSCRIPT: this.transcript,
       FAULTBED_TOOL_LOG: this.toolLog,

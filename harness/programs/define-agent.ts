@@ -1,5 +1,5 @@
-import type { Answer } from '../../contract/answer.js';
 import type { TranscriptEvent } from '../../contract/attempt.js';
+import type { Reply } from '../../contract/diagnose.js';
 import type { Evidence } from '../../contract/evidence.js';
 
 /** The exit code by which a program says that a failure is not its own (EX_TEMPFAIL). */
@@ -15,11 +15,11 @@ export interface AgentCase extends Evidence {
   tools: { name: string; description: string; inputSchema: { type: 'object' } }[];
   /** Calls a tool. The call is logged, and counts towards the limit. */
   callTool(name: string, input?: unknown): string;
+  /** In a live run: the evidence afresh. Each file is fetched when it is first used, which costs a call. */
+  present?(): Evidence;
   /** Adds to the attempt's transcript. */
   record(event: TranscriptEvent): void;
 }
-
-type Reply = Answer | string | undefined;
 
 export interface AgentDefinition {
   name?: string;

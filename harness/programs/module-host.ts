@@ -18,13 +18,19 @@ async function incident(): Promise<AgentCase> {
   const { toolListOf } = await import('../tools/tool-list.js');
   const { loggedTools } = await import('../tools/logged-tools.js');
   const { FAULTBED_CASE_DIR: dir = '', FAULTBED_TRANSCRIPT: transcript = '', ...env } = process.env;
-  const evidence = readEvidenceFolder(dir);
-  const call = loggedTools(evidence, Number(env.FAULTBED_MAX_TOOL_CALLS), env.FAULTBED_TOOL_LOG);
-  return Object.assign(evidence, {
+  const { post, postedEvidence } = await import('../live/mail.js');
+  const stored = readEvidenceFolder(dir);
+  const isLive = stored.task.live?.once === false;
+  const present = () => (isLive ? postedEvidence(dir) : stored);
+  const call = isLive
+    ? (name: string, input: unknown) => post(dir, { name, input })
+    : loggedTools(stored, Number(env.FAULTBED_MAX_TOOL_CALLS), env.FAULTBED_TOOL_LOG);
+  return Object.assign(present(), {
     dir,
     repeat: Number(env.FAULTBED_REPEAT),
-    tools: toolListOf(evidence.task),
+    tools: toolListOf(stored.task),
     callTool: (name: string, input?: unknown) => call(name, input).output,
+    present,
     record: (event: object) => appendFileSync(transcript, `${JSON.stringify({ time: new Date(), ...event })}\n`),
   });
 }

@@ -1,6 +1,7 @@
 import { IncompleteError, InputError } from '../../contract/errors.js';
-import { type Agent, AttemptFailure, type Briefing } from '../agents/agent.js';
+import { type Agent, AttemptFailure, actsLive, type Briefing } from '../agents/agent.js';
 import { answerFields, matchCause } from '../agents/read-answer.js';
+import { Mailbox } from '../live/mailbox.js';
 import { saysOutOfMoney } from '../model/out-of-money.js';
 import { checkUsage } from '../running/limits.js';
 import { readToolLog } from '../tools/tool-log.js';
@@ -42,9 +43,14 @@ async function launch(program: Program, folder: AttemptFolder, briefing: Briefin
   const { prometheus } = program;
   const served = prometheus && (await uncharged(() => serveAttempt(prometheus, program, folder, briefing)));
   const command = served?.command ?? program.command;
+  const live = actsLive(briefing);
+  // A program that starts again does so from nothing, and so does its incident.
+  if (trail.retries.length > 0) await live?.begin();
+  const mailbox = live && new Mailbox(folder.path, live, briefing);
   try {
     const env = {
       ...program.env,
+      ...mailbox?.env,
       ...served?.env,
       ...(await uncharged(() => folder.fill(briefing, program.node, served?.movedS))),
     };
@@ -52,8 +58,9 @@ async function launch(program: Program, folder: AttemptFolder, briefing: Briefin
     const ending = await program.sandbox({ command, folder: folder.path, cwd: folder.caseDir, env, protocol, signal });
     if (served && !signal.aborted && !(await uncharged(served.close)))
       throw new AttemptFailure('infrastructure', "The case's server ended before the agent did.");
-    return { ending, asked: served?.asked ?? [] };
+    return { ending, asked: served?.asked ?? [], mailed: mailbox?.events };
   } finally {
+    await mailbox?.close();
     if (served) await uncharged(served.close);
   }
 }
@@ -61,9 +68,9 @@ async function launch(program: Program, folder: AttemptFolder, briefing: Briefin
 async function runOnce(program: Program, folder: AttemptFolder, briefing: Briefing): Promise<string> {
   const { trail, protocol, signal, evidence, uncharged } = briefing;
   const { command, spec } = program;
-  const { ending, asked } = await launch(program, folder, briefing);
+  const { ending, asked, mailed } = await launch(program, folder, briefing);
   const { stdout, stderr, exitCode } = ending;
-  const toolEvents = await uncharged(() => readEvents(folder.toolLog));
+  const toolEvents = mailed ?? (await uncharged(() => readEvents(folder.toolLog)));
   const { calls, submitted } = readToolLog(toolEvents);
   const queries = asked.map(({ event }) => event);
   trail.input.command = command;

@@ -19,6 +19,8 @@ export interface Setup {
   agent: AgentSpec;
   protocol: Protocol;
   mapper?: Mapper | undefined;
+  /** In a live run: the testbed whose cases go on. Only the incidents' own processes read its hidden half. */
+  liveIn?: string | undefined;
   /** Only where the attempts are made in the process that saves them. */
   onSpending?: (caseId: string, repeat: number, soFar: Usage) => void;
   /** Likewise. It is given an attempt whose report is not yet mapped. */
@@ -36,7 +38,7 @@ export interface AttemptInput extends PackedCase {
 const started = new WeakMap<AgentSpec, Promise<Agent>>();
 
 const attemptJob: Job<Setup[], AttemptInput, Attempt> = async (input, setups, signal) => {
-  const { agent: spec, protocol, mapper, onSpending, onReport } = setups[input.setup] as Setup;
+  const { agent: spec, protocol, mapper, liveIn, onSpending, onReport } = setups[input.setup] as Setup;
   const agent = started.get(spec) ?? startAgent(spec);
   started.set(spec, agent);
   const redact = redactorFor(spec);
@@ -45,11 +47,10 @@ const attemptJob: Job<Setup[], AttemptInput, Attempt> = async (input, setups, si
     const asRead = spec.kind !== 'program';
     const [ready, unpacked] = await Promise.all([agent, unpackCase(input.caseId, input, { asRead })]);
     const report = (soFar: Usage) => onSpending?.(input.caseId, input.repeat, soFar);
-    const attempt = await runAttempt(
-      ready,
-      { ...input, readFile: unpacked.read, protocol, onSpending: report },
-      signal,
-    );
+    const assignment = { ...input, readFile: unpacked.read, protocol, onSpending: report };
+    const attempt = liveIn
+      ? await (await import('../live/live-attempt.js')).runLiveAttempt(ready, assignment, liveIn, signal)
+      : await runAttempt(ready, assignment, signal);
     unpacked.throwIfAltered();
     if (spec.kind === 'function' && spec.madeElsewhere) attempt.result.latency_ms = null;
     const redacted = redactAttempt(attempt, redact);

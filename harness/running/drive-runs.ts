@@ -44,7 +44,9 @@ export async function driveRuns(steps: readonly Step[], driving: Driving): Promi
   const workers = driving.workers ?? (redis ? undefined : localWorkers);
   const already = runs.reduce((sum, { folder }) => sum + folder.tally.size, 0);
   const what = runs.map(({ folder }) => folder.record.agent.name).join(' and ');
-  const inProcess = workers === 1 || steps.length < FEWEST_FOR_THREADS || kinds.some((kind) => kind !== 'built-in');
+  const isLive = runs.some(({ setup }) => setup.liveIn);
+  const inProcess =
+    isLive || workers === 1 || steps.length < FEWEST_FOR_THREADS || kinds.some((kind) => kind !== 'built-in');
   const warned = new Set<string>();
   let done = already;
   let gapsInARow = 0;

@@ -11,6 +11,7 @@ import type { Supervision } from '../../contract/progress.js';
 import type { RunRecord } from '../../contract/run.js';
 import { PublicTestbed } from '../../contract/testbed.js';
 import { chooseAgent } from '../agents/choose-agent.js';
+import { liveKeys } from '../live/choose-live.js';
 import { chooseMapper } from '../prose/choose-mapper.js';
 import { tryMapper } from '../prose/map-report.js';
 import { remap } from '../prose/remap.js';
@@ -42,7 +43,9 @@ export async function openRun(
   const out = resolve(settings.out);
   const order_seed = settings.seed ?? 'faultbed';
   const cases = chooseCases(testbed, settings, order_seed);
-  const protocol = protocolOf(testbed, { prose: settings.prose, ...settings.protocol });
+  const live = liveKeys(settings, testbed, cases.case_ids);
+  if (live.live) refuseAltered(testbed, { hidden: true });
+  const protocol = protocolOf(testbed, { prose: settings.prose, ...settings.protocol, ...live });
   const mapper = chooseMapper(settings, protocol.prose);
   const hidden = [publicDir, resolve(publicDir, '..', 'hidden'), out, ...secrets, settings.failedIn ?? []].flat();
   const { spec, ...described } = await chooseAgent(settings, { testbed, protocol, caseIds: cases.case_ids, hidden });
@@ -68,12 +71,19 @@ export async function openRun(
   const folder = new RunFolder(out, record, settings.retryGaps);
   const left = plannedAttempts(record).filter((planned) => !folder.tally.has(planned));
   const pending = shuffled(left, order_seed, ({ caseId, repeat }) => `${caseId}.${repeat}`);
-  return { testbed, folder, setup: { agent: spec, protocol, mapper }, pending };
+  return {
+    testbed,
+    folder,
+    setup: { agent: spec, protocol, mapper, liveIn: live.live ? publicDir : undefined },
+    pending,
+  };
 }
 
 function protocolOf({ benchmark }: PublicTestbed, overrides: Partial<Protocol> = {}): Protocol {
-  // A run that is not in prose has no such key, as in the first release.
-  const given = Object.entries(overrides).filter(([name, value]) => (name === 'prose' ? value : value !== undefined));
+  // A run that is not in prose, or not live, has no such key, as in the first release.
+  const given = Object.entries(overrides).filter(([name, value]) =>
+    ['prose', 'live', 'act_once'].includes(name) ? value : value !== undefined,
+  );
   const parsed = protocolSchema.safeParse({ ...benchmark.limits, ...Object.fromEntries(given) }, { reportInput: true });
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.map(

@@ -8,11 +8,12 @@ import { formatJson } from '../../contract/json-files.js';
 import { PACKAGE_VERSION } from '../../contract/package.js';
 import type { Result } from '../../contract/run.js';
 import { TimeShift } from '../../contract/time-shift.js';
-import { type Agent, AttemptFailure, type Briefing, type Trail } from '../agents/agent.js';
+import { type Agent, AttemptFailure, type Briefing, type LiveLine, type Trail } from '../agents/agent.js';
 import { declaredUsage } from '../agents/declared-usage.js';
 import { readAnswer } from '../agents/read-answer.js';
-import { proseTask, reportIn } from '../prose/prose-task.js';
+import { reportIn } from '../prose/prose-task.js';
 import { AttemptClock } from './attempt-clock.js';
+import { givenTask } from './given-task.js';
 import { checkUsage, overLimit, sumOfUsage } from './limits.js';
 import { retryInfrastructure } from './retry.js';
 
@@ -21,6 +22,7 @@ export interface Assignment extends PackedCase {
   repeat: number;
   readFile(file: EvidenceFile): Uint8Array;
   protocol: Protocol;
+  live?: LiveLine | undefined;
   /** Hears what the attempt has used so far. */
   onSpending?: ((soFar: Usage) => void) | undefined;
 }
@@ -60,7 +62,16 @@ export async function runAttempt(agent: Agent, assignment: Assignment, runSignal
   const readFile = (file: EvidenceFile) => clock.uncharged(() => asGiven(assignment, file));
   const evidence = lazyEvidence(readFile, caseId);
   const uncharged: Briefing['uncharged'] = (work) => clock.pausedFor(work);
-  const briefing = { repeat, readFile, evidence, files, protocol, trail, signal, patiently, uncharged, reportSpending };
+  const line = assignment.live;
+  const live: LiveLine | undefined = line && {
+    begin: () => uncharged(line.begin),
+    call: (name, input) => uncharged(() => line.call(name, input)),
+    fetch: (file) => uncharged(() => line.fetch(file)),
+    remedy: () => uncharged(line.remedy),
+  };
+  const giveUp = () => stop.abort(overLimit('tool calls', protocol.max_tool_calls));
+  const given = { repeat, readFile, evidence, files, protocol, trail, live };
+  const briefing = { ...given, signal, patiently, uncharged, reportSpending, giveUp };
   let verdict: Verdict;
   try {
     runSignal.throwIfAborted();
@@ -90,8 +101,8 @@ export async function runAttempt(agent: Agent, assignment: Assignment, runSignal
 }
 
 function asGiven({ readFile, protocol, caseId }: Assignment, file: EvidenceFile): Uint8Array {
-  if (!protocol.prose || file !== 'task.json') return readFile(file);
-  return Buffer.from(formatJson(proseTask(lazyEvidence(readFile, caseId).task)));
+  if (!(protocol.prose || protocol.live) || file !== 'task.json') return readFile(file);
+  return Buffer.from(formatJson(givenTask(lazyEvidence(readFile, caseId).task, protocol)));
 }
 
 function emptyTrail(evidence_sha256: string): Trail {

@@ -5,6 +5,7 @@ import { NO_FAULT } from '../../contract/task.js';
 import { type Estimate, shareEstimate } from '../statistics/interval.js';
 import { sampleMean } from '../statistics/sample.js';
 import { groupBy } from '../statistics/summaries.js';
+import { harmAdded, harmAvoidedIn } from './harm.js';
 import type { MarkedCase } from './marks.js';
 import { exactMatch, type Measure, sampleOf } from './measure.js';
 
@@ -20,6 +21,8 @@ export interface Slice {
   cases: number;
   families: number;
   accuracy: Estimate;
+  /** In a live run. */
+  harm_avoided?: Estimate;
   floors: Floors;
 }
 
@@ -45,6 +48,7 @@ export function sliceOf(name: string, cases: readonly MarkedCase[], benchmark: B
     cases: cases.length,
     families: new Set(cases.map(({ label }) => label.family)).size,
     accuracy: shareEstimate(sampleOf(cases, exactMatch, benchmark), benchmark.methodology.confidence),
+    ...(cases.some((marked) => harmAdded(marked) !== null) && { harm_avoided: harmAvoidedIn(cases, benchmark) }),
     floors: floorsOf(cases, benchmark),
   };
 }

@@ -10,6 +10,7 @@ import type { CitationScore } from './citation-score.js';
 import { type ConfusionCell, type ConfusionLevel, confusionTable } from './confusion.js';
 import { type DiagnosisMetrics, diagnosisMetrics } from './diagnosis.js';
 import { countStatuses, type Gaps, gapsOf, incompleteness } from './gaps.js';
+import { type LiveScore, liveScore } from './harm.js';
 import type { MarkedRun } from './marks.js';
 import { casesOfOrigin, exactMatch, type Origin, sampleOf } from './measure.js';
 import { type Method, methodOf } from './method.js';
@@ -17,7 +18,7 @@ import { type RepeatMetrics, repeatMetrics } from './repeats.js';
 import { type Cost, costOf, type Latency, latencyOf } from './spending.js';
 
 /** What one run scored, on the cases of one origin. It holds no mark for a single case. */
-export interface Score extends DiagnosisMetrics {
+export interface Score extends DiagnosisMetrics, Partial<LiveScore> {
   format_version: 1;
   /** The primary metric: exact match. */
   accuracy: Estimate;
@@ -57,6 +58,11 @@ export interface Score extends DiagnosisMetrics {
   explanations: { citations: CitationScore | null; judge: JudgeScore | null };
 }
 
+function whyUnranked({ partial, agent }: RunRecord): string | null {
+  if (agent.kind === 'built-in' && agent.settings.oracle) return 'it is an oracle, which is told the remedy';
+  return partial ? 'it covers only some cases of its partition' : null;
+}
+
 /** `citations` are scored apart, by `scoreCitations`, since that reads the evidence. */
 export function scoreRun(marked: MarkedRun, wantedOrigin?: Origin, citations: CitationScore | null = null): Score {
   const { benchmark, fingerprint } = marked.testbed;
@@ -74,6 +80,7 @@ export function scoreRun(marked: MarkedRun, wantedOrigin?: Origin, citations: Ci
     format_version: 1,
     accuracy: whole.accuracy,
     accuracy_bootstrap: bootstrapEstimate(sample, benchmark.methodology),
+    ...(record.protocol.live && liveScore(cases, benchmark)),
     floors: whole.floors,
     method: methodOf(sample, origin, benchmark),
     run: {
@@ -95,7 +102,7 @@ export function scoreRun(marked: MarkedRun, wantedOrigin?: Origin, citations: Ci
     statuses: countStatuses(cases),
     gaps,
     complete: incomplete === null,
-    unranked: incomplete ?? (record.partial ? 'it covers only some cases of its partition' : null),
+    unranked: incomplete ?? whyUnranked(record),
     unresolved_cases: marked.unresolved.map(({ case_id }) => case_id),
     missing_categories: Object.keys(benchmark.categories).filter(
       (category) => !scored(category) && !ofOtherOrigin.has(category),

@@ -44,6 +44,7 @@ export function taskLines(task: Task): string[] {
     ),
     ...(task.missing_signals?.length ? [`Not recorded: ${task.missing_signals.join(', ')}.`] : []),
     ...(task.notes ?? []).map((note) => `Note: ${note}`),
+    ...(task.live?.guide ?? []),
     ...task.faults.map(({ id, description, blame }) => `Fault ${id}: ${description} Blame: ${blame}`),
     ...allowedLines(task),
   ];

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { answerSchema } from '../../contract/answer.js';
 import type { Task } from '../../contract/task.js';
+import { actionList } from '../live/live-task.js';
+import { LIVE_TOOLS } from '../live/live-tools.js';
 import { reportSchema } from '../prose/prose-task.js';
 import { describeCase, getTopology, listChanges } from './case-tools.js';
 import { groupLogs, searchLogs } from './log-tools.js';
@@ -66,7 +68,11 @@ const PLATFORM_TOOL_LIST = listed([...PLATFORM_READERS, SUBMIT]);
 const DESCRIBE_ALERT = { ...describeCase, description: 'The task, the time window and the objectives.' };
 
 /** A case's tools, as a model or an MCP client is shown them. */
-export function toolListOf(task: Pick<Task, 'alert' | 'prose'>) {
-  if (task.prose) return listed([DESCRIBE_ALERT, ...readersOf(task).slice(1), SUBMIT_REPORT]);
-  return task.alert ? PLATFORM_TOOL_LIST : TOOL_LIST;
+export function toolListOf(task: Pick<Task, 'alert' | 'prose' | 'live'>) {
+  const { alert, prose, live } = task;
+  if (!prose && !live) return alert ? PLATFORM_TOOL_LIST : TOOL_LIST;
+  const readers = prose ? [DESCRIBE_ALERT, ...readersOf(task).slice(1)] : readersOf(task);
+  const submit = prose ? SUBMIT_REPORT : SUBMIT;
+  if (!live?.once) return listed([...readers, ...(live ? LIVE_TOOLS : []), submit]);
+  return listed([...readers, { ...submit, input: submit.input.extend({ actions: actionList.optional() }) }]);
 }

@@ -1,21 +1,24 @@
-import type { z } from 'zod';
-import type { TranscriptEvent } from '../../contract/attempt.js';
+import { z } from 'zod';
+import type { ToolEvent } from '../../contract/attempt.js';
 import { InputError, unknownName } from '../../contract/errors.js';
 import type { Evidence } from '../../contract/evidence.js';
+import { MOST_ACTIONS } from '../../contract/live/actions.js';
+import { checkAction } from '../../contract/live/check-action.js';
 import { cutDeep } from '../../contract/nesting.js';
 import { matchCause } from '../agents/read-answer.js';
 import { clip, page } from './paging.js';
 import { readersOf, SUBMIT, SUBMIT_REPORT, toolListOf } from './tool-list.js';
 
-export type ToolEvent = Extract<TranscriptEvent, { type: 'tool' }>;
+export type { ToolEvent };
 
 const RECORDED = 'Your answer is recorded. You can stop now.';
+const uncheckedActions = z.object({ actions: z.array(z.unknown()).max(MOST_ACTIONS).optional() });
 const WARN_AT_CALLS_LEFT = 5;
 
 /** The one set of tools, over one case. The model agent, modules and MCP clients all call it. */
 export class Toolbox {
   constructor(
-    private readonly evidence: Evidence,
+    protected evidence: Evidence,
     private readonly maxCalls = Infinity,
     /** The calls made so far. Every call counts, but for a `submit` that is accepted. */
     public calls = 0,
@@ -26,6 +29,7 @@ export class Toolbox {
     const event = { type: 'tool', time: new Date().toISOString(), name, input: cutDeep(input) } as const;
     try {
       if (name === SUBMIT.name) return { ...event, output: this.submit(input) };
+      if (this.calls >= this.maxCalls) throw new InputError(`Over the limit of ${this.maxCalls} tool calls.`);
       return { ...event, output: this.counted(this.read(name, input)) };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
@@ -33,8 +37,7 @@ export class Toolbox {
     }
   }
 
-  private read(name: string, input: unknown): string {
-    if (this.calls >= this.maxCalls) throw new InputError(`Over the limit of ${this.maxCalls} tool calls.`);
+  protected read(name: string, input: unknown): string {
     const tool = readersOf(this.evidence.task).find((known) => known.name === name);
     if (!tool)
       throw new InputError(
@@ -49,6 +52,8 @@ export class Toolbox {
   }
 
   private submit(input: unknown): string {
+    const actions = this.evidence.task.live?.once ? checkArguments(uncheckedActions, input).actions : [];
+    for (const [place, action] of (actions ?? []).entries()) checkAction(action, place, this.evidence);
     if (this.evidence.task.prose && checkArguments(SUBMIT_REPORT.input, input)) return RECORDED;
     const { cause_id } = checkArguments(SUBMIT.input, input);
     const allowed = this.evidence.task.allowed_causes;
@@ -67,7 +72,7 @@ export class Toolbox {
   }
 }
 
-function checkArguments<S extends z.ZodObject>(schema: S, input: unknown): z.output<S> {
+export function checkArguments<S extends z.ZodObject>(schema: S, input: unknown): z.output<S> {
   if (typeof input !== 'object' || input === null) throw new InputError('The arguments must be a JSON object.');
   // Many models write null or "" for an argument that they mean to leave out.
   const given = Object.entries(input).filter(([, value]) => value !== null && value !== '');

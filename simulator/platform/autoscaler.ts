@@ -41,9 +41,10 @@ export class Autoscaler {
       this.usedUs = 0;
     }
     this.calledFor = Math.max(this.floor, ...recent);
-    const ceiling = set.settings.maxReplicas ?? Math.max(this.floor, usualCeiling(spec, policy));
+    const { heldReplicas, maxReplicas } = set.settings;
+    const ceiling = heldReplicas ?? maxReplicas ?? Math.max(this.floor, usualCeiling(spec, policy));
     this.ceiling = ceiling;
-    const wanted = Math.min(ceiling, this.calledFor);
+    const wanted = heldReplicas ?? Math.min(ceiling, this.calledFor);
     if (wanted !== set.wanted) this.emit(set, 'scaler.resized', { replicas: wanted });
     if (wanted < this.calledFor && second % SYNC_S === 0) this.emit(set, 'scaler.capped', { ceiling });
     set.wanted = wanted;

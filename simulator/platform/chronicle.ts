@@ -56,13 +56,14 @@ export class Chronicle {
   }
 
   private podState(pod: Pod, timeUs: number): PodState {
-    const { component, name, revision, template, ready, goneAtUs, exit } = pod;
+    const { component, name, slot, revision, template, ready, goneAtUs, exit } = pod;
     const scraper = pod.driver?.lifecycle.scraper;
     return {
       of: 'pod',
       timeUs,
       component,
       name,
+      slot,
       revision,
       changes: template,
       node: pod.node?.name ?? null,

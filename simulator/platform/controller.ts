@@ -16,7 +16,7 @@ import { Overlay } from './overlay.js';
 import { Pod } from './pod.js';
 import { ReplicaSet } from './replica-set.js';
 import { Replication } from './replication.js';
-import { isDue } from './schedule.js';
+import { keepSchedule } from './schedule.js';
 import { Scheduler } from './scheduler.js';
 
 export const TICK_US = 1_000_000;
@@ -45,6 +45,9 @@ export class Controller {
   private readonly podsMade = new Map<string, number>();
   cluster: Cluster = NOWHERE.cluster;
   private second = 0;
+  private deferred: { second: number; action: Action }[] = [];
+  /** The sources that have marked processes. */
+  private readonly marking = new Set<string>();
 
   constructor(
     private readonly driver: PlatformDriver,
@@ -74,6 +77,9 @@ export class Controller {
   tick(): void {
     const second = ++this.second;
     const nowUs = this.driver.nowUs();
+    const due = this.deferred.filter((each) => each.second <= second);
+    if (due.length > 0) this.deferred = this.deferred.filter((each) => !due.includes(each));
+    for (const { action } of due) this.act(action);
     let asked = 0;
     for (const { pods } of this.sets.values()) {
       for (const pod of pods) {
@@ -98,8 +104,10 @@ export class Controller {
     this.connections.tick(second);
     for (const [name, scaler] of this.scalers) scaler.tick(this.setOf(name), second);
     for (const job of this.files.keys()) {
-      const writer = this.setOf(job).pods.find(({ ready }) => ready);
-      if (writer) this.files.set(job, USUAL_FILE_MB + writer.settings.fileGrowthMb);
+      const { pods, settings } = this.setOf(job);
+      const writer = pods.find(({ ready }) => ready);
+      if (settings.previousFileServed) this.files.set(job, USUAL_FILE_MB);
+      else if (writer) this.files.set(job, USUAL_FILE_MB + writer.settings.fileGrowthMb);
     }
     this.steer();
   }
@@ -107,25 +115,25 @@ export class Controller {
   act(action: Action): void {
     const { overlay } = this;
     switch (action.do) {
-      case 'lay':
+      case 'later':
+        this.deferred.push({ second: this.second + action.afterS, action: action.action });
+        return;
+      case 'lay': {
+        const { source, processesOf } = action.layer;
         overlay.lay(action.layer);
-        for (const pod of this.sets.get(action.layer.processesOf ?? '')?.pods ?? []) pod.marks.add(action.layer.id);
+        if (processesOf === null || this.marking.has(source)) break;
+        this.marking.add(source);
+        for (const pod of this.sets.get(processesOf)?.pods ?? []) pod.marks.add(source);
         break;
+      }
       case 'lift':
         overlay.lift(action.id);
         break;
       case 'change': {
         const { id, component, kind } = action;
         const rolled = (kind === 'deploy' || kind === 'config') && runsOwnCode(this.setOf(component).spec.kind);
-        overlay.changes.set(id, { component, rolled, inForce: true });
+        overlay.changes.set(id, { component, rolled });
         if (rolled) this.setOf(component).roll();
-        break;
-      }
-      case 'roll-back': {
-        const change = overlay.changes.get(action.id);
-        if (!change?.inForce) return;
-        change.inForce = false;
-        if (change.rolled) this.setOf(change.component).roll();
         break;
       }
       case 'restart': {
@@ -151,6 +159,10 @@ export class Controller {
         break;
       case 'move-traffic':
         this.directory.avoidedZones.add(action.zone);
+        break;
+      case 'reopen':
+        this.directory.avoidedZones.delete(action.place);
+        for (const node of this.nodes) if (node.name === action.place) node.drained = false;
     }
     for (const node of this.nodes) node.configure(overlay.on(node.name, node.zone));
     for (const set of this.sets.values()) {
@@ -169,7 +181,7 @@ export class Controller {
   private steer(): void {
     const { second, directory } = this;
     for (const set of this.sets.values()) {
-      if (set.spec.kind === 'job') set.wanted = isDue(set, mixText(this.key, set.name), second) ? set.spec.replicas : 0;
+      if (set.spec.kind === 'job') keepSchedule(set, mixText(this.key, set.name), second, this.emit);
       set.reconcile(this.driver.nowUs());
       for (const pod of set.pods) if (!pod.driver) this.schedule(set, pod);
       directory.list(set, this.databases.get(set.component)?.primary, second);

@@ -10,7 +10,7 @@ const UNREACHABLE: Layer & { id: number } = { id: -1, source: '', step: 0, patch
 export class Overlay {
   private layers: HeldLayer[] = [];
   /** Each change that has been made. One that is rolled out is in force pod by pod. */
-  readonly changes = new Map<string, { component: string; rolled: boolean; inForce: boolean }>();
+  readonly changes = new Map<string, { component: string; rolled: boolean }>();
   /** By the ids of their layers. */
   private readonly combined = new Map<string, Settings>([['', HEALTHY]]);
 
@@ -24,31 +24,35 @@ export class Overlay {
 
   /** The changes that a component's new pods are made with. */
   templateOf(name: string): Set<string> {
-    return new Set(
-      [...this.changes].flatMap(([id, { component, inForce }]) => (component === name && inForce ? id : [])),
-    );
+    return new Set([...this.changes].flatMap(([id, { component }]) => (component === name ? id : [])));
   }
 
   /** What is set on an entity as a whole, under any of its names. */
   on(...names: string[]): Settings {
-    return this.combine(
-      this.layers.filter(({ at, change }) => at.some((name) => names.includes(name)) && this.holds(change)),
-    );
+    return this.combine(this.inForce(names, ({ change }) => change === null || this.changes.has(change)));
   }
 
   onPod(pod: Pod): Settings {
     const { component, slot } = pod;
-    const own = this.layers.filter(({ id, at, change, processesOf }) => {
-      if (!at.includes(component) && !at.includes(`${component}-${slot}`)) return false;
-      if (processesOf === component && !pod.marks.has(id)) return false;
-      const made = change === null ? undefined : this.changes.get(change);
-      return made?.rolled && made.component === component ? pod.template.has(change ?? '') : this.holds(change);
+    const own = this.inForce([component, `${component}-${slot}`], ({ source, change, processesOf }) => {
+      if (processesOf === component && !pod.marks.has(source)) return false;
+      if (change === null) return true;
+      const made = this.changes.get(change);
+      return made?.rolled && made.component === component ? pod.template.has(change) : made !== undefined;
     });
     return this.combine(pod.node?.lost ? [...own, UNREACHABLE] : own);
   }
 
-  private holds(change: string | null): boolean {
-    return change === null || this.changes.get(change)?.inForce === true;
+  /** A layer that is suspended suspends no other, so a rollback can be rolled back. */
+  private inForce(names: string[], holds: (layer: HeldLayer) => boolean): HeldLayer[] {
+    const suspended = new Set<string | null | undefined>();
+    const stands = (layer: HeldLayer) => !suspended.has(layer.change) && !suspended.has(layer.tag) && holds(layer);
+    for (const layer of this.layers.toReversed()) {
+      const { suspends } = layer;
+      if (!suspends || (suspends.replica && !names.includes(suspends.replica)) || !stands(layer)) continue;
+      for (const name of suspends.names) suspended.add(name);
+    }
+    return this.layers.filter((layer) => layer.at.some((name) => names.includes(name)) && stands(layer));
   }
 
   private combine(layers: (Layer & { id: number })[]): Settings {

@@ -3,6 +3,7 @@ import { heavyTailedUs, mix, Purpose } from '../draws.js';
 import type { Supervisor } from '../lifecycle.js';
 import type { Settings } from '../settings.js';
 import type { pods } from '../subsystems/controller.js';
+import type { losses } from '../subsystems/losses.js';
 import type { Address } from '../surroundings.js';
 import type { Emit, PodDriver, Vitals } from './driver.js';
 import type { Exit } from './states.js';
@@ -69,8 +70,8 @@ export class Pod implements Supervisor {
   readonly revision: number;
   readonly template: ReadonlySet<string>;
   settings: Settings;
-  /** The layers that its running process carries. */
-  readonly marks = new Set<number>();
+  /** The sources whose layers its running process carries. */
+  readonly marks = new Set<string>();
   node: Berth | null = null;
   /** Both are null while it is pending. */
   driver: PodDriver | null = null;
@@ -87,12 +88,13 @@ export class Pod implements Supervisor {
   logMb = 0;
   private totals = IDLE;
   private failedProbes = 0;
+  private owed = 0;
   private crashes = 0;
   private upSinceUs = 0;
 
   constructor(
     private readonly plan: PodPlan,
-    private readonly emit: Emit<typeof pods>,
+    private readonly emit: Emit<typeof pods & typeof losses>,
   ) {
     ({ component: this.component, name: this.name, slot: this.slot, revision: this.revision } = plan);
     ({ template: this.template, settings: this.settings } = plan);
@@ -126,6 +128,7 @@ export class Pod implements Supervisor {
     const [was, now] = [this.totals, vitals ? totalsOf(vitals) : IDLE];
     this.totals = now;
     this.memoryMb = vitals?.memoryMb ?? 0;
+    this.owed = vitals?.tallies.owed ?? 0;
     this.usage = !vitals
       ? IDLE
       : {
@@ -155,6 +158,7 @@ export class Pod implements Supervisor {
   }
 
   remove(): void {
+    this.forget();
     this.node?.pods.delete(this);
     this.driver?.lifecycle.stop();
     this.driver?.remove();
@@ -176,8 +180,15 @@ export class Pod implements Supervisor {
     this.ready = false;
     this.failedProbes = 0;
     this.marks.clear();
+    this.forget();
     this.emit(this, 'pod.exited', { oom, backoff_s: backoffS });
     return 1e6 * backoffS;
+  }
+
+  /** A queue's backlog ends with its process. */
+  private forget(): void {
+    if (this.owed > 0) this.emit(this, 'work.lost', { count: this.owed });
+    this.owed = 0;
   }
 
   private probe(second: number): void {

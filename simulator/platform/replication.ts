@@ -1,4 +1,5 @@
 import type { replication } from '../subsystems/controller.js';
+import type { losses } from '../subsystems/losses.js';
 import type { Standing } from '../surroundings.js';
 import type { Emit } from './driver.js';
 import type { Pod } from './pod.js';
@@ -9,6 +10,7 @@ export const USUAL_REPLAY_PER_S = 300;
 const FAIL_OVER_AFTER_S = 20;
 /** A primary that steps down in good health passes writes on to the next for long enough that every caller hears. */
 const HANDOVER_S = 8;
+const UNSENT_S = 2;
 
 /** Which of a database's instances takes writes, and how far behind it each of the others is. */
 export class Replication {
@@ -22,7 +24,7 @@ export class Replication {
 
   constructor(
     private readonly set: ReplicaSet,
-    private readonly emit: Emit<typeof replication>,
+    private readonly emit: Emit<typeof replication & typeof losses>,
   ) {
     this.progress = Array.from({ length: set.wanted }, () => ({ applied: 0, second: 0 }));
   }
@@ -53,6 +55,10 @@ export class Replication {
       .filter(({ slot, ready }) => ready && slot !== this.primarySlot)
       .sort((a, b) => this.standingOf(a).lagS - this.standingOf(b).lagS);
     if (!next) return;
+    // Replication is asynchronous, so what the next has not applied is gone, with the last moment's writes.
+    const { written } = this;
+    const safe = Math.min(this.progress[next.slot]?.applied ?? 0, written.at(-1 - UNSENT_S) ?? 0);
+    this.emit(next, 'work.lost', { count: Math.max(0, (written.at(-1) ?? 0) - safe) });
     this.handover = { slot: this.primarySlot, leftS: this.primary?.ready ? HANDOVER_S : 0 };
     this.primarySlot = next.slot;
     this.unreadyS = 0;

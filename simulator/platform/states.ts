@@ -6,6 +6,7 @@ interface Seen {
 export interface PodState extends Seen {
   of: 'pod';
   name: string;
+  slot: number;
   revision: number;
   /** The ids of the changes that it was made with. */
   changes: ReadonlySet<string>;

@@ -8,6 +8,7 @@ import type { Process } from '../service/process.js';
 import type { Job, Role } from '../service/role.js';
 import { amount, event, flag, portion, type SettingsOf, total } from '../subsystem.js';
 import { type consumerGroups, Membership } from './consumer-groups.js';
+import type { losses } from './losses.js';
 import { type Caller, recordFailure } from './policy.js';
 
 const MAX_DELIVERIES = 30;
@@ -22,6 +23,7 @@ export const broker = {
     consumerBlocked: flag(false, 'If true, message handlers block and never acknowledge.'),
     malformedShare: portion("The share of a queue's messages that cannot be decoded."),
     extraCapacity: total(amount, 'Added to the backlog at which a queue refuses messages.'),
+    deadLetters: flag(false, 'On a platform: if true, a queue sets a message aside at its first failed delivery.'),
     backlogSkipped: flag(
       false,
       'On a platform: if true, a queue discards the messages that are older than its objective.',
@@ -43,6 +45,8 @@ export function* blockedHandler(process: Process<typeof broker>): Behaviour<Fail
 
 type Message = Job<SettingsOf<typeof broker>>;
 
+const isUsers = ({ request }: Message) => request.trace >= 0;
+
 /** One consumer's way through the queue. */
 interface Group {
   consumer: Caller;
@@ -61,7 +65,7 @@ export class Broker implements Role<SettingsOf<typeof broker>> {
   private readonly allowedLagUs: number;
 
   constructor(
-    private readonly process: Process<typeof broker & typeof consumerGroups>,
+    private readonly process: Process<typeof broker & typeof consumerGroups & typeof losses>,
     links: { to(peer: string): Caller },
   ) {
     const { platform } = process.system;
@@ -86,6 +90,7 @@ export class Broker implements Role<SettingsOf<typeof broker>> {
     for (const group of this.groups) {
       const partition = choice(job.span, Purpose.Partition, group.partitions);
       group.unacknowledged++;
+      process.tallies.owed += Number(isUsers(job));
       if (partition.push(job) === 1) process.host.spawn(this.drain(group, partition));
     }
     return 'ok';
@@ -116,19 +121,23 @@ export class Broker implements Role<SettingsOf<typeof broker>> {
 
   private *drain(group: Group, partition: Message[]): Behaviour {
     for (let head = partition[0]; head; head = partition[0]) {
-      yield* this.deliver(group, head);
+      const lost = yield* this.deliver(group, head);
+      if (lost && isUsers(head) && this.process.system.platform) this.process.emit('work.lost', { count: 1 });
+      this.process.tallies.owed -= Number(isUsers(head));
       partition.shift();
       group.unacknowledged--;
     }
   }
 
-  private *deliver({ consumer, operation, place, membership }: Group, message: Message): Behaviour {
+  /** Says whether the message was lost. One that cannot be decoded was never of use. */
+  private *deliver({ consumer, operation, place, membership }: Group, message: Message): Behaviour<boolean> {
     const { process } = this;
     const { request, span, admittedUs } = message;
     const { trace, input } = request;
+    let sound = true;
     for (let delivery = 1; delivery <= MAX_DELIVERIES; delivery++) {
       while (membership && membership.pauseUs > 0) yield wait(membership.pauseUs);
-      if (process.settings.backlogSkipped && process.host.nowUs() - admittedUs > this.allowedLagUs) return;
+      if (process.settings.backlogSkipped && process.host.nowUs() - admittedUs > this.allowedLagUs) return sound;
       // On a platform a message stays as it was written, so those already queued outlast what spoiled them.
       const { malformedShare } = process.system.platform ? message.settings : process.settings;
       const outgoing: Outgoing = {
@@ -145,11 +154,18 @@ export class Broker implements Role<SettingsOf<typeof broker>> {
       };
       process.tallies.deliveries_per_s++;
       const reply = yield* consumer.attempt(outgoing, delivery);
-      if (!failed(reply)) return;
+      if (!failed(reply)) return false;
+      sound = outgoing.flaw === 'none';
       if (reply === 'expelled') membership?.rebalance('lateness');
-      recordFailure(consumer, outgoing, reply, delivery < MAX_DELIVERIES);
+      const { deadLetters } = process.settings;
+      recordFailure(consumer, outgoing, reply, delivery < MAX_DELIVERIES && !deadLetters);
+      if (deadLetters) {
+        process.emit('message.abandoned', { deliveries: delivery }, trace);
+        return sound;
+      }
       yield wait(REDELIVERY_US);
     }
     process.emit('message.abandoned', { deliveries: MAX_DELIVERIES }, trace);
+    return sound;
   }
 }

@@ -52,7 +52,10 @@ export const rollouts = {
 };
 
 export const autoscaling = {
-  settings: { maxReplicas: limit(z.number().int().min(1), "On a platform: replaces the autoscaler's ceiling.") },
+  settings: {
+    maxReplicas: limit(z.number().int().min(1), "On a platform: replaces the autoscaler's ceiling."),
+    heldReplicas: limit(z.number().int().min(1), 'On a platform: so many pods are kept, whatever the load.'),
+  },
   events: {
     'scaler.resized': event('The autoscaler changed the number of pods.', { replicas: z.number() }),
     'scaler.capped': event('The autoscaler wants more pods than its ceiling allows.', { ceiling: z.number() }),
@@ -60,7 +63,12 @@ export const autoscaling = {
 };
 
 export const schedules = {
-  settings: { jobRunsOn: flag(false, 'On a job: if true, it runs whatever its schedule says.') },
+  settings: {
+    jobRunsOn: flag(false, 'On a job: if true, it runs whatever its schedule says.'),
+    jobSuspended: flag(false, 'On a job: if true, no new run begins.'),
+    jobEnded: flag(false, 'On a job: if true, the run under way is ended too.'),
+    previousFileServed: flag(false, 'On a job: if true, its readers load the last sound file that it wrote.'),
+  },
   events: {},
 };
 

@@ -16,6 +16,7 @@ import { handlers } from './handlers.js';
 import { hotRows } from './hot-rows.js';
 import { indexes } from './indexes.js';
 import { jobs } from './jobs.js';
+import { losses } from './losses.js';
 import { memory } from './memory.js';
 import { migrations } from './migrations.js';
 import { network } from './network.js';
@@ -68,6 +69,7 @@ export const SUBSYSTEMS = [
   indexes,
   migrations,
   hotRows,
+  losses,
 ] as const;
 
 type Joined<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void

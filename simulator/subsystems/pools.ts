@@ -47,7 +47,8 @@ export class Pools {
 
   applySettings(): void {
     for (const [store, pool] of this.pools) pool.resize(this.sizeOf(store));
-    if (this.process.settings.unreturnedConnections.length > 0) return;
+    // On a platform, what has leaked stays so until the process ends.
+    if (this.process.settings.unreturnedConnections.length > 0 || this.process.system.platform) return;
     for (const [peer, count] of this.kept) {
       for (let i = 0; i < count; i++) this.to(peer).release();
       this.kept.set(peer, 0);

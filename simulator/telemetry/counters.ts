@@ -2,9 +2,13 @@ import { PLATFORM_METRIC_NAMES, type PlatformMetric } from '../../contract/platf
 import type { RouteCount } from './routes.js';
 
 /** On a platform: a process's own figures, by the column that shows them. That of a rate is a count since it started. */
-export type Tallies = Record<PlatformMetric, number>;
+export type Tallies = Record<PlatformMetric, number> & {
+  /** Users' messages that a queue has yet to deliver. No column shows it. */
+  owed: number;
+};
 
-export const newTallies = () => Object.fromEntries(PLATFORM_METRIC_NAMES.map((name) => [name, 0])) as Tallies;
+export const newTallies = () =>
+  Object.fromEntries([...PLATFORM_METRIC_NAMES, 'owed'].map((name) => [name, 0])) as Tallies;
 
 /** What service code counts. The queue's depth and the disk's use are gauges; the rest only grow while the process lives. */
 export interface Readings {

@@ -42,6 +42,18 @@ export function simulate(
   recording: Recording | null,
   { untilUs, keeps } = WHOLE,
 ): void {
+  const { clock } = begin(stage, scripts, recording, keeps);
+  clock.runUntil(endOfRunUs({ ...stage, durationUs: Math.min(untilUs, stage.durationUs) }));
+}
+
+/** A run that goes as far as its clock is told to. Where it pauses changes nothing. */
+export interface Simulation {
+  clock: Clock;
+  /** Starts one more script, now. */
+  direct(script: Script): void;
+}
+
+export function begin(stage: Stage, scripts: Script[], recording: Recording | null, keeps: Keeps): Simulation {
   const clock = new Clock();
   const machines = new Map<string, Machine>();
   const world: World = {
@@ -74,5 +86,5 @@ export function simulate(
     }
   };
   for (const script of scripts) direct(script);
-  clock.runUntil(endOfRunUs({ ...stage, durationUs: Math.min(untilUs, stage.durationUs) }));
+  return { clock, direct };
 }

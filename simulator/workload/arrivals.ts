@@ -14,9 +14,9 @@ const BURST_FACTOR = 1.6;
 const BURST_SHARE = 0.2;
 
 /** How many times their usual load the users send. */
-function loadFactor({ workload, durationUs }: Stage, bursting: boolean[], timeUs: number): number {
+function loadFactor({ workload, durationUs, rampUs = durationUs }: Stage, bursting: boolean[], timeUs: number): number {
   let factor = 1;
-  if (workload.shape === 'ramping') factor = 0.85 + (0.3 * timeUs) / durationUs;
+  if (workload.shape === 'ramping') factor = 0.85 + (0.3 * Math.min(timeUs, rampUs)) / rampUs;
   if (workload.shape === 'bursty')
     factor = (bursting[Math.floor(timeUs / BURST_SLOT_US)] ? BURST_FACTOR : 1) / (1 + BURST_SHARE * (BURST_FACTOR - 1));
   for (const surge of workload.surges) if (timeUs >= surge.fromUs && timeUs < surge.toUs) factor *= surge.factor;

@@ -1,6 +1,7 @@
 import { defineMechanism } from '../../mechanism.js';
 
-const ROLLOUTS = 15;
+/** From the earliest onset to a live incident's horizon. */
+const ROLLING_S = 900;
 
 /** Ends pods as soon as they are told to stop, while callers still list them. With draining, the rollouts do no harm. */
 export default defineMechanism({
@@ -8,7 +9,7 @@ export default defineMechanism({
   enforcedBy: 'engine',
   *prepare(target, { rollout_every_s }) {
     yield* target.untilOnset();
-    for (let rollout = 0; rollout < ROLLOUTS; rollout++) {
+    for (let rollout = 0; rollout < ROLLING_S / rollout_every_s; rollout++) {
       yield* target.wait(rollout_every_s);
       yield* target.act({ do: 'restart', component: target.name });
     }

@@ -1,5 +1,5 @@
+import { settingIn } from '../../../contract/live/settable.js';
 import { topologyOf } from '../../../contract/topology.js';
-import { settingIn } from '../../scenarios/diffs.js';
 import type { ChangeEvent } from '../../scenarios/scenario.js';
 import { KEYS } from '../../scenarios/setting-keys.js';
 import { metaOf, uidOf } from './meta.js';

@@ -1,9 +1,9 @@
 import { deploymentOf, isStore } from '../../../contract/layout.js';
+import { settingIn } from '../../../contract/live/settable.js';
 import { COMPONENT_LABEL } from '../../../contract/objects.js';
 import type { Deployment } from '../../../contract/platform.js';
 import { type Component, componentOf } from '../../../contract/system.js';
 import type { PodState, SetState } from '../../../simulator/platform/states.js';
-import { settingIn } from '../../scenarios/diffs.js';
 import type { ChangeEvent } from '../../scenarios/scenario.js';
 import { KEYS } from '../../scenarios/setting-keys.js';
 import type { World } from '../world/world.js';

@@ -31,6 +31,10 @@ export class World {
     this.ids = new TraceIds(scenario);
     for (const state of recording.states)
       if (state.of === 'pod' && !this.pods.get(state.name)?.node) this.pods.set(state.name, state);
+    // In this order, so that which of two gives way does not depend on what is rendered, or on how far the run has gone.
+    for (const component of Object.keys(scenario.system.components)) this.serviceIp(component);
+    for (const state of recording.states)
+      if (state.of !== 'set') this.ip(state.of === 'pod' ? state.name : state.component);
   }
 
   /** Undefined for what runs outside the platform. */

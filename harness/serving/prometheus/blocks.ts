@@ -10,10 +10,10 @@ import {
   utimesSync,
   writeFileSync,
 } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { cacheDir } from '../../../contract/folders.js';
 import { readText } from '../../../contract/json-files.js';
 import { formatOpenMetrics, holdsTimes, type MetricFamily, parseOpenMetrics } from '../../../contract/series.js';
 import { newScratch, removeScratch } from '../../../jobs/scratch.js';
@@ -24,7 +24,7 @@ const MOST_CACHED = 400;
 /** Every family's headings, with the samples of `up` and of the series whose values are times. */
 const DIGEST_FILE = 'digest.om';
 
-const cacheDir = () => join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'faultbed', 'prometheus-1');
+const blocksDir = () => cacheDir('prometheus-1');
 
 async function backfill(source: Readable, programs: Programs, scratch: string): Promise<void> {
   const file = join(scratch, 'series.om');
@@ -48,15 +48,15 @@ async function backfill(source: Readable, programs: Programs, scratch: string): 
 }
 
 function keep(data: string, cached: string): void {
-  mkdirSync(cacheDir(), { recursive: true, mode: 0o700 });
-  const part = newScratch('.blocks.unfinished', cacheDir());
+  mkdirSync(blocksDir(), { recursive: true, mode: 0o700 });
+  const part = newScratch('.blocks.unfinished', blocksDir());
   try {
     cpSync(data, part, { recursive: true });
     renameSync(part, cached);
   } finally {
     removeScratch(part);
   }
-  const entries = readdirSync(cacheDir()).map((name) => join(cacheDir(), name));
+  const entries = readdirSync(blocksDir()).map((name) => join(blocksDir(), name));
   const newestFirst = entries.sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
   for (const old of newestFirst.slice(MOST_CACHED)) removeScratch(old);
 }
@@ -71,7 +71,7 @@ export async function makeBlocks(
   programs: Programs,
   scratch: string,
 ): Promise<MetricFamily[]> {
-  const [data, cached] = [join(scratch, 'data'), join(cacheDir(), sha256)];
+  const [data, cached] = [join(scratch, 'data'), join(blocksDir(), sha256)];
   if (existsSync(join(cached, DIGEST_FILE))) cpSync(cached, data, { recursive: true });
   else await backfill(series(), programs, scratch);
   try {

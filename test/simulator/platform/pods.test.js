@@ -57,7 +57,8 @@ describe('a carrier', () => {
       yield at(70);
       yield act({ do: 'restart', component: 'api' });
       yield at(150);
-      yield act({ do: 'roll-back', id: 'a' });
+      yield act({ ...DEPLOY, id: 'b' });
+      yield* set(['api'], {}, { change: 'b', processesOf: null, suspends: { names: ['a'] } });
     });
     expect([run.failedShare(0, 8), run.failedShare(135, 150), run.failedShare(220, 240)]).toEqual([0, 1, 0]);
   });

@@ -1,0 +1,41 @@
+import { layoutOf } from '../../contract/layout.js';
+import { ACTIONS, type LiveAction } from '../../contract/live/actions.js';
+import { kindsIn } from '../../contract/live/check-action.js';
+import { settingsIn } from '../../contract/live/settable.js';
+import type { RemedyStep } from '../../contract/remedy.js';
+import { topologyOf } from '../../contract/topology.js';
+import type { Injection } from '../../faults/injection.js';
+import type { Scenario } from '../scenarios/scenario.js';
+
+/** Where others rely on the rest of the fault's change, only its own key is set back. */
+function takingBack({ changes }: Scenario, { component, change, key }: Injection): LiveAction {
+  const own = settingsIn(changes, component).find((setting) => setting.change.id === change && setting.key === key);
+  return own?.change.needed?.entries.length
+    ? { do: 'set', target: component, key: own.key, value: own.from }
+    : { do: 'roll-back', target: change };
+}
+
+function actionsOf(scenario: Scenario, injection: Injection, step: RemedyStep): LiveAction[] {
+  const { do: name, key, value, share, for_s } = step;
+  if (name === 'undo') return [];
+  if (name === 'wait') return [{ do: name, value: Math.round(for_s) }];
+  if (name === 'roll-back') return [takingBack(scenario, injection)];
+  const { component, victim = component, victims = [] } = injection;
+  const kinds = kindsIn(topologyOf(scenario.system));
+  const nodesOf = (zone: string) =>
+    layoutOf(scenario.system).nodes.flatMap((node) => (node.zone === zone ? node.name : []));
+  const targets = { target: [component], victim: [victim], victims }[step.at]
+    .flatMap((entity) => (name === 'drain' && kinds.get(entity) === 'zone' ? nodesOf(entity) : entity))
+    .filter((entity) => ACTIONS[name].on.includes(kinds.get(entity) ?? ''));
+  const each = (more: Pick<LiveAction, 'key' | 'value'>) => targets.map((target) => ({ do: name, target, ...more }));
+  if (name === 'shed-load')
+    return [...each({ value: share }), { do: 'wait', value: Math.round(for_s) }, ...each({ value: 0 })];
+  if (ACTIONS[name].value?.usual) return each({ value: Math.round(for_s) });
+  return each({ ...(key && { key }), ...(value !== undefined && { value }) });
+}
+
+/** A scenario's remedy, in the actions that any agent has. With no fault it is to do nothing. */
+export function remedyActions(scenario: Scenario): LiveAction[] {
+  const { injection } = scenario;
+  return injection?.remedy?.flatMap((step) => actionsOf(scenario, injection, step)) ?? [];
+}
