@@ -2,6 +2,7 @@ import { unknownName } from '../contract/errors.js';
 import { changeOf, type Fault } from '../contract/fault.js';
 import { ACTIONS } from '../contract/live/actions.js';
 import { SETTABLE } from '../contract/live/settable.js';
+import { systemKind } from '../contract/system.js';
 import type { KeyPath, YamlFile } from '../contract/yaml-file.js';
 import { needsPlatform } from './eligibility.js';
 
@@ -56,7 +57,9 @@ function* ofRemedy(fault: Fault): Generator<Problem> {
     const at = ['remedy', i];
     if (step.do === 'roll-back' && !changeOf(fault))
       yield [at, 'the remedy rolls back a change, and the fault has none. Add "change", or use "undo".'];
-    const kinds: string[] | undefined = step.at === 'target' ? targets.kinds : targets.victim?.kinds;
+    const among = { target: targets.kinds, residents: systemKind.options };
+    const kinds: string[] | undefined =
+      step.at === 'target' || step.at === 'residents' ? among[step.at] : targets.victim?.kinds;
     const needed: readonly string[] = step.do === 'undo' ? [] : ACTIONS[step.do].on;
     const place = kinds?.find((kind) => PLACES.includes(kind));
     const fits = (kind: string) => needed.includes(step.do === 'drain' && kind === 'zone' ? 'node' : kind);

@@ -7,7 +7,7 @@ targets:
   kinds: [node]
   victim: { is: neighbour, kinds: [service, cache, queue], max_replicas: 1 }
 mechanism: lose-node
-remedy: [{ do: drain }]
+remedy: [{ do: drain }, { do: warm-cache, at: residents, for_s: 40 }]
 leads_to:
   [
     hang,

@@ -10,7 +10,7 @@ mechanism: slow-node-disk
 params:
   times_slack: [1.3, 3]
 onsets: [sudden, gradual, intermittent]
-remedy: [{ do: drain }]
+remedy: [{ do: drain }, { do: warm-cache, at: residents, for_s: 40 }]
 leads_to: [slow-query, slow-replica, lock-contention, pool-too-small]
 signature:
   - via: metrics

@@ -10,7 +10,7 @@ mechanism: lose-zone-packets
 params:
   share: [0.2, 0.4]
 onsets: [sudden, gradual, intermittent]
-remedy: [{ do: move-traffic }, { do: drain }]
+remedy: [{ do: move-traffic }, { do: drain }, { do: warm-cache, at: residents, for_s: 40 }]
 leads_to: [packet-loss, network-delay, slow-replica, pool-too-small, timeout-too-low]
 signature:
   - via: metrics

@@ -24,7 +24,9 @@ function actionsOf(scenario: Scenario, injection: Injection, step: RemedyStep): 
   const kinds = kindsIn(topologyOf(scenario.system));
   const nodesOf = (zone: string) =>
     layoutOf(scenario.system).nodes.flatMap((node) => (node.zone === zone ? node.name : []));
-  const targets = { target: [component], victim: [victim], victims }[step.at]
+  const here = (topologyOf(scenario.system).nodes ?? []).filter((node) => [node.name, node.zone].includes(component));
+  const residents = [...new Set(here.flatMap((node) => node.components))];
+  const targets = { target: [component], victim: [victim], victims, residents }[step.at]
     .flatMap((entity) => (name === 'drain' && kinds.get(entity) === 'zone' ? nodesOf(entity) : entity))
     .filter((entity) => ACTIONS[name].on.includes(kinds.get(entity) ?? ''));
   const each = (more: Pick<LiveAction, 'key' | 'value'>) => targets.map((target) => ({ do: name, target, ...more }));
