@@ -1,6 +1,8 @@
 // Makes the pages of docs/ that follow from the catalog and the schemas.
 import { z } from 'zod';
 import { listFaults } from '../dist/api/faults.js';
+import { ACTIONS } from '../dist/contract/live/actions.js';
+import { SETTABLE } from '../dist/contract/live/settable.js';
 import { ALL_METRICS } from '../dist/contract/platform-metrics.js';
 import { conditionSchema } from '../dist/contract/signature.js';
 import { stackSchema } from '../dist/contract/stack.js';
@@ -111,6 +113,27 @@ function referencePage() {
     '## Events',
     'What an instance records, and an `event` condition counts. [The stacks](../catalogs/stacks) have their words.',
     table(['Event', 'Meaning', 'Parameters'], Object.entries(EVENTS).map(eventRow)),
+    '## Actions',
+    'What an agent can do in [a live incident](live.md), and a remedy can.',
+    table(
+      ['Action', 'Target', 'Value', 'What it does'],
+      Object.entries(ACTIONS).map(([name, { on, value, does }]) => [
+        code(name),
+        on.join(', '),
+        value ? `${value.means}, ${value.range.join(' to ')}` : '',
+        `${does}.`,
+      ]),
+    ),
+    "`set` takes these keys, and any in the diffs of its target's changes.",
+    table(
+      ['Key', 'Target', 'Values', 'Setting it'],
+      Object.entries(SETTABLE).map(([key, { on, values, range, cost = '' }]) => [
+        code(key),
+        on.join(', '),
+        range?.join(' to ') ?? values.map(code).join(', '),
+        cost,
+      ]),
+    ),
     '## Stack',
     '[A stack](telemetry.md#your-own-stack) is how one kind of software speaks.',
     keyTable(z.toJSONSchema(stackSchema, { io: 'input' })),

@@ -4,6 +4,7 @@ import { marginVerdict } from '../../harness/comparison/verdict.js';
 import { shareEstimate } from '../../harness/statistics/interval.js';
 import { pairedTest } from '../../harness/statistics/paired.js';
 import { type Sample, stratify } from '../../harness/statistics/sample.js';
+import { signedEstimate, signedPairedTest } from '../../harness/statistics/signed.js';
 import { CATEGORIES, categoryWeights, drawCases, type World } from './worlds.js';
 
 const { confidence } = METHODOLOGY;
@@ -95,4 +96,31 @@ export function exactPasses(families: number, margin: number): number {
     chance *= ((total - losses) / (losses + 1)) * (margin / (1 - margin));
   }
   return passed;
+}
+
+/**
+ * The harm avoided in one attempt. An agent that finds the remedy avoids 60% to 100%. One that does not avoids nothing
+ * or, in a share `reckless` of such attempts, does the most harm that can count.
+ */
+const harmOf = (reckless: number) => (luck: number, chance: number) =>
+  luck < chance ? 0.6 + (0.4 * luck) / chance : -Number(1 - luck < reckless * (1 - chance));
+
+/** How often the interval of the harm avoided holds its true mean. */
+export function harmCoverage(world: World, reckless: number, trials: Trials): number {
+  const truth = 0.8 * world.accuracy - reckless * (1 - world.accuracy);
+  return rate(world, trials, harmOf(reckless), (sample) => {
+    const { low, high } = signedEstimate(sample, confidence);
+    return low !== null && high !== null && low <= truth && truth <= high;
+  });
+}
+
+/** How often a comparison finds a difference between agents that, as often one as the other, swing from −1 to 0.8. */
+export function falseHarmDifferences(world: World, churn: number, trials: Trials): number {
+  const swing = change(world, churn, 0);
+  return rate(
+    world,
+    trials,
+    (luck, chance) => 1.8 * swing(luck, chance),
+    (sample) => (signedPairedTest(sample, confidence).p_value ?? 1) < 1 - confidence,
+  );
 }

@@ -20,6 +20,10 @@ export class HostedIncident {
     private readonly signal?: AbortSignal,
   ) {}
 
+  get pid(): number | undefined {
+    return this.host?.child.pid;
+  }
+
   /** Brings the incident to its report, afresh if it had begun. */
   async begin(): Promise<void> {
     await this.close();

@@ -8,7 +8,7 @@ import type { LiveIncident } from '../../contract/live/incident.js';
 import { describeCase } from '../tools/case-tools.js';
 import { fitting, MAX_REPLY_CHARS } from '../tools/paging.js';
 import { checkArguments, Toolbox, type ToolEvent } from '../tools/toolbox.js';
-import { ACT, PROBE, WAIT } from './live-tools.js';
+import { ACT, clockLine, PROBE, WAIT } from './live-tools.js';
 
 /** How a program's reading of a whole file appears in the transcript. No model is offered it. */
 const READ_FILE = 'read_file';
@@ -43,8 +43,7 @@ export class LiveToolbox extends Toolbox {
     const reply = this.answer(name, input);
     incident.passUntil(fromS + CALL_S);
     this.evidence = incident.evidence();
-    const left = incident.nowS < HORIZON_S ? `${HORIZON_S - incident.nowS} s are left` : 'Time is up: submit';
-    return `${reply}\n[It is now ${this.evidence.task.window.end}. ${left}.]`;
+    return `${reply}\n${clockLine(this.evidence.task.window.end, HORIZON_S - incident.nowS)}`;
   }
 
   private answer(name: string, input: unknown): string {

@@ -26,3 +26,13 @@ export const PROBE = {
 };
 
 export const LIVE_TOOLS = [ACT, WAIT, PROBE];
+
+/** Ends the reply to each call that took time. */
+export const clockLine = (now: string, leftS: number) =>
+  `[It is now ${now}, and ${leftS} s are left.${leftS > 0 ? '' : ' Submit.'}]`;
+
+/** What the last such line in some replies says. */
+export function secondsLeft(replies: string): number | undefined {
+  const last = [...replies.matchAll(/, and (\d+) s are left\./g)].at(-1);
+  return last && Number(last[1]);
+}

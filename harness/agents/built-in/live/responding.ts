@@ -2,6 +2,7 @@ import type { Answer } from '../../../../contract/answer.js';
 import { type Evidence, type EvidenceFile, lazyEvidence } from '../../../../contract/evidence.js';
 import { type LiveAction, MOST_ACTIONS } from '../../../../contract/live/actions.js';
 import { HORIZON_S } from '../../../../contract/live/clock.js';
+import { secondsLeft } from '../../../live/live-tools.js';
 import { FREE_FILES } from '../../../live/mail.js';
 import { readToolLog } from '../../../tools/tool-log.js';
 import type { ToolEvent } from '../../../tools/toolbox.js';
@@ -37,7 +38,7 @@ export function respondingAgent({ respond }: Responder): Agent {
       trail.transcript.push(event);
       trail.usage.tool_calls = readToolLog(trail.transcript).calls;
       if (event.is_error) throw new Error(event.output);
-      leftS = Number(/(\d+) s are left/.exec(event.output)?.[1] ?? 0);
+      leftS = secondsLeft(event.output) ?? leftS;
     };
     const shift: Shift = {
       async look(...files) {

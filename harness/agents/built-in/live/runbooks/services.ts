@@ -1,0 +1,53 @@
+import { OWN_CODE } from '../../../../../contract/live/settable.js';
+import { lead, on, type Runbook, setting, viaChange } from '../lead.js';
+
+/** Services and gateways: their releases, flags and processes. */
+export const services: Runbook = function* (signs) {
+  for (const one of signs.ofKind(...OWN_CODE)) {
+    const restart = on(one, 'restart');
+    if (one.rise('connections_per_s') > 10) yield* viaChange(signs, one, 'deploy', 'connection-churn', 0.9);
+    if (
+      one.growth('outbound_per_s', 'requests_per_s') > 2 &&
+      one.now('retries_per_s') < 0.25 * one.now('outbound_per_s')
+    )
+      yield* viaChange(signs, one, 'deploy', 'n-plus-one', 0.7);
+    const serving = one.instances.filter((pod) => pod.now('ready') > 0.9);
+    if (new Set(serving.map((pod) => pod.now('revision'))).size > 1 && one.rise('errors_per_s') > 0.05)
+      yield* viaChange(signs, one, 'deploy', 'mixed-versions', 0.75);
+
+    // A sidecar's restarts are counted too, but leave the pod ready.
+    if (
+      one.instances.some(
+        (pod) => pod.peak('restarts_total') >= pod.calm('restarts_total') + 2 && pod.now('ready') < 0.6,
+      )
+    ) {
+      const fault = one.peak('memory_mb') > one.calm('memory_mb') + 70 ? 'memory-leak' : 'crash-loop';
+      yield* viaChange(signs, one, 'flag', fault, 0.85, restart);
+      yield lead(one, fault, 0.5, restart);
+    }
+    const databases = signs.callees(one, 'database');
+    if (
+      one.rise('pool_waiting') > 0.2 &&
+      one.rise('pool_in_use') > 2 &&
+      databases.some(
+        (database) =>
+          database.rise('latency_p95_ms') < 30 &&
+          database.now('requests_per_s') < 0.8 * database.calm('requests_per_s'),
+      )
+    ) {
+      yield* viaChange(signs, one, 'flag', 'connection-leak', 0.62, restart);
+      yield lead(one, 'connection-leak', 0.3, restart);
+    }
+
+    if (signs.failed(one, signs.callees(one, 'database', 'provider'), 'UNAUTHENTICATED') > 0)
+      yield lead(one, 'revoked-credential', 0.8, setting(one, 'credentials', 'reissued'));
+    const refusals = signs.failed(one, signs.callees(one, 'service'), 'UNAUTHENTICATED');
+    if (refusals > 0) yield lead(one, 'clock-skew', 0.7 + Math.min(0.09, refusals / 1000), restart);
+    const sound = signs
+      .callees(one)
+      .filter((callee) => callee.now('ready') > 0.95 && callee.rise('errors_per_s') < 0.05);
+    if (signs.failed(one, sound, 'UNAVAILABLE') > 3) yield lead(one, 'dns-failure', 0.55, restart);
+    if (signs.callers(one, ...OWN_CODE).some((caller) => signs.failed(caller, null, 'INVALID_ARGUMENT') > 0))
+      yield* viaChange(signs, one, 'deploy', 'wrong-result', 0.75);
+  }
+};
