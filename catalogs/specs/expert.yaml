@@ -7,7 +7,6 @@ exclusions:
   - Incidents with several causes at once.
   - Faults that no user feels, or that the evidence cannot tell from another.
   - Security incidents, and faults outside the catalog.
-  - Mitigation. Agents only diagnose.
 licence: CC-BY-4.0
 
 cases: 306
