@@ -7,6 +7,8 @@ const points = z
   .max(100)
   .refine((value) => value === 0 || value >= 0.5, 'this is in percentage points: for five points write 5, not 0.05');
 
+const ratio = z.number().positive().optional();
+
 const criticalCategorySchema = z.strictObject({
   category: z.string().describe("The category's name."),
   max_drop_points: points.optional().describe('How far B may fall below A in it. The default is the margin.'),
@@ -19,6 +21,12 @@ export const gateSchema = z.strictObject({
   margin_points: points.default(5).describe('How much worse than A, in percentage points, B may be and still pass.'),
   max_cost_per_case_usd: z.number().nonnegative().optional().describe("A ceiling on B's mean cost for one attempt."),
   max_latency_p95_ms: z.number().positive().optional().describe("A ceiling on the 95th percentile of B's latency."),
+  max_effort_ratio: z
+    .strictObject({ calls: ratio, tokens: ratio, cost: ratio })
+    .optional()
+    .describe(
+      'The most that a correct answer may take of B, as a multiple of what it takes of A. 1.2 allows a fifth more.',
+    ),
   harm_margin_points: points
     .optional()
     .describe('In live runs: the same for harm avoided. The default is margin_points.'),

@@ -8,6 +8,7 @@ import { withOptions } from '../with-options.js';
 export default function (program: Command): void {
   withOptions(program.command('run'), RUN)
     .description("Run an agent on a testbed's cases. The same command again resumes the run.")
+    .option('--curve <calls>', 'run under each of these limits on tool calls, such as 5,10,25, and print the scores')
     .option('--json', 'print the summary as JSON')
     .addHelpText(
       'after',
@@ -18,7 +19,14 @@ export default function (program: Command): void {
       ),
     )
     .hook('preAction', tuneHeapForCases)
-    .perform(async (options, { json }) => {
+    .perform(async (options, { json, curve: budgets }) => {
+      if (budgets !== undefined) {
+        const { curve } = await import('../../api/curve.js');
+        const found = await curve({ ...options, ...supervision() }, budgets);
+        printResult(found, json, (await import('../text/effort.js')).curveText);
+        if (found.points.some(({ score }) => !score.complete)) process.exitCode = 1;
+        return;
+      }
       const { run } = await import('../../api/run.js');
       const { runText } = await import('../text/run.js');
       const summary = await run({ ...options, ...supervision() });

@@ -6,6 +6,8 @@ import type { Estimate } from '../../harness/statistics/interval.js';
 type Format = (value: number) => string;
 
 export const dollars: Format = (usd) => `$${usd >= 1 || usd === 0 ? usd.toFixed(2) : usd.toPrecision(2)}`;
+/** Calls or tokens. */
+export const amount: Format = (value) => (value < 100 ? value.toFixed(1) : Math.round(value).toLocaleString('en'));
 export const duration: Format = (ms) => (ms < 1000 ? `${ms.toFixed(0)} ms` : `${(ms / 1000).toFixed(1)} s`);
 /** A difference between two shares, in percentage points. */
 export const points: Format = (share) => `${share > 0 ? '+' : ''}${(share * 100).toFixed(1)}`;

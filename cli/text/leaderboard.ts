@@ -1,6 +1,7 @@
 import { percent } from '../../contract/percent.js';
 import type { Leaderboard, LeaderboardRow, Track } from '../../harness/comparison/leaderboard.js';
 import { table } from '../terminal.js';
+import { effortText, hopsText } from './effort.js';
 import { cells, count, dollars, figure, floorsText, overridesText, paragraphs } from './figures.js';
 
 export function leaderboardText({ rows, tracks, testbed, partition, origin, floors }: Leaderboard): string {
@@ -33,6 +34,8 @@ export function leaderboardText({ rows, tracks, testbed, partition, origin, floo
   return paragraphs(
     `${testbed.name}, ${partition} partition: ${count(cases, `${origin} case`)}. Floors: ${floorsText(floors)}.`,
     table([[...header, ...(priced ? ['Cost/case'] : []), 'Test runs', 'Uses catalog'], ...lines]),
+    hopsText(rows),
+    effortText(rows),
     ...tracks.filter(({ places }) => places.length < rows.length).map((track) => trackText(track, rows)),
     [
       'Agents are tied where paired tests, corrected for their number, cannot separate them.',

@@ -5,7 +5,7 @@ import type { CitationScore } from '../../harness/scoring/citation-score.js';
 import type { Score } from '../../harness/scoring/score.js';
 import type { Estimate } from '../../harness/statistics/interval.js';
 import { table } from '../terminal.js';
-import { cells, count, dollars, duration, figure } from './figures.js';
+import { amount, cells, count, dollars, duration, figure } from './figures.js';
 
 const MAX_ROWS = 40;
 const MAX_CONFUSION_COLUMNS = 12;
@@ -21,7 +21,7 @@ function row(
 }
 
 export function secondaryText(score: Score): string {
-  const { repeats, calibration, cost, latency } = score;
+  const { repeats, calibration, cost, effort, latency } = score;
   const byRepeat = repeats?.accuracy_by_repeat.map((accuracy) => figure(accuracy)).slice(0, 10);
   return table([
     ...row('Fault cases alone', score.fault_accuracy),
@@ -59,6 +59,10 @@ export function secondaryText(score: Score): string {
       `${figure(cost.total_usd, dollars)} over ${count(cost.attempts, 'attempt')}${cost.guess ? ', in part a guess' : ''}`,
     ),
     ...row('Cost per correct answer', cost.per_correct_usd, dollars),
+    ...row('Calls per case', effort.calls_per_case, amount),
+    ...row('Calls per correct answer', effort.calls_per_correct, amount),
+    ...row('Tokens per case', effort.tokens_per_case, amount),
+    ...row('Tokens per correct answer', effort.tokens_per_correct, amount),
     ...row(
       'Mean latency',
       latency.mean_ms,

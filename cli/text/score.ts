@@ -31,6 +31,7 @@ export function scoreText(score: Score, details = false): string {
     ...shown.map(
       (dimension) => (details || breakdowns[dimension].length > 1) && breakdownText(dimension, breakdowns[dimension]),
     ),
+    breakdowns.hops && breakdownText('hops', breakdowns.hops),
     details && confusionText(score.confusion),
     details && score.calibration && reliabilityText(score.calibration),
     [

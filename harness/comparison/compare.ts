@@ -9,6 +9,7 @@ import { type Estimate, NO_ESTIMATE } from '../statistics/interval.js';
 import type { PairedTest } from '../statistics/paired.js';
 import { groupBy } from '../statistics/summaries.js';
 import { agentDifferences, type Difference, describeDifference, mismatches } from './comparability.js';
+import { effortRules } from './effort-rules.js';
 import { hardRules } from './hard-rules.js';
 import { compareHarm, type HarmComparison, harmLimits, harmMarginRule } from './harm-rules.js';
 import { gainOf, testPair } from './pairing.js';
@@ -121,6 +122,7 @@ export function compareRuns(a: MarkedRun, b: MarkedRun, gate: Gate, wantedOrigin
   // The mean of an incomplete or hand-picked set of cases decides nothing, either way. A lost case is still lost.
   const rulings = [
     ...(doubts.length === 0 || caseByCase ? margins : []),
+    ...(doubts.length === 0 ? effortRules(casesA, casesB, benchmark, gate) : []),
     ...doubts,
     ...hardRules(a, b, origin, gate),
     ...harmLimits(casesB, benchmark, gate),

@@ -11,7 +11,7 @@ import {
 } from '../../contract/judgement.js';
 import type { Result } from '../../contract/run.js';
 import type { MarkedAttempt, MarkedCase, MarkedRun } from '../scoring/marks.js';
-import { hasFault, perAttempt, secondaryShare } from '../scoring/measure.js';
+import { hasFault, perAttempt, shareOf } from '../scoring/measure.js';
 import type { Estimate } from '../statistics/interval.js';
 
 export interface JudgeScore {
@@ -57,7 +57,7 @@ export function judgeScore({ run, testbed }: MarkedRun, cases: readonly MarkedCa
       const grades = graded.get(attempt);
       return grades ? scoreOf(grades) : graded.has(attempt) ? null : gated;
     });
-    return secondaryShare(faulty, measure, testbed.benchmark);
+    return shareOf(faulty, measure, testbed.benchmark);
   };
   return {
     model: calibration.judge.model,

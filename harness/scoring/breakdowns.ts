@@ -32,6 +32,7 @@ export const SLICE_NAME = {
   fault: (label) => label.fault ?? (label.cause_id === NO_FAULT ? NO_FAULT : 'unknown'),
   system: (label) => label.system,
   difficulty: (label) => label.difficulty ?? 'unrated',
+  hops: ({ hops, cause_id }) => `${hops ?? (cause_id === NO_FAULT ? NO_FAULT : 'unknown')}`,
   origin: (label) => label.origin,
   runtime: (label) => label.runtime ?? 'collected',
 } satisfies Record<string, (label: Label) => string>;

@@ -3,7 +3,7 @@ import type { Benchmark } from '../../contract/benchmark.js';
 import type { Estimate } from '../statistics/interval.js';
 import { groupBy } from '../statistics/summaries.js';
 import type { MarkedAttempt, MarkedCase } from './marks.js';
-import { perAttempt, secondaryShare } from './measure.js';
+import { perAttempt, shareOf } from './measure.js';
 
 const BINS = 10;
 
@@ -33,7 +33,7 @@ export function calibrationOf(cases: readonly MarkedCase[], benchmark: Benchmark
   const bins = groupBy(stated, ({ confidence }) => Math.min(BINS - 1, Math.floor(confidence * BINS)));
   return {
     attempts: stated.length,
-    brier: secondaryShare(cases, squaredError, benchmark),
+    brier: shareOf(cases, squaredError, benchmark),
     reliability: [...bins]
       .sort(([a], [b]) => a - b)
       .map(([bin, answers]) => ({

@@ -6,7 +6,7 @@ import { HiddenTestbed, type PublicTestbed } from '../../contract/testbed.js';
 import type { Estimate } from '../statistics/interval.js';
 import { type CitationCheck, checkCitation } from './citations.js';
 import type { MarkedAttempt, MarkedCase } from './marks.js';
-import { perAttempt, secondaryShare } from './measure.js';
+import { perAttempt, shareOf } from './measure.js';
 
 /** Each citation costs a pass over a file, so only an answer's first ones are checked. */
 const MAX_CITATIONS = 50;
@@ -52,7 +52,7 @@ export async function scoreCitations(
       const known = (checks.get(attempt) ?? []).flatMap((check) => check[field] ?? []);
       return known.length > 0 ? mean(known.map(Number)) : null;
     });
-    return secondaryShare(citing, measure, testbed.benchmark);
+    return shareOf(citing, measure, testbed.benchmark);
   };
   const counts = [...checks.values()].map(({ length }) => length);
   return {

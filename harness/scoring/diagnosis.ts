@@ -2,7 +2,7 @@ import type { Benchmark } from '../../contract/benchmark.js';
 import { NO_FAULT } from '../../contract/task.js';
 import type { Estimate } from '../statistics/interval.js';
 import type { MarkedAttempt, MarkedCase } from './marks.js';
-import { hasFault, perAttempt, secondaryShare } from './measure.js';
+import { hasFault, perAttempt, shareOf } from './measure.js';
 
 export interface DiagnosisMetrics {
   /** Exact match on the cases that have a fault. */
@@ -30,7 +30,7 @@ export function diagnosisMetrics(cases: readonly MarkedCase[], benchmark: Benchm
   const faulty = cases.filter(hasFault);
   const healthy = cases.filter((marked) => !hasFault(marked));
   const share = (among: readonly MarkedCase[], measured: (attempt: MarkedAttempt) => number | boolean) =>
-    secondaryShare(among, perAttempt(measured), benchmark);
+    shareOf(among, perAttempt(measured), benchmark);
   return {
     fault_accuracy: share(faulty, ({ right }) => right),
     component_accuracy: share(faulty, ({ componentRank }) => componentRank === 1),

@@ -1,10 +1,10 @@
 import type { Benchmark } from '../../contract/benchmark.js';
 import type { LiveOutcome } from '../../contract/live/outcome.js';
 import { bootstrapEstimate } from '../statistics/bootstrap.js';
-import { type Estimate, shareEstimate } from '../statistics/interval.js';
+import type { Estimate } from '../statistics/interval.js';
 import { signedEstimate } from '../statistics/signed.js';
 import type { MarkedCase } from './marks.js';
-import { hasFault, type Measure, perAttempt, sampleOf } from './measure.js';
+import { hasFault, type Measure, perAttempt, sampleOf, shareOf } from './measure.js';
 
 /** What a live run adds to a score. */
 export interface LiveScore {
@@ -41,8 +41,7 @@ export function liveScore(cases: readonly MarkedCase[], benchmark: Benchmark): L
   const { methodology } = benchmark;
   const mean = (among: MarkedCase[], measure: Measure) =>
     bootstrapEstimate(sampleOf(among, measure, benchmark), methodology);
-  const share = (among: MarkedCase[], measure: Measure) =>
-    shareEstimate(sampleOf(among, measure, benchmark), methodology.confidence);
+  const share = (among: MarkedCase[], measure: Measure) => shareOf(among, measure, benchmark);
   const needless = measured(({ needless_actions }) => needless_actions);
   return {
     harm_avoided: harmAvoidedIn(live, benchmark),

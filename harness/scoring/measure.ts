@@ -3,7 +3,6 @@ import type { Benchmark } from '../../contract/benchmark.js';
 import { InputError } from '../../contract/errors.js';
 import type { Label } from '../../contract/label.js';
 import { NO_FAULT } from '../../contract/task.js';
-import { bootstrapEstimate } from '../statistics/bootstrap.js';
 import { type Estimate, shareEstimate } from '../statistics/interval.js';
 import { type Observation, type Sample, stratify } from '../statistics/sample.js';
 import type { MarkedAttempt, MarkedCase, MarkedRun } from './marks.js';
@@ -39,19 +38,12 @@ export function sampleOf(cases: readonly MarkedCase[], measure: Measure, benchma
   return stratify(observe(cases, measure), benchmark.categories);
 }
 
-export function accuracyOf(cases: readonly MarkedCase[], benchmark: Benchmark): Estimate {
-  return shareEstimate(sampleOf(cases, exactMatch, benchmark), benchmark.methodology.confidence);
+/** Any measure from 0 to 1, with the accuracy's own interval. */
+export function shareOf(cases: readonly MarkedCase[], measure: Measure, benchmark: Benchmark): Estimate {
+  return shareEstimate(sampleOf(cases, measure, benchmark), benchmark.methodology.confidence);
 }
 
-/** A secondary share, with the bootstrap's interval or, where that has no width (at 0% or 100%), Wilson's. */
-export function secondaryShare(cases: readonly MarkedCase[], measure: Measure, benchmark: Benchmark): Estimate {
-  const sample = sampleOf(cases, measure, benchmark);
-  const { estimate, low, high } = bootstrapEstimate(sample, benchmark.methodology);
-  const hasWidth = low !== null && high !== null && high - low > 1e-9;
-  return hasWidth
-    ? { estimate, low, high: Math.min(1, high) }
-    : shareEstimate(sample, benchmark.methodology.confidence);
-}
+export const accuracyOf = (cases: readonly MarkedCase[], benchmark: Benchmark) => shareOf(cases, exactMatch, benchmark);
 
 /** Simulated and collected cases are never averaged together. Without a choice, simulated ones come first. */
 export function casesOfOrigin({ cases, run }: MarkedRun, wanted?: Origin): { origin: Origin; cases: MarkedCase[] } {

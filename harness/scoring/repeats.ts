@@ -4,7 +4,7 @@ import { passAllK, passAtK } from '../statistics/pass-at-k.js';
 import { sampleMean } from '../statistics/sample.js';
 import { variance } from '../statistics/summaries.js';
 import type { MarkedCase } from './marks.js';
-import { perAttempt, sampleOf, secondaryShare } from './measure.js';
+import { perAttempt, sampleOf, shareOf } from './measure.js';
 
 export interface RepeatMetrics {
   /** pass@k: some attempt of k is right. pass^k: all k are. Cases with fewer than k attempts are left out. */
@@ -27,7 +27,7 @@ export function repeatMetrics(
   if (repeats < 2) return null;
   const each = Array.from({ length: repeats }, (_, repeat) => repeat);
   const pass = (estimator: typeof passAtK, k: number) =>
-    secondaryShare(
+    shareOf(
       cases.filter(({ attempts }) => attempts.length >= k),
       (marked) => estimator(rightCount(marked), marked.attempts.length, k),
       benchmark,

@@ -9,6 +9,7 @@ import { type Calibration, calibrationOf } from './calibration.js';
 import type { CitationScore } from './citation-score.js';
 import { type ConfusionCell, type ConfusionLevel, confusionTable } from './confusion.js';
 import { type DiagnosisMetrics, diagnosisMetrics } from './diagnosis.js';
+import { type Effort, effortOf } from './effort.js';
 import { countStatuses, type Gaps, gapsOf, incompleteness } from './gaps.js';
 import { type LiveScore, liveScore } from './harm.js';
 import type { MarkedRun } from './marks.js';
@@ -48,9 +49,10 @@ export interface Score extends DiagnosisMetrics, Partial<LiveScore> {
   repeats: RepeatMetrics | null;
   calibration: Calibration | null;
   cost: Cost;
+  effort: Effort;
   latency: Latency;
-  /** `origin` lists every origin in the run; the others break down the one scored here. */
-  breakdowns: Record<Dimension, Slice[]>;
+  /** `origin` lists every origin in the run; the others break down the one scored here. Only a platform has `hops`. */
+  breakdowns: Record<Exclude<Dimension, 'hops'>, Slice[]> & { hops?: Slice[] };
   confusion: Record<ConfusionLevel, ConfusionCell[]>;
   /** In a prose run: the model that mapped its reports, and how many of its mappings were corrected. */
   mapper?: { model: string; corrected: number };
@@ -111,12 +113,14 @@ export function scoreRun(marked: MarkedRun, wantedOrigin?: Origin, citations: Ci
     repeats: repeatMetrics(cases, record.protocol.repeats, benchmark),
     calibration: calibrationOf(cases, benchmark),
     cost: costOf(cases, benchmark),
+    effort: effortOf(cases, benchmark),
     latency: latencyOf(cases, benchmark),
     breakdowns: {
       category: by('category'),
       fault: by('fault'),
       system: by('system'),
       difficulty: by('difficulty'),
+      ...(cases.some(({ label }) => label.hops !== undefined) && { hops: by('hops') }),
       origin: origins.map(([name, members]) => sliceOf(name, members, benchmark)),
       runtime: by('runtime'),
     },

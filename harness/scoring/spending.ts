@@ -1,9 +1,9 @@
 import type { Usage } from '../../contract/answer.js';
 import { quantile, sum } from '../../contract/averages.js';
 import type { Benchmark } from '../../contract/benchmark.js';
-import { bootstrapEstimate, percentileEstimate, resampledMeans } from '../statistics/bootstrap.js';
-import { type Estimate, NO_ESTIMATE } from '../statistics/interval.js';
-import { sampleMean } from '../statistics/sample.js';
+import { bootstrapEstimate } from '../statistics/bootstrap.js';
+import type { Estimate } from '../statistics/interval.js';
+import { perCase, perCorrect } from './effort.js';
 import type { MarkedAttempt, MarkedCase } from './marks.js';
 import { perAttempt, sampleOf } from './measure.js';
 
@@ -32,28 +32,15 @@ export interface Latency {
 export const costOfAttempt = ({ result }: MarkedAttempt) => result.usage?.cost_usd;
 
 export function costOf(cases: readonly MarkedCase[], benchmark: Benchmark): Cost {
-  const { methodology } = benchmark;
   const reported = (field: keyof Usage) =>
     cases.flatMap(({ attempts }) => attempts.flatMap(({ result }) => result.usage?.[field] ?? []));
   const total = (field: keyof Usage) => (reported(field).length > 0 ? sum(reported(field)) : null);
-  const spent = sampleOf(cases, perAttempt(costOfAttempt), benchmark);
-  const earned = sampleOf(
-    cases,
-    perAttempt((attempt) => (costOfAttempt(attempt) === undefined ? null : attempt.right)),
-    benchmark,
-  );
-  let perCorrect = NO_ESTIMATE;
-  if (sampleMean(earned) > 0) {
-    const accuracies = resampledMeans(earned, methodology);
-    const ratios = resampledMeans(spent, methodology).map((cost, i) => cost && cost / (accuracies[i] ?? 0));
-    perCorrect = percentileEstimate(spent, sampleMean(spent) / sampleMean(earned), ratios, methodology.confidence);
-  }
   const guess = cases.flatMap(({ attempts }) => attempts.flatMap(({ result }) => result.cost_guess ?? []))[0];
   return {
     attempts: reported('cost_usd').length,
     total_usd: total('cost_usd'),
-    per_case_usd: bootstrapEstimate(spent, methodology),
-    per_correct_usd: perCorrect,
+    per_case_usd: perCase(cases, 'cost', benchmark),
+    per_correct_usd: perCorrect(cases, 'cost', benchmark),
     input_tokens: total('input_tokens'),
     output_tokens: total('output_tokens'),
     tool_calls: total('tool_calls'),
