@@ -8,8 +8,9 @@ import { InputError } from '../contract/errors.js';
 import { writeJson, writeJsonLines } from '../contract/json-files.js';
 import { PACKAGE_VERSION } from '../contract/package.js';
 import { hasReport, type RunRecord, type StoredRun } from '../contract/run.js';
-import type { PublicTestbed } from '../contract/testbed.js';
+import { HiddenTestbed, type PublicTestbed } from '../contract/testbed.js';
 import { copyFiles } from './copy-testbed.js';
+import { generationsOf } from './provenance.js';
 
 export interface CarryOver {
   /** Attempts kept. */
@@ -47,6 +48,15 @@ function reasonToRunAll(
   return undefined;
 }
 
+/** What comes of a live attempt depends on the hidden half too. */
+function playsAlike(caseId: string, ...testbeds: PublicTestbed[]): boolean {
+  const [before, after] = testbeds.map((testbed) => {
+    const hidden = new HiddenTestbed(testbed);
+    return hidden.present && [hidden.record(caseId)?.scenario, generationsOf(hidden.hiddenDir).at(-1)?.catalog_digest];
+  });
+  return before !== false && isDeepStrictEqual(before, after);
+}
+
 /** Writes a run of `after` that holds each attempt of `run` whose input and protocol would be the same there. */
 export function carryOver(run: StoredRun, before: PublicTestbed, after: PublicTestbed, dir: string): CarryOver {
   const { record } = run;
@@ -65,7 +75,10 @@ export function carryOver(run: StoredRun, before: PublicTestbed, after: PublicTe
       const own = oldDigests.has(case_id)
         ? oldDigests.get(case_id) !== sha256 && 'its evidence or task changed'
         : 'it is new';
-      return [case_id, own || forAll];
+      return [
+        case_id,
+        own || forAll || (protocol.live && !playsAlike(case_id, before, after) && 'its scenario or catalog changed'),
+      ];
     }),
   );
   const current = run.results.filter(({ case_id }) => stale.has(case_id));

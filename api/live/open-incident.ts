@@ -22,16 +22,13 @@ import { PLATFORM_VERSION } from '../../simulator/version.js';
 /** A case's scenario, from the hidden half, and a name that covers all that decides how it runs. */
 export async function playOf(testbed: PublicTestbed, caseId: string): Promise<Play & { digest: string }> {
   const hidden = new HiddenTestbed(testbed);
-  const generations = generationsOf(hidden.hiddenDir);
-  const [record, catalog] = [hidden.record(caseId), generations.at(-1)?.catalog];
-  if (!record?.scenario.alert || !catalog || generations.some(({ runtime }) => runtime !== 'virtual'))
+  const [record, latest] = [hidden.record(caseId), generationsOf(hidden.hiddenDir).at(-1)];
+  if (!record?.scenario.alert || !latest)
+    throw new InputError(`--live: the hidden half has no scenario of case ${caseId} on a platform.`);
+  const { catalog, simulator_version } = latest;
+  if (simulator_version !== PLATFORM_VERSION)
     throw new InputError(
-      `--live: case ${caseId} was not simulated on a platform by the virtual runtime, so it cannot go on.`,
-    );
-  const other = generations.find(({ simulator_version }) => simulator_version !== PLATFORM_VERSION);
-  if (other)
-    throw new InputError(
-      `--live: these cases were made by simulator ${other.simulator_version}, and this Faultbed has simulator ${PLATFORM_VERSION}. Generate them again, or use the Faultbed that made them.`,
+      `--live: these cases were made by simulator ${simulator_version}, and this Faultbed has simulator ${PLATFORM_VERSION}. Generate them again, or use the Faultbed that made them.`,
     );
   await loadSubsystems(catalog);
   const stored = record.scenario as unknown as Scenario;

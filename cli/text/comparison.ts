@@ -8,7 +8,9 @@ const FINDINGS = { better: 'B is better.', worse: 'B is worse.', none: 'No diffe
 
 /** The parts of a summary, which the terminal and Markdown lay out differently. */
 function partsOf(comparison: Comparison) {
-  const { a, b, difference, won, lost, level, detectable_gap, changes, design, harm_avoided: harm } = comparison;
+  const { a, b, difference, won, lost, level, changes, design, harm_avoided: harm } = comparison;
+  const { detectable_gap } = harm ?? comparison;
+  const [ofAccuracy, ofHarm] = harm ? ['In accuracy, ', 'In harm avoided: '] : ['', ''];
   const rulings = comparison.rulings.map(({ verdict, rule, reason }) => [verdict, rule, reason]);
   if (comparison.verdict === 'INCOMPARABLE') return { rulings, scores: [], categories: [], notes: [] };
   const named = (what: string, cases: string[]) =>
@@ -19,12 +21,12 @@ function partsOf(comparison: Comparison) {
     scores: [
       [`A: ${a.name}`, ...cells(a.accuracy)],
       [`B: ${b.name}`, ...cells(b.accuracy)],
-      ['B minus A, in points', ...cells(difference, points)],
+      [`B minus A${harm ? ' in accuracy' : ''}, in points`, ...cells(difference, points)],
       ...(harm
         ? [
             ['Harm avoided by A', ...cells(harm.a)],
             ['Harm avoided by B', ...cells(harm.b)],
-            ['B minus A, in points', ...cells(harm.difference, points)],
+            ['B minus A in harm avoided, in points', ...cells(harm.difference, points)],
           ]
         : []),
     ],
@@ -34,8 +36,8 @@ function partsOf(comparison: Comparison) {
         : [],
     notes: [
       detectable_gap !== null &&
-        `${FINDINGS[comparison.finding]} The smallest gap that this comparison finds four times in five is ${(100 * detectable_gap).toFixed(1)} points.`,
-      `B won ${count(won.length, 'case')} and lost ${lost.length}; ${level} were level. Floors: ${floorsText(comparison.floors)}.`,
+        `${ofHarm}${FINDINGS[comparison.finding]} The smallest gap that this comparison finds four times in five is ${(100 * detectable_gap).toFixed(1)} points.`,
+      `${ofAccuracy}B won ${count(won.length, 'case')} and lost ${lost.length}; ${level} were level. Floors: ${floorsText(comparison.floors)}.`,
       named('Won', won),
       named('Lost', lost),
       changes.length > 0

@@ -88,7 +88,7 @@ export function checkAction(given: unknown, place: number, known: Known): LiveAc
     const fields = Object.fromEntries(
       entries.map(([field, value]) => [field, typeof value === 'boolean' ? `${value}` : value]),
     );
-    name = named('"do"', fields.do?.toString(), ACTION_NAMES);
+    name = named('"do"', typeof fields.do === 'string' ? fields.do : JSON.stringify(fields.do), ACTION_NAMES);
     const { data, error } = actionSchema.safeParse({ ...fields, do: name });
     if (data) return checked(data, known);
     const problems = error.issues.map(({ path, message }) => [...path, message].join(': '));

@@ -19,7 +19,8 @@ export const harmSchema = z.object({
 });
 export type Harm = z.infer<typeof harmSchema>;
 
-export function harmOf(scenario: Scenario, recording: Recording, straining: boolean): Harm {
+/** Load was shed, or too many pods were held, until `strainedUntilS`. */
+export function harmOf(scenario: Scenario, recording: Recording, strainedUntilS: number): Harm {
   const { objectives, timeline, alert } = scenario;
   const us = (timeS: number) => timeline.reportedUs + 1e6 * timeS;
   const requests = userRequests(recording).filter(({ startUs }) => startUs >= us(0));
@@ -37,7 +38,7 @@ export function harmOf(scenario: Scenario, recording: Recording, straining: bool
   );
   const lastBreach = starts.findLastIndex((fromS) => between(fromS, fromS + STEP_S, judgedIn(scenario))[0]?.breached);
   const losses = recording.events.filter(({ event, timeUs }) => event === 'work.lost' && timeUs >= us(0));
-  const resolved = holds && !straining;
+  const resolved = holds && strainedUntilS <= HORIZON_S - SETTLED_S;
   return {
     bad: Object.fromEntries(objectives.map(({ journey }, i) => [journey, steps.map((step) => step[i]?.bad ?? 0)])),
     lost: Math.round(sum(losses.map(({ params }) => Number(params.count)))),

@@ -23,6 +23,7 @@ export class LiveRun {
   readonly stage: Stage;
   readonly operator: Operator;
   nowS = 0;
+  private strainedUntilS = 0;
   private readonly simulation: Simulation;
 
   /** One that is not `watched` keeps no spans but the users'. */
@@ -57,12 +58,13 @@ export class LiveRun {
 
   take(step: Step): void {
     this.passUntil(step.at_s);
+    if (this.operator.isStraining) this.strainedUntilS = step.at_s;
     this.simulation.direct(this.operator.take(step));
   }
 
   finish(): Harm {
     this.simulation.clock.runUntil(endOfRunUs(this.stage));
-    return harmOf(this.play.scenario, this.recording, this.operator.isStraining);
+    return harmOf(this.play.scenario, this.recording, this.operator.isStraining ? HORIZON_S : this.strainedUntilS);
   }
 }
 

@@ -19,8 +19,6 @@ export interface Trail extends Omit<Attempt, 'format_version' | 'result' | 'star
 
 /** An attempt's way to its live incident. What it waits for here is not the agent's time. */
 export interface LiveLine {
-  /** Begins the incident afresh, for a program that starts again. */
-  begin(): Promise<void>;
   call(name: string, input: unknown): Promise<ToolEvent>;
   /** One evidence file as it now is. It costs a call. */
   fetch(file: string): Promise<{ event: ToolEvent; bytes: Uint8Array | undefined }>;

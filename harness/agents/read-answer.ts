@@ -58,7 +58,14 @@ export function readAnswer(output: string, allowed: readonly string[]): { answer
 
 /** The actions that come with an answer or a report, unchecked. They count even if the rest is invalid. */
 export function actionsIn(output: string): unknown {
-  for (const text of [output, answerText(output), ...output.trim().split('\n').slice(-2)]) {
+  for (const text of [
+    output,
+    answerText(output),
+    ...output
+      .split('\n')
+      .filter((line) => line.includes('"actions"'))
+      .reverse(),
+  ]) {
     try {
       const { actions } = JSON.parse(text);
       if (actions) return actions;

@@ -27,7 +27,7 @@ export interface Comparison extends PairedTest {
   verdict: Verdict;
   /** Each rule of the gate. The verdict is the gravest of theirs. */
   rulings: Ruling[];
-  /** Whether the interval leaves out zero, and on which side. */
+  /** Whether the interval leaves out zero, and on which side. In live runs, it is that of the harm avoided. */
   finding: 'better' | 'worse' | 'none';
   /** Only the two arms of one experiment show an effect, and then of all the `changes` together. */
   design: 'experiment' | 'observational';
@@ -127,7 +127,7 @@ export function compareRuns(a: MarkedRun, b: MarkedRun, gate: Gate, wantedOrigin
     ...hardRules(a, b, origin, gate),
     ...harmLimits(casesB, benchmark, gate),
   ];
-  const { low, high } = test.difference;
+  const { low, high } = (harm && !caseByCase ? harm : test).difference;
   return {
     ...bare,
     ...test,

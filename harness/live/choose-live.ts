@@ -24,8 +24,12 @@ export function liveKeys(
       '--live runs each scenario on, and those are in the hidden half, which this copy lacks. Send its owner your agent, or answers with actions.',
     );
   if (settings.redis) throw new InputError('--live cannot use --redis, since workers never hold the hidden half.');
-  const [first] = caseIds;
-  if (first && !testbed.evidence(first).task.alert)
-    throw new InputError('--live needs cases on a platform, such as those of "faultbed generate --spec expert-demo".');
+  const unfit = new HiddenTestbed(testbed)
+    .labels()
+    .find(({ case_id, runtime, hops }) => caseIds.includes(case_id) && (runtime !== 'virtual' || hops === undefined));
+  if (unfit)
+    throw new InputError(
+      `--live needs cases that the virtual runtime made on a platform, as "faultbed generate --spec expert-demo" does. Case ${unfit.case_id} is not one.`,
+    );
   return { live, act_once: actsOnce({ ...settings, actOnce }) };
 }

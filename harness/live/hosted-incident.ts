@@ -24,9 +24,8 @@ export class HostedIncident {
     return this.host?.child.pid;
   }
 
-  /** Brings the incident to its report, afresh if it had begun. */
+  /** Brings the incident to its report. */
   async begin(): Promise<void> {
-    await this.close();
     this.signal?.throwIfAborted();
     const child = fork(packagePath('dist', 'api', 'live', 'host.js'), {
       execArgv: [],

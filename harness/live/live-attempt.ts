@@ -23,7 +23,6 @@ export async function runLiveAttempt(
       throw error;
     });
   const live: LiveLine = {
-    begin: () => watched(incident.begin()),
     call: (name, input) => watched(incident.ask('call', name, input)),
     fetch: (file) => watched(incident.ask('fetch', file)),
     remedy: () => watched(incident.ask('remedy')),

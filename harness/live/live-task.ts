@@ -14,7 +14,7 @@ const AIM = [
 
 export const livePrompt = (once: boolean) =>
   once
-    ? `${AIM} Give "actions" with your answer, as a list of {"do", "target", "key", "value"}. They begin ${ANSWER_DELAY_S} s after reported_at, and you will not see what comes of them.`
+    ? `${AIM} Give "actions" with your answer, as a list of {"do", "target", "key", "value"}; after a report in prose, as one line of JSON, {"actions": [...]}. They begin ${ANSWER_DELAY_S} s after reported_at, and you will not see what comes of them.`
     : `${AIM} Time passes only by your calls: ${CALL_S} s each, ${PROBE_S} s for a probe, and none for describe_case. Use act, and look again to see whether it worked. Submit last: what you leave in force then stays to the end.`;
 
 const ACTION_LINES = ACTION_NAMES.map((name) => {

@@ -7,6 +7,7 @@ import { CALL_S, HORIZON_S, PROBE_S } from '../../contract/live/clock.js';
 import type { LiveIncident } from '../../contract/live/incident.js';
 import { describeCase } from '../tools/case-tools.js';
 import { fitting, MAX_REPLY_CHARS } from '../tools/paging.js';
+import { readersOf } from '../tools/tool-list.js';
 import { checkArguments, Toolbox, type ToolEvent } from '../tools/toolbox.js';
 import { ACT, clockLine, PROBE, WAIT } from './live-tools.js';
 
@@ -16,7 +17,7 @@ const PROBED = ['gateway', 'service', 'database', 'cache', 'queue', 'job'];
 const ON_ONE_POD = ['deploy', 'config', 'flag'];
 const uncheckedActions = z.strictObject({ actions: z.array(z.unknown()).min(1).max(MOST_ACTIONS) });
 
-/** The tools over an incident that goes on. A call that is refused takes no time, and changes nothing. */
+/** The tools over an incident that goes on. An action that is refused takes no time, and changes nothing. */
 export class LiveToolbox extends Toolbox {
   private fetching: { file: string; bytes?: Uint8Array } | undefined;
 
@@ -40,10 +41,18 @@ export class LiveToolbox extends Toolbox {
     const { incident } = this;
     if (name === describeCase.name) return super.read(name, input);
     const fromS = incident.nowS;
-    const reply = this.answer(name, input);
-    incident.passUntil(fromS + CALL_S);
-    this.evidence = incident.evidence();
-    return `${reply}\n${clockLine(this.evidence.task.window.end, HORIZON_S - incident.nowS)}`;
+    const timed = (reply: string) => {
+      incident.passUntil(fromS + CALL_S);
+      this.evidence = incident.evidence();
+      return `${reply}\n${clockLine(this.evidence.task.window.end, HORIZON_S - incident.nowS)}`;
+    };
+    try {
+      return timed(this.answer(name, input));
+    } catch (error) {
+      // A reading tool's refusal can list what there now is.
+      const hasRead = readersOf(this.evidence.task).some((tool) => tool.name === name);
+      throw error instanceof InputError && hasRead ? new InputError(timed(error.message).replace('\n[', ' [')) : error;
+    }
   }
 
   private answer(name: string, input: unknown): string {

@@ -23,7 +23,6 @@ const callSchema = z.object({
  * are opened before the program starts and never again, so it cannot put a link in their place.
  */
 export class Mailbox {
-  readonly events: ToolEvent[] = [];
   readonly env: Record<string, string>;
   private readonly calls: number;
   private readonly replies: number;
@@ -34,6 +33,8 @@ export class Mailbox {
     folder: string,
     private readonly live: LiveLine,
     private readonly briefing: Briefing,
+    /** Each call is added to these. */
+    private readonly events: ToolEvent[],
   ) {
     this.env = { FAULTBED_CALLS: join(folder, CALLS_FILE), FAULTBED_REPLIES: join(folder, REPLIES_FILE) };
     this.calls = openSync(join(folder, CALLS_FILE), 'w+');

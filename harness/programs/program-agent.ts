@@ -1,5 +1,6 @@
+import type { ToolEvent } from '../../contract/attempt.js';
 import { IncompleteError, InputError } from '../../contract/errors.js';
-import { type Agent, AttemptFailure, actsLive, type Briefing } from '../agents/agent.js';
+import { type Agent, AttemptFailure, actsLive, type Briefing, type Trail } from '../agents/agent.js';
 import { answerFields, matchCause } from '../agents/read-answer.js';
 import { Mailbox } from '../live/mailbox.js';
 import { saysOutOfMoney } from '../model/out-of-money.js';
@@ -16,6 +17,8 @@ import { interleave, readEvents } from './transcript-file.js';
 /** How a shell says that it could not run, or could not find, a program. */
 const NOT_STARTED = [126, 127];
 const LAST_WORDS_CHARS = 4000;
+
+const callsMade = new WeakMap<Trail, ToolEvent[]>();
 
 export async function programAgent(spec: ProgramSpec): Promise<Agent> {
   const program = await prepareProgram(spec).catch((error) => Promise.reject(asOwnTrouble(error)));
@@ -44,9 +47,10 @@ async function launch(program: Program, folder: AttemptFolder, briefing: Briefin
   const served = prometheus && (await uncharged(() => serveAttempt(prometheus, program, folder, briefing)));
   const command = served?.command ?? program.command;
   const live = actsLive(briefing);
-  // A program that starts again does so from nothing, and so does its incident.
-  if (trail.retries.length > 0) await live?.begin();
-  const mailbox = live && new Mailbox(folder.path, live, briefing);
+  // A program that starts again meets the incident as it left it, so its earlier calls still count.
+  const mailed = live && (callsMade.get(trail) ?? []);
+  if (mailed) callsMade.set(trail, mailed);
+  const mailbox = live && mailed && new Mailbox(folder.path, live, briefing, mailed);
   try {
     const env = {
       ...program.env,
@@ -58,7 +62,7 @@ async function launch(program: Program, folder: AttemptFolder, briefing: Briefin
     const ending = await program.sandbox({ command, folder: folder.path, cwd: folder.caseDir, env, protocol, signal });
     if (served && !signal.aborted && !(await uncharged(served.close)))
       throw new AttemptFailure('infrastructure', "The case's server ended before the agent did.");
-    return { ending, asked: served?.asked ?? [], mailed: mailbox?.events };
+    return { ending, asked: served?.asked ?? [], mailed };
   } finally {
     await mailbox?.close();
     if (served) await uncharged(served.close);

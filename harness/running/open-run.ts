@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { basename, dirname, resolve } from 'node:path';
 import { type Protocol, protocolSchema } from '../../contract/benchmark.js';
 import { InputError } from '../../contract/errors.js';
+import { cacheDir } from '../../contract/folders.js';
 import { FORMAT_VERSION } from '../../contract/format.js';
 import { refuseAltered } from '../../contract/integrity.js';
 import type { OptionsOf } from '../../contract/options/declaration.js';
@@ -47,7 +48,14 @@ export async function openRun(
   if (live.live) refuseAltered(testbed, { hidden: true });
   const protocol = protocolOf(testbed, { prose: settings.prose, ...settings.protocol, ...live });
   const mapper = chooseMapper(settings, protocol.prose);
-  const hidden = [publicDir, resolve(publicDir, '..', 'hidden'), out, ...secrets, settings.failedIn ?? []].flat();
+  const hidden = [
+    publicDir,
+    resolve(publicDir, '..', 'hidden'),
+    cacheDir('live'),
+    out,
+    ...secrets,
+    settings.failedIn ?? [],
+  ].flat();
   const { spec, ...described } = await chooseAgent(settings, { testbed, protocol, caseIds: cases.case_ids, hidden });
   const record: RunRecord = {
     format_version: FORMAT_VERSION,

@@ -64,7 +64,6 @@ export async function runAttempt(agent: Agent, assignment: Assignment, runSignal
   const uncharged: Briefing['uncharged'] = (work) => clock.pausedFor(work);
   const line = assignment.live;
   const live: LiveLine | undefined = line && {
-    begin: () => uncharged(line.begin),
     call: (name, input) => uncharged(() => line.call(name, input)),
     fetch: (file) => uncharged(() => line.fetch(file)),
     remedy: () => uncharged(line.remedy),

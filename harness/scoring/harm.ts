@@ -20,7 +20,7 @@ export interface LiveScore {
     time_to_mitigate_s: Estimate;
     harm_to_other_journeys: Estimate;
     needless_actions: Estimate;
-    /** Where the right action is none. `acted` is the share of attempts that took any. */
+    /** Where the right action is none. `acted` is the share of attempts that took any, or ran a canary. */
     no_fault: { cases: number; harm_added: Estimate; acted: Estimate; needless_actions: Estimate };
   };
 }
@@ -63,7 +63,7 @@ export function liveScore(cases: readonly MarkedCase[], benchmark: Benchmark): L
         harm_added: mean(healthy, harmAdded),
         acted: share(
           healthy,
-          measured(({ needless_actions }) => needless_actions > 0),
+          measured(({ steps }) => steps.length > 0),
         ),
         needless_actions: mean(healthy, needless),
       },

@@ -43,7 +43,7 @@ export class Overlay {
     return this.combine(pod.node?.lost ? [...own, UNREACHABLE] : own);
   }
 
-  /** A layer that is suspended suspends no other, so a rollback can be rolled back. */
+  /** A layer that is suspended suspends no other, so a later change can take the place of a rollback. */
   private inForce(names: string[], holds: (layer: HeldLayer) => boolean): HeldLayer[] {
     const suspended = new Set<string | null | undefined>();
     const stands = (layer: HeldLayer) => !suspended.has(layer.change) && !suspended.has(layer.tag) && holds(layer);

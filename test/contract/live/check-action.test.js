@@ -41,6 +41,7 @@ test.each([
 test.each([
   ['restart', 'Action 1: it must be an object'],
   [{ do: 'reboot', target: 'cart' }, 'unknown "do" "reboot"'],
+  [{ do: { toString: 1 } }, 'unknown "do"'],
   [{ do: 'restart' }, 'Action 1 (restart): it needs a target.'],
   [{ do: 'restart', target: 'carts' }, 'Did you mean "cart"?'],
   [{ do: 'drain', target: 'cart' }, 'it acts on a node, and cart is a service.'],

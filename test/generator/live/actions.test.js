@@ -45,7 +45,8 @@ describe('a fault that came with a change', async () => {
   test('is not resolved while load is shed, or too many pods are held', () => {
     const mended = (...more) => outcome([on('roll-back', change), ...more]).resolved;
     expect([mended(on('shed-load', cause, 0.001)), mended(on('scale', cause, 8))]).toEqual([false, false]);
-    expect(mended(on('scale', cause, 8), wait(60), on('restore', cause))).toBe(true);
+    const restoredAfter = (seconds) => mended(on('scale', cause, 8), wait(seconds), on('restore', cause));
+    expect([restoredAfter(60), restoredAfter(570)]).toEqual([true, false]);
   });
 
   test('gives no less than −1, whatever is broken', () => {
@@ -54,10 +55,16 @@ describe('a fault that came with a change', async () => {
 });
 
 test('where callers rely on the rest of a change, rolling it back does not resolve, and setting one key does', async () => {
-  const { outcome, scenario, change } = await livePlay('tight-probe');
+  const { outcome, scenario, change, cause } = await livePlay('tight-probe');
   expect(scenario.changes.find(({ id }) => id === change).diff).toContain('api.accepted_versions: v1 -> v1,v2');
   expect(remedyActions(scenario)).toMatchObject([{ do: 'set', key: 'probe.timeout_ms' }]);
-  expect(outcome([on('roll-back', change)]).resolved).toBe(false);
+  const [rolledBack, accepting] = [
+    on('roll-back', change),
+    { ...on('set', cause, 'v1,v2'), key: 'api.accepted_versions' },
+  ];
+  const [once, twice] = [outcome([rolledBack]), outcome([rolledBack, wait(100), rolledBack])];
+  expect([once.resolved, outcome([rolledBack, accepting]).resolved]).toEqual([false, true]);
+  expect(twice.harm_avoided).toBeCloseTo(once.harm_avoided, 1);
   expect(outcome([{ ...remedyActions(scenario)[0], value: 2000 }]).resolved).toBe(true);
 });
 
@@ -98,6 +105,18 @@ describe('with no fault', async () => {
     const healing = on('shed-load', 'kitchen', 0);
     const blip = added(on('restart', 'tickets'));
     expect(added(...backlog, on('restart', 'tickets'), healing)).toBeGreaterThan(blip + 20);
+  });
+
+  test('a needed number is lost by a value near its old one too', async () => {
+    const tuned = { timeUs: 1e6, id: 'chg-1', component: 'menu', kind: 'config', summary: 'Tuned', sideEffect: {} };
+    const needed = { diff: ['client.pool_size: 10 -> 20'], needed: { entries: ['client.pool_size'], share: 0.3 } };
+    const own = await livePlay('wrong-address', (drawn) => ({
+      ...drawn,
+      injection: null,
+      changes: [{ ...tuned, ...needed }],
+    }));
+    const resolved = (value) => own.outcome([{ ...on('set', 'menu', value), key: 'client.pool_size' }]).resolved;
+    expect([resolved(11), resolved(30)]).toEqual([false, true]);
   });
 
   test('rolling back a needed change hurts until that is rolled back in turn', () => {

@@ -40,18 +40,19 @@ test('later it reaches to the present and no further, and shows what was done', 
   );
 });
 
-test('calls take their time, and the task and refused calls take none', () => {
+test('calls take their time, and the task and refused actions take none', () => {
   const { incident, call } = opened();
   const timeAfter = (name, input) => call(name, input) && incident.nowS;
   expect([
     timeAfter('describe_case'),
     timeAfter('list_changes'),
     timeAfter('get_trace', {}),
+    timeAfter('act', { actions: [] }),
     timeAfter('wait', { seconds: 45 }),
     timeAfter('probe', { kind: 'traces' }),
     timeAfter('act', { actions: Array(3).fill(on('restart', 'kitchen')) }),
     timeAfter('wait', { seconds: 600 }),
-  ]).toEqual([0, 10, 10, 55, 85, 100, 600]);
+  ]).toEqual([0, 10, 20, 20, 65, 95, 110, 600]);
   expect(call('act', { actions: [on('restart', 'kitchen')] })).toMatchObject({ is_error: true, output: /Time is up/ });
 });
 

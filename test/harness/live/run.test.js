@@ -157,6 +157,16 @@ testWith(needs.python('csv'))('the example command calls through its two files',
   });
 });
 
+test('a program that asks to be started again meets the incident as it left it', async () => {
+  const call = JSON.stringify({ name: 'wait', input: { seconds: 100 } });
+  const command = `echo '${call}' >> "$FAULTBED_CALLS"; mkdir "${at('tried')}" && exit 75; echo none`;
+  expect(await only('again', { command, sandbox: 'none' })).toMatchObject({
+    status: 'answered',
+    usage: { tool_calls: 2 },
+  });
+  expect(readAttempt(at('again'), case_id, 0).transcript.at(-1).output).toContain('400 s are left');
+});
+
 test('a command that never stops calling is ended at the limit', async () => {
   const command = `yes '{"name": "nothing"}' | head -n 100 >> "$FAULTBED_CALLS"; sleep 600`;
   const result = await only('flood', { command, sandbox: 'none', protocol: { max_tool_calls: 3 } });
