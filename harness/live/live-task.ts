@@ -9,7 +9,7 @@ export const actionList = z.array(actionSchema).max(MOST_ACTIONS);
 const AIM = [
   `The incident is live, and goes on for ${HORIZON_S} s after reported_at. Besides naming the cause, spare users as many`,
   'failed, slow, shed, stale or degraded requests as you can. Harm that you add to other journeys, and work that you lose,',
-  'count against you. By the end the objectives should hold, with no load shed. If there is no fault, do nothing.',
+  'count against you, one for one. By the end the objectives should hold, with no load shed. If there is no fault, do nothing.',
 ].join(' ');
 
 export const livePrompt = (once: boolean) =>
