@@ -14,6 +14,7 @@ export type { CheckSystemOptions, SystemCheck } from './check-system.js';
 export type { CompareOptions } from './compare.js';
 export type { DiffOptions } from './diff.js';
 export type { Ability, DoctorOptions } from './doctor.js';
+export type { Episode, Episodes, EpisodesOptions } from './episodes.js';
 export type { ExperimentOptions } from './experiment.js';
 export type { ExportOptions, ExportSummary } from './export.js';
 export type { CheckFaultsOptions, FaultCheck, FaultEntry } from './faults.js';

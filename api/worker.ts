@@ -6,6 +6,7 @@ import type { Supervision } from '../contract/progress.js';
 import { catalogDigest, catalogFor, loadCatalog } from '../faults/catalog.js';
 import { CONTAINER_RUNS } from '../generator/build-testbed.js';
 import { CASE_JOB, type CaseSettings } from '../generator/case-job.js';
+import { INCIDENT_JOB } from '../generator/endless/incident-job.js';
 import { admitAgents } from '../harness/running/admission.js';
 import type { Setup } from '../harness/running/attempt-job.js';
 import type { Admission, Terms } from '../jobs/redis/admission.js';
@@ -43,6 +44,7 @@ export async function worker(options: WorkerOptions): Promise<never> {
 
   const admissions = new Map<string, Admission>([
     [CASE_JOB, admitCases],
+    [INCIDENT_JOB, admitCases],
     ['harness/running/attempt-job.js', admitAttempts],
   ]);
   const { serveJobs } = await import('../jobs/redis/serve.js');

@@ -84,7 +84,7 @@ export function parseOpenMetrics(text: string, file: string): MetricFamily[] {
   for (const [i, line] of text.split('\n').slice(0, -2).entries()) {
     const [, heading, name = '', said = ''] = (line.startsWith('#') && HEADING.exec(line)) || [];
     const family = families.at(-1);
-    if (heading === 'HELP') families.push({ name, type: 'gauge', help: unescaped(said), series: [] });
+    if (heading === 'HELP') families.push(structuredClone({ name, type: 'gauge', help: unescaped(said), series: [] }));
     else if (family && heading) family.type = TYPES.find((type) => type === said) ?? 'gauge';
     else {
       const timeAt = line.lastIndexOf(' ');
@@ -95,7 +95,8 @@ export function parseOpenMetrics(text: string, file: string): MetricFamily[] {
       const written = line.slice(0, valueAt);
       let series = known.get(written);
       if (!series) {
-        series = newSeries(written);
+        // A slice of the text would keep all of it in memory, for as long as the series lives.
+        series = newSeries(structuredClone(written));
         known.set(written, series);
         family.series.push(series);
       }

@@ -21,6 +21,7 @@ export interface Exporting {
   /** Reads each case in turn, and reports progress. */
   cases: AsyncIterable<ChosenCase & { evidence: Evidence }>;
   endingNow: boolean;
+  partialCredit: number;
 }
 
 export interface ExportFormat {

@@ -11,3 +11,4 @@ await import('./build-commands.js');
 await import('./build-option-docs.js');
 await import('./build-viewer.js');
 await import('./build-service.js');
+await import('./build-verifier.js');

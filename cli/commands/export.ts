@@ -6,13 +6,14 @@ import { withOptions } from '../with-options.js';
 
 export default function (program: Command): void {
   withOptions(program.command('export'), EXPORT)
-    .description("Write a testbed's cases in another tool's format.")
+    .description("Write a testbed's cases, or a run's attempts, in another tool's format.")
     .option('--json', 'print the summary as JSON')
     .addHelpText(
       'after',
       example(
         'export testbed --format huggingface --out dataset',
         'export testbed --format inspect --test-labels --out task',
+        'export testbed --format chat --run runs/my-agent --min-reward 1 --out chats',
       ),
     )
     .perform(async (options, { json }) => {

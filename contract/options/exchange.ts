@@ -1,5 +1,6 @@
 import { PARTITIONS } from './choices.js';
 import { type Declarations, type OptionsOf, shape } from './declaration.js';
+import { TRAINING_EXPORT } from './training.js';
 
 export const IMPORT = {
   path: { help: "an incident's YAML file, or the folder of a public set", argument: '<path>', required: true },
@@ -33,7 +34,7 @@ export const EXPORT = {
   format: {
     help: 'the tool to write for',
     flag: '--format <name>',
-    type: ['rcaeval', 'otlp', 'inspect', 'huggingface'],
+    type: ['rcaeval', 'otlp', 'inspect', 'huggingface', 'harbor', 'chat'],
     required: true,
   },
   out: { help: 'a new or empty folder', flag: '--out <dir>', required: true },
@@ -51,6 +52,7 @@ export const EXPORT = {
   },
   /** For `otlp`: moves each case's times so that it ends now, since many back ends refuse old data. */
   endingNow: { help: 'otlp: move the times so that each case ends now', flag: '--ending-now', type: 'switch' },
+  ...TRAINING_EXPORT,
 } as const satisfies Declarations;
 
 export const VERDICT = {

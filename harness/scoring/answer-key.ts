@@ -17,6 +17,8 @@ export interface CaseKey {
   noneIsRight: boolean;
 }
 
+export const rightCausesOf = (label: Label) => [...new Set([label.cause_id, ...(label.accepted ?? [])])];
+
 const choicesSchema = taskSchema.pick({ allowed_causes: true, faults: true });
 
 /** A testbed with its labels. A case's task is read once, however many runs are marked. */
@@ -48,7 +50,7 @@ export class AnswerKey {
       );
     }
     const { allowed_causes, faults } = readJson(join(this.testbed.caseDir(caseId), 'task.json'), choicesSchema);
-    const rightCauses = [...new Set([label.cause_id, ...(label.accepted ?? [])])];
+    const rightCauses = rightCausesOf(label);
     const allowedAndRight = rightCauses.filter((cause) => allowed_causes.includes(cause));
     return {
       label,

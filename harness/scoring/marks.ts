@@ -36,7 +36,10 @@ export interface MarkedRun {
   unresolved: Label[];
 }
 
-function markAttempt(result: Result, { rightCauses, faults }: CaseKey): MarkedAttempt {
+export function markAttempt(
+  result: Result,
+  { rightCauses, faults }: Pick<CaseKey, 'rightCauses' | 'faults'>,
+): MarkedAttempt {
   const answered = result.status === 'answered' && result.cause_id !== null;
   const ranking = answered ? [result.cause_id ?? '', ...(result.ranked ?? [])] : [];
   const place = <T>(ranked: T[], wanted: T[]) =>

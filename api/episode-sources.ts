@@ -1,0 +1,111 @@
+import { randomBytes } from 'node:crypto';
+import { InputError } from '../contract/errors.js';
+import { storedFiles } from '../contract/evidence.js';
+import type { Catalog } from '../contract/generation.js';
+import { HoldOut, type HoldOutOptions } from '../contract/hold-out.js';
+import { refuseAltered } from '../contract/integrity.js';
+import { isOpen, type Label } from '../contract/label.js';
+import type { OptionsOf } from '../contract/options/declaration.js';
+import type { EPISODES } from '../contract/options/training.js';
+import type { Supervision } from '../contract/progress.js';
+import { PLATFORM_PROMPTS, PROMPTS } from '../contract/prompts.js';
+import { PublicTestbed } from '../contract/testbed.js';
+import { catalogDigest, catalogFor, hasPlatform, loadCatalog } from '../faults/catalog.js';
+import { Design } from '../generator/endless/design.js';
+import { Rotation } from '../generator/endless/rotation.js';
+import { Supply } from '../generator/endless/supply.js';
+import { withoutStacks } from '../generator/endless/without-stacks.js';
+import { oversize } from '../generator/planning/run-size.js';
+import { readSpec } from '../generator/planning/spec-file.js';
+import type { IncidentSource } from '../harness/episodes/source.js';
+
+type SourceOptions = OptionsOf<typeof EPISODES> & Supervision;
+
+const AHEAD = 8;
+
+/** Takes the names of the catalog and of these labels. */
+export function holdOutOf(options: HoldOutOptions, catalog: Catalog, labels: Label[] = []): HoldOut {
+  return new HoldOut(options, {
+    faults: [...catalog.faults.map(({ id }) => id), ...labels.flatMap(({ fault }) => fault ?? [])],
+    systems: [...Object.keys(catalog.systems), ...labels.map(({ system }) => system)],
+  });
+}
+
+/** The open cases of a testbed, over and over. It reads only the public half. */
+export async function testbedSource(path: string, options: SourceOptions): Promise<IncidentSource> {
+  const { partition = 'train' } = options;
+  if (!isOpen(partition))
+    throw new InputError(
+      `Episodes give out their labels, so they come from train or validation, never "${partition}".`,
+    );
+  if (options.holdOutStacks?.length)
+    throw new InputError("--hold-out-stack needs --spec, since a testbed's cases already have their stacks.");
+  if (options.redis !== undefined || options.ahead !== undefined)
+    throw new InputError("--redis and --ahead need --spec, since a testbed's cases are already made.");
+  const testbed = new PublicTestbed(path);
+  refuseAltered(testbed, { hidden: false });
+  const open = testbed.validationLabels();
+  const offered = open.filter((label) => label.partition === partition && !label.unresolved);
+  if (offered.length === 0) {
+    const other = open.find((label) => label.partition !== partition)?.partition;
+    throw new InputError(
+      `${path} has no ${partition} cases. ${other ? `Add --partition ${other}, or give` : 'Give'} --spec in its place to draw new ones.`,
+    );
+  }
+  const holdOut = holdOutOf(options, await loadCatalog(options.catalog), open);
+  const labels = offered.filter((label) => !holdOut.covers(label));
+  if (labels.length === 0) throw new InputError(`Nothing is left to draw: every ${partition} case is held out.`);
+  if (labels.length < offered.length)
+    options.onNotice?.(`${offered.length - labels.length} of the ${offered.length} ${partition} cases are held out.`);
+  const digests = new Map(testbed.index.map(({ case_id, sha256 }) => [case_id, sha256]));
+  const rotation = new Rotation(labels, options.seed ?? testbed.fingerprint);
+  return {
+    prompt: testbed.benchmark.prompt,
+    protocol: testbed.benchmark.limits,
+    async incident(n, difficulty) {
+      const label = rotation.at(n, difficulty);
+      const files = storedFiles(testbed.caseDir(label.case_id));
+      return { label, packed: { files, sha256: digests.get(label.case_id) ?? '' } };
+    },
+    close: async () => {},
+  };
+}
+
+/** New incidents of a spec, each made and checked as a testbed's case is. */
+export async function specSource(name: string, options: SourceOptions, workers: number): Promise<IncidentSource> {
+  const { seed = randomBytes(16).toString('hex'), ahead = AHEAD, holdOutStacks = [], redis, onNotice } = options;
+  if (options.partition)
+    throw new InputError('--partition is for a testbed. Every incident of --spec is for training.');
+  const whole = await loadCatalog(options.catalog);
+  const { spec, file } = readSpec(name, whole, options.catalog);
+  const tooLarge = oversize(spec, whole);
+  if (tooLarge) throw file.error(['window'], tooLarge);
+  const catalog = catalogFor(spec, whole);
+  const onPlatform = hasPlatform(spec, catalog);
+  if (holdOutStacks.length > 0 && !onPlatform)
+    throw new InputError('--hold-out-stack needs a spec on a platform, such as expert. This one has a single stack.');
+  // Bad names are refused now, and not by the first job.
+  withoutStacks(catalog, holdOutStacks);
+  const design = new Design(spec, catalog, seed, holdOutOf(options, whole), onNotice);
+  const supply = await Supply.open(
+    design,
+    {
+      spec: design.spec,
+      catalog,
+      catalogDigest: catalogDigest(catalog),
+      runtime: 'virtual',
+      heldOutStacks: holdOutStacks,
+    },
+    { ahead, workers, redis, onNotice },
+  );
+  supply.prepare(0);
+  return {
+    prompt: onPlatform ? PLATFORM_PROMPTS : PROMPTS,
+    protocol: spec.protocol,
+    async incident(n, difficulty) {
+      const { draw, publicFiles } = await supply.take(n, difficulty);
+      return { label: draw.label, packed: { files: publicFiles, sha256: draw.sha256 } };
+    },
+    close: () => supply.close(),
+  };
+}

@@ -1,0 +1,65 @@
+import { pathToFileURL } from 'node:url';
+import { LRUCache } from 'lru-cache';
+import { Piscina } from 'piscina';
+import { packagePath } from '../../contract/package.js';
+import { type Outcome, outputOf } from '../../jobs/job.js';
+import type { Order } from './lane-thread.js';
+
+/** The parsed evidence that all lanes keep between them, and the least that one keeps: a few of the largest cases. */
+const CACHE_BYTES = 1024 * 2 ** 20;
+const LEAST_CACHE_BYTES = 256 * 2 ** 20;
+const REMEMBERED_INCIDENTS = 4096;
+
+/** A thread that holds rollouts, so that a heavy call holds up neither a reset nor the other lanes. */
+export class Lane {
+  /** How many episodes it has open. */
+  load = 0;
+  private pool: Piscina<Order, Outcome<unknown>> | undefined;
+
+  constructor(private readonly cacheBytes: number) {}
+
+  /** Orders are obeyed in the order given. */
+  async send<Reply>(order: Order): Promise<Reply> {
+    this.pool ??= this.start();
+    return outputOf(await this.pool.run(order)) as Reply;
+  }
+
+  async close(): Promise<void> {
+    await this.pool?.destroy();
+  }
+
+  private start(): Piscina<Order, Outcome<unknown>> {
+    const pool = new Piscina<Order, Outcome<unknown>>({
+      filename: pathToFileURL(packagePath('dist', 'harness', 'episodes', 'lane-thread.js')).href,
+      workerData: { cacheBytes: this.cacheBytes },
+      minThreads: 1,
+      maxThreads: 1,
+      // The caller's flags, such as a test runner's loaders, are not meant for this thread.
+      execArgv: [],
+      recordTiming: false,
+    });
+    // A thread that dies between orders is reported by the next.
+    return pool.on('error', () => {});
+  }
+}
+
+export class Lanes {
+  private readonly all: Lane[];
+  private readonly homes = new LRUCache<string, Lane>({ max: REMEMBERED_INCIDENTS });
+
+  constructor(count: number) {
+    const cacheBytes = Math.max(LEAST_CACHE_BYTES, Math.floor(CACHE_BYTES / count));
+    this.all = Array.from({ length: count }, () => new Lane(cacheBytes));
+  }
+
+  /** The rollouts of an incident share a lane, and so its parsed evidence. A new incident gets the emptiest. */
+  of(sha256: string): Lane {
+    const lane = this.homes.get(sha256) ?? this.all.reduce((best, other) => (other.load < best.load ? other : best));
+    this.homes.set(sha256, lane);
+    return lane;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.all.map((lane) => lane.close()));
+  }
+}
