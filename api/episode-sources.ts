@@ -1,10 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { InputError } from '../contract/errors.js';
 import { storedFiles } from '../contract/evidence.js';
-import type { Catalog } from '../contract/generation.js';
-import { HoldOut, type HoldOutOptions } from '../contract/hold-out.js';
 import { refuseAltered } from '../contract/integrity.js';
-import { isOpen, type Label } from '../contract/label.js';
+import { isOpen } from '../contract/label.js';
 import type { OptionsOf } from '../contract/options/declaration.js';
 import type { EPISODES } from '../contract/options/training.js';
 import type { Supervision } from '../contract/progress.js';
@@ -18,18 +16,11 @@ import { withoutStacks } from '../generator/endless/without-stacks.js';
 import { oversize } from '../generator/planning/run-size.js';
 import { readSpec } from '../generator/planning/spec-file.js';
 import type { IncidentSource } from '../harness/episodes/source.js';
+import { holdOutOf } from './hold-out.js';
 
 type SourceOptions = OptionsOf<typeof EPISODES> & Supervision;
 
 const AHEAD = 8;
-
-/** Takes the names of the catalog and of these labels. */
-export function holdOutOf(options: HoldOutOptions, catalog: Catalog, labels: Label[] = []): HoldOut {
-  return new HoldOut(options, {
-    faults: [...catalog.faults.map(({ id }) => id), ...labels.flatMap(({ fault }) => fault ?? [])],
-    systems: [...Object.keys(catalog.systems), ...labels.map(({ system }) => system)],
-  });
-}
 
 /** The open cases of a testbed, over and over. It reads only the public half. */
 export async function testbedSource(path: string, options: SourceOptions): Promise<IncidentSource> {
@@ -52,7 +43,7 @@ export async function testbedSource(path: string, options: SourceOptions): Promi
       `${path} has no ${partition} cases. ${other ? `Add --partition ${other}, or give` : 'Give'} --spec in its place to draw new ones.`,
     );
   }
-  const holdOut = holdOutOf(options, await loadCatalog(options.catalog), open);
+  const holdOut = await holdOutOf(options, open, () => loadCatalog(options.catalog));
   const labels = offered.filter((label) => !holdOut.covers(label));
   if (labels.length === 0) throw new InputError(`Nothing is left to draw: every ${partition} case is held out.`);
   if (labels.length < offered.length)
@@ -86,7 +77,7 @@ export async function specSource(name: string, options: SourceOptions, workers: 
     throw new InputError('--hold-out-stack needs a spec on a platform, such as expert. This one has a single stack.');
   // Bad names are refused now, and not by the first job.
   withoutStacks(catalog, holdOutStacks);
-  const design = new Design(spec, catalog, seed, holdOutOf(options, whole), onNotice);
+  const design = new Design(spec, catalog, seed, await holdOutOf(options, [], async () => whole), onNotice);
   const supply = await Supply.open(
     design,
     {

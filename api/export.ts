@@ -2,6 +2,7 @@ import { InputError } from '../contract/errors.js';
 import { HOLD_OUT, TRAINING_EXPORT } from '../contract/options/training.js';
 import type { ExportOptions, ExportSummary, HeldOut } from '../exporter/export-cases.js';
 import { rewardRule } from '../harness/episodes/reward.js';
+import { holdOutOf } from './hold-out.js';
 
 export type { ExportOptions, ExportSummary };
 
@@ -19,13 +20,12 @@ function refuseStrays(options: ExportOptions): void {
 
 async function heldOutBy(options: ExportOptions): Promise<HeldOut> {
   if (!HOLD_OUTS.some((name) => options[name])) return () => false;
-  const [{ holdOutOf }, { loadCatalog }, { chooseCases }] = await Promise.all([
-    import('./episode-sources.js'),
+  const [{ loadCatalog }, { chooseCases }] = await Promise.all([
     import('../faults/catalog.js'),
     import('../exporter/selection.js'),
   ]);
   const labels = chooseCases(options).chosen.flatMap(({ label }) => label ?? []);
-  const holdOut = holdOutOf(options, await loadCatalog(), labels);
+  const holdOut = await holdOutOf(options, labels, loadCatalog);
   return (label) => holdOut.covers(label);
 }
 

@@ -38,7 +38,7 @@ export class Supply {
     return new Supply(design, executor, options.ahead, stop);
   }
 
-  private constructor(
+  constructor(
     private readonly design: Design,
     private readonly executor: Executor<Slot[], FilledSlot['made']>,
     private readonly ahead: number,

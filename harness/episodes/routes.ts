@@ -17,7 +17,9 @@ export function episodeRoutes(environment: Environment, token: string): Hono {
   const wanted = Buffer.from(sha256(token));
   const limit = bodyLimit({
     maxSize: MAX_BODY_BYTES,
-    onError: (c) => c.json({ error: `The body is over the limit of ${MAX_BODY_BYTES} bytes.` }, 413),
+    // The rest of the body is not read, so the connection cannot be used again.
+    onError: (c) =>
+      c.json({ error: `The body is over the limit of ${MAX_BODY_BYTES} bytes.` }, 413, { connection: 'close' }),
   });
   const reset = async ({ req }: Context, request: unknown) => {
     const opening = await environment.reset(request);

@@ -7,6 +7,7 @@ import { writeJsonLines } from '../../../contract/json-files.js';
 import { catalogFor, loadCatalog } from '../../../faults/catalog.js';
 import { Cast } from '../../../generator/capture/world/cast.js';
 import { Design } from '../../../generator/endless/design.js';
+import { Supply } from '../../../generator/endless/supply.js';
 import { withoutStacks } from '../../../generator/endless/without-stacks.js';
 import { planCases } from '../../../generator/planning/plan.js';
 import { readSpec } from '../../../generator/planning/spec-file.js';
@@ -84,15 +85,27 @@ test('a component that names a held-out stack gets another, and a stack with no 
   expect(() => withoutStacks(whole, ['jav'])).toThrow('Did you mean "java"?');
 });
 
+test('an incident is made once for all its rollouts, and only so many are begun before they are asked for', async () => {
+  const begun = [];
+  const executor = { run: (n, handle) => new Promise((done) => begun.push({ n, end: (made) => done(handle(made)) })) };
+  const supply = new Supply({ slotsFor: (n) => n }, executor, 2);
+  const rollouts = [supply.take(0), supply.take(0)];
+  supply.take(50);
+  expect(begun.map(({ n }) => n)).toEqual([0, 1, 2, 50]);
+  const failing = supply.take(1);
+  expect(begun.map(({ n }) => n)).toEqual([0, 1, 2, 50, 3]);
+  begun[0].end('made');
+  begun[1].end(null);
+  await expect(failing).rejects.toThrow('No scenario for incident 1');
+  expect(await Promise.all(rollouts)).toEqual(['made', 'made']);
+});
+
 writeFileSync(
   at('tiny.yaml'),
-  `extends: expert-demo
-categories: { process: 1 }
-faults: [hang]
-systems: { named: [kiosk] }
-workloads: [steady]
-difficulty: { easy: 1 }
-window: { evidence_s: 180, recovery_s: 90 }
+  `extends: fidelity-platform
+categories: { release: 1 }
+faults: [input-exception]
+max_attempts: 3
 `,
 );
 const TINY = { spec: at('tiny.yaml'), seed: 'tiny', workers: 1, ahead: 0 };
@@ -112,19 +125,18 @@ let local;
 test('an incident of a spec is made on demand, pays its oracle, and has no held-out stack', async (context) => {
   const { source, ...first } = await firstOf(context, PYTHON_ONLY);
   local = first;
-  expect(first).toMatchObject({ label: { fault: 'hang', system: 'kiosk', partition: 'train' }, stacks: ['python'] });
+  expect(first).toMatchObject({
+    label: { fault: 'input-exception', system: 'kiosk', partition: 'train' },
+    stacks: ['python'],
+  });
   expect((await (await source.reset({ incident: 0 })).finish(first.label.cause_id)).reward).toBe(1);
   await expect(source.reset({ difficulty: 'hard' })).rejects.toThrow('No incident here is hard. They are: easy.');
   expect((await firstOf(context, TINY)).stacks).not.toEqual(['python']);
 });
 
-testWith(needs.redis())(
-  'a Redis worker makes the same incident, and the next before it is asked for',
-  async (context) => {
-    const redis = await startRedis(context, at('redis'));
-    const worker = background(context, process.execPath, [BIN, 'worker', '--redis', redis.url, '--workers', '1']);
-    const { source, ...first } = await firstOf(context, { ...PYTHON_ONLY, redis: redis.url, ahead: 1 });
-    expect(first).toEqual(local);
-    await worker.kill();
-  },
-);
+testWith(needs.redis())('a Redis worker makes the same incident', async (context) => {
+  const redis = await startRedis(context, at('redis'));
+  background(context, process.execPath, [BIN, 'worker', '--redis', redis.url, '--workers', '1']);
+  const { source, ...first } = await firstOf(context, { ...PYTHON_ONLY, redis: redis.url });
+  expect(first).toEqual(local);
+});

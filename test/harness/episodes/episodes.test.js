@@ -97,7 +97,10 @@ test('the same calls get the same prompts, replies and marks as in a run', async
     outputs: readAttempt(at('run'), case_id, repeat).transcript.flatMap(({ output }) => output ?? []),
   }));
   const played = await Promise.all(plays.map((one) => play(plain, { incident: faulty }, ...one)));
-  expect(played.map((one) => ({ ...one, outputs: one.steps.map(({ output }) => output) }))).toMatchObject(inRun);
+  // A run makes its repeats in an order of its own.
+  expect(inRun).toHaveLength(plays.length);
+  for (const { right, status, cause_id, tool_calls, steps } of played)
+    expect(inRun).toContainEqual({ right, status, cause_id, tool_calls, outputs: steps.map(({ output }) => output) });
   expect(played.map(({ status, reward }) => `${status} ${reward}`)).toEqual([
     'answered 1',
     'answered 0',
