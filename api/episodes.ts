@@ -17,7 +17,7 @@ const names = z.array(z.string()).optional();
 
 const limitsSchema = z.object({
   maxToolCalls: z.number().int().min(1).optional(),
-  maxEpisodes: z.number().int().min(1).default(128),
+  maxEpisodes: z.number().int().min(1).optional(),
   idleTimeoutS: z.number().positive().max(86_400).default(600),
   workers: z.number().int().min(1).max(1024).default(availableParallelism),
   ahead: z.number().int().min(0).max(1024).optional(),
@@ -30,9 +30,12 @@ const limitsSchema = z.object({
 
 /** It is closed when the signal aborts. */
 export async function openEnvironment(options: EpisodesOptions): Promise<Environment> {
-  const { testbed, spec, signal } = options;
-  const { maxToolCalls, maxEpisodes, idleTimeoutS, workers } = checkRequest('episodes', limitsSchema, options);
+  const { testbed, spec, live, signal } = options;
+  const limits = checkRequest('episodes', limitsSchema, options);
+  const { maxToolCalls, maxEpisodes = live ? 16 : 128, idleTimeoutS, workers } = limits;
   const rule = rewardRule(options);
+  if (live && rule.partialCredit)
+    throw new InputError('--partial-credit is for diagnosis. A live reward is the harm avoided.');
   if ((testbed === undefined) === (spec === undefined))
     throw new InputError('Episodes come from a testbed or from --spec. Give one of the two.');
   const [{ specSource, testbedSource }, { Environment }] = await Promise.all([
@@ -42,8 +45,12 @@ export async function openEnvironment(options: EpisodesOptions): Promise<Environ
   const source = await (testbed === undefined
     ? specSource(`${spec}`, options, workers)
     : testbedSource(testbed, options));
-  const { prose: _prose, ...limits } = source.protocol;
-  const protocol = { ...limits, max_tool_calls: maxToolCalls ?? limits.max_tool_calls };
+  const { prose: _prose, live: _live, act_once: _once, ...own } = source.protocol;
+  const protocol = {
+    ...own,
+    max_tool_calls: maxToolCalls ?? own.max_tool_calls,
+    ...(live && { live, act_once: false }),
+  };
   const environment = new Environment({ ...source, protocol }, { rule, maxEpisodes, idleTimeoutS, workers });
   signal?.addEventListener('abort', () => environment.close(), { once: true });
   if (signal?.aborted) await environment.close();

@@ -11,11 +11,10 @@ import type { PublicTestbed } from '../contract/testbed.js';
 import { type ExportOptions, type ExportSummary, type HeldOut, writeExport } from '../exporter/export-cases.js';
 import { chooseCases } from '../exporter/selection.js';
 import { chatOf, showsItsWork } from '../harness/episodes/chat.js';
-import { firstMessages } from '../harness/episodes/first-messages.js';
+import { firstRequest } from '../harness/episodes/first-request.js';
 import { rewardOf } from '../harness/episodes/reward.js';
 import { AnswerKey } from '../harness/scoring/answer-key.js';
 import { markAttempt } from '../harness/scoring/marks.js';
-import { toolListOf } from '../harness/tools/tool-list.js';
 import { refuseAnotherTestbed } from './marked-runs.js';
 
 const FILE = 'trajectories.jsonl';
@@ -56,13 +55,17 @@ export async function exportTrajectories(options: ExportOptions, heldOut: HeldOu
     if (label.unresolved) return 'the label is unresolved in review';
     if (heldOut(label)) return 'it is held out';
     if (status === 'infrastructure') return "it was lost to infrastructure, and not by the agent's doing";
+    if (result.live?.harm_avoided === null && label.component !== null)
+      return 'the case is not live, so it has no reward';
     const marked = markAttempt(result, key.of(case_id));
     const reward = rewardOf(marked, options);
     if (reward < minReward) return `its reward is below ${minReward}`;
     const attempt = readAttempt(dir, case_id, repeat);
-    if (!attempt || !showsItsWork(attempt)) return 'its transcript has no message or tool call of the agent';
-    const tools = toolListOf(testbed.evidence(case_id).task);
-    const chat = chatOf(attempt, { ...firstMessages(testbed.benchmark.prompt, record.protocol), tools });
+    if (!attempt || !showsItsWork(attempt)) return 'its transcript does not show what the agent read';
+    const chat = chatOf(
+      attempt,
+      firstRequest(testbed.evidence(case_id).task, testbed.benchmark.prompt, record.protocol),
+    );
     written.set(case_id, label);
     return { ...chat, reward, right: marked.right, status, case_id, repeat, agent: record.agent.name };
   }

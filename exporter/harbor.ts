@@ -55,7 +55,8 @@ export const harbor: ExportFormat = {
   showsLabels: "each task's verifier and solution hold its answer",
   async write({ testbed, dir, cases, partialCredit }) {
     const { limits } = testbed.benchmark;
-    const from = `FROM ${baseImage()}`;
+    // Harbor's containers only sleep, and would take ten seconds each to stop.
+    const from = `FROM ${baseImage()}\nSTOPSIGNAL SIGKILL`;
     const bundled = (name: string) => readFileSync(packagePath('dist', 'exporter', 'harbor', name));
     const verifier = { 'tests/verify.cjs': bundled('verify.cjs'), 'tests/licences.txt': bundled('licences.txt') };
     for await (const { id, partition, label, evidence } of cases) {

@@ -29,6 +29,7 @@ export const REWARD = under('Rewards:', {
 
 export const EPISODES = {
   testbed: { help: 'a testbed, a release, or the public folder of one', argument: '[testbed]' },
+  live: { help: 'each incident goes on, and the reward is the harm avoided', flag: '--live', type: 'switch' },
   ...under('Where episodes come from:', {
     partition: {
       help: "the testbed's partition (default: train)",
@@ -62,7 +63,11 @@ export const EPISODES = {
       flag: '--max-tool-calls <n>',
       type: 'count',
     },
-    maxEpisodes: { help: 'episodes open at once (default: 128)', flag: '--max-episodes <n>', type: 'count' },
+    maxEpisodes: {
+      help: 'episodes open at once (default: 128, or 16 that are live)',
+      flag: '--max-episodes <n>',
+      type: 'count',
+    },
     idleTimeoutS: {
       help: 'end an episode that has had no call for this long (default: 600)',
       flag: '--idle-timeout <seconds>',

@@ -13,7 +13,7 @@ import { INCIDENT_JOB, type IncidentSettings } from './incident-job.js';
 /** Incidents that are kept after their first use, for other rollouts. One that has gone is made again, the same. */
 const KEPT = 64;
 
-type Made = NonNullable<FilledSlot['made']>;
+export type Made = NonNullable<FilledSlot['made']>;
 
 export interface SupplyOptions extends Pick<Supervision, 'onNotice'> {
   ahead: number;
@@ -47,10 +47,11 @@ export class Supply {
     this.known = new LRUCache({ max: KEPT + ahead });
   }
 
-  take(n: number, difficulty?: Difficulty): Promise<Made> {
+  /** One that is not `inTurn` is a redraw, and says nothing of what will be asked for next. */
+  take(n: number, difficulty?: Difficulty, inTurn = true): Promise<Made> {
     const made = this.begin(n, difficulty);
     this.early.delete(nameOf(n, difficulty));
-    this.prepare(n + 1, difficulty);
+    if (inTurn) this.prepare(n + 1, difficulty);
     return made;
   }
 

@@ -1,4 +1,5 @@
 import type { Attempt, TranscriptEvent } from '../../contract/attempt.js';
+import { READ_FILE } from '../live/live-toolbox.js';
 import { readToolLog } from '../tools/tool-log.js';
 import type { Opening } from './episode.js';
 
@@ -12,8 +13,12 @@ interface ChatMessage {
 const isTurn = (event: TranscriptEvent) =>
   event.type === 'tool' || (event.type === 'message' && event.role === 'assistant');
 
+/** In a live run, a program's reading of a whole file is recorded without the file. */
+const isFetch = (event: TranscriptEvent) => event.type === 'tool' && event.name === READ_FILE;
+
 /** Whether the attempt shows how it came to its answer. One that read the files itself would teach only to guess. */
-export const showsItsWork = ({ transcript }: Attempt) => transcript.some(isTurn);
+export const showsItsWork = ({ transcript, result }: Attempt) =>
+  transcript.some(isTurn) && !(result.live && transcript.some(isFetch));
 
 /**
  * An attempt in the Chat Completions form. A transcript does not say which calls were made together, so each has a

@@ -1,19 +1,19 @@
 import { randomBytes } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import { IncompleteError, InputError } from '../../contract/errors.js';
 import { lazyEvidence } from '../../contract/evidence.js';
 import type { Difficulty, Label } from '../../contract/label.js';
-import type { Result } from '../../contract/run.js';
 import type { Task } from '../../contract/task.js';
 import { unpackCase } from '../running/unpack-case.js';
 import { rightCausesOf } from '../scoring/answer-key.js';
 import { markAttempt } from '../scoring/marks.js';
-import { toolListOf } from '../tools/tool-list.js';
 import type { Ending, Opening } from './episode.js';
-import { firstMessages } from './first-messages.js';
-import { type Lane, Lanes } from './lanes.js';
+import { firstRequest } from './first-request.js';
+import { Lanes } from './lanes.js';
+import { LiveSeats } from './live-seats.js';
 import { argumentsOf, callSchema, checkRequest, finishSchema, resetSchema } from './requests.js';
 import { type RewardRule, rewardOf } from './reward.js';
-import type { Step } from './rollout.js';
+import type { Seat, Step } from './rollout.js';
 import type { IncidentSource } from './source.js';
 
 export interface EnvironmentSettings {
@@ -31,11 +31,10 @@ export class GoneError extends InputError {}
 
 interface Open {
   opening: Opening;
-  lane: Lane;
-  /** It stays on this thread, so nothing that answers a call can reach it. */
+  seat: Seat;
+  /** It stays on this thread, away from all that answers a call. */
   label: Label;
   faults: Task['faults'];
-  opened: Promise<void>;
   idle: NodeJS.Timeout;
   callsInFlight: number;
 }
@@ -43,30 +42,35 @@ interface Open {
 /** The open episodes of one source. The API, HTTP and MCP are all thin fronts of it. */
 export class Environment {
   private readonly open = new Map<string, Open>();
+  private readonly stop = new AbortController();
   private readonly lanes: Lanes;
+  private readonly live: LiveSeats | undefined;
   private readonly nextOf = new Map<Difficulty | undefined, number>();
-  private resetting = 0;
+  /** Episodes that are being reset or finished. They hold their places too. */
+  private inPassage = 0;
   private closed: Promise<unknown> | undefined;
 
   constructor(
     private readonly source: IncidentSource,
     private readonly settings: EnvironmentSettings,
   ) {
+    setMaxListeners(0, this.stop.signal);
     this.lanes = new Lanes(settings.workers);
+    this.live = source.protocol.live ? new LiveSeats(source, this.stop.signal) : undefined;
   }
 
   async reset(request: unknown): Promise<Opening> {
     const asked = checkRequest('reset', resetSchema, request);
     const { maxEpisodes } = this.settings;
-    this.refuseIfClosed();
-    if (this.open.size + this.resetting >= maxEpisodes)
+    this.stop.signal.throwIfAborted();
+    if (this.open.size + this.inPassage >= maxEpisodes)
       throw new FullError(`${maxEpisodes} episodes are open. Finish one first, or raise --max-episodes.`);
     const difficulty = asked.difficulty ?? undefined;
-    this.resetting++;
+    this.inPassage++;
     try {
       return await this.begin(asked.incident ?? this.next(difficulty), difficulty);
     } finally {
-      this.resetting--;
+      this.inPassage--;
     }
   }
 
@@ -79,8 +83,7 @@ export class Environment {
     const episode = this.find(id);
     episode.callsInFlight++;
     try {
-      await episode.opened;
-      return await episode.lane.send<Step>({ id, to: 'call', name, input: argumentsOf(given) });
+      return await episode.seat.call(name, argumentsOf(given));
     } finally {
       episode.callsInFlight--;
       if (this.open.has(id)) episode.idle.refresh();
@@ -90,25 +93,32 @@ export class Environment {
   async finish(id: string, request: unknown): Promise<Ending> {
     const { answer } = checkRequest('finish', finishSchema, request);
     const episode = this.find(id);
-    const { label, faults, lane, opened } = episode;
+    const { label, faults, seat } = episode;
     // From here on no call is taken, so none can be made with the label in hand.
     this.open.delete(id);
+    this.inPassage++;
     try {
-      await opened;
-      const result = await lane.send<Result>({ id, to: 'finish', lastWords: answer ?? '' });
+      const result = await seat.finish(answer ?? '');
       const marked = markAttempt(result, { rightCauses: rightCausesOf(label), faults });
-      const { status, cause_id, error, usage } = result;
-      const reward = rewardOf(marked, this.settings.rule);
-      const tool_calls = usage?.tool_calls ?? 0;
-      return { reward, right: marked.right, status, cause_id, ...(error && { error }), tool_calls, label };
+      const { status, cause_id, error, usage, live } = result;
+      const said = { status, cause_id, ...(error && { error }), tool_calls: usage?.tool_calls ?? 0 };
+      return {
+        reward: rewardOf(marked, this.settings.rule),
+        right: marked.right,
+        ...said,
+        label,
+        ...(live && { live }),
+      };
     } finally {
-      this.end(episode);
+      await this.end(episode);
+      this.inPassage--;
     }
   }
 
   async close(): Promise<void> {
-    this.closed ??= Promise.all([this.lanes.close(), this.source.close()]);
-    for (const episode of this.open.values()) this.end(episode);
+    this.stop.abort(new InputError('These episodes have been closed.'));
+    const ending = [...this.open.values()].map((episode) => this.end(episode));
+    this.closed ??= Promise.all([...ending, this.lanes.close(), this.source.close()]);
     await this.closed;
   }
 
@@ -118,21 +128,18 @@ export class Environment {
     return n;
   }
 
-  private async begin(incident: number, difficulty: Difficulty | undefined): Promise<Opening> {
-    const { packed, label } = await this.source.incident(incident, difficulty);
+  private async begin(n: number, difficulty: Difficulty | undefined): Promise<Opening> {
+    const { live, source } = this;
+    const { protocol, prompt } = source;
+    const incident = await (live ?? source).incident(n, difficulty);
+    const { packed, label } = incident;
     const caseId = label.case_id;
     const { task } = lazyEvidence((await unpackCase(caseId, packed, { asRead: true })).read, caseId);
-    this.refuseIfClosed();
-    const { protocol, prompt } = this.source;
+    const seat = live ? await live.seat(incident) : this.lanes.seat({ ...packed, caseId, protocol });
+    this.stop.signal.throwIfAborted();
     const id = randomBytes(16).toString('hex');
-    const opening = { id, incident, ...firstMessages(prompt, protocol), tools: toolListOf(task) };
-    const lane = this.lanes.of(packed.sha256);
-    lane.load++;
-    // A reset does not wait behind the lane's calls. If this fails, the first call says so.
-    const opened = lane.send<void>({ id, to: 'open', input: { ...packed, caseId, protocol } });
-    opened.catch(() => {});
-    const idle = this.idleTimer(id);
-    this.open.set(id, { opening, lane, label, faults: task.faults, opened, idle, callsInFlight: 0 });
+    const opening = { id, incident: n, ...firstRequest(task, prompt, protocol) };
+    this.open.set(id, { opening, seat, label, faults: task.faults, idle: this.idleTimer(id), callsInFlight: 0 });
     return opening;
   }
 
@@ -152,14 +159,9 @@ export class Environment {
     );
   }
 
-  private end({ opening: { id }, lane, idle }: Open): void {
-    this.open.delete(id);
+  private end({ opening, seat, idle }: Open): Promise<void> {
+    this.open.delete(opening.id);
     clearTimeout(idle);
-    lane.load--;
-    if (!this.closed) lane.send({ id, to: 'drop' }).catch(() => {});
-  }
-
-  private refuseIfClosed(): void {
-    if (this.closed) throw new InputError('These episodes have been closed.');
+    return seat.leave();
   }
 }

@@ -1,4 +1,5 @@
 import type { Difficulty, Label } from '../../contract/label.js';
+import type { LiveOutcome } from '../../contract/live/outcome.js';
 import type { Status } from '../../contract/run.js';
 import type { Step } from './rollout.js';
 
@@ -30,6 +31,8 @@ export interface Ending {
   error?: string;
   tool_calls: number;
   label: Label;
+  /** In a live episode: what the agent did and what came of it, as in a run's results. */
+  live?: LiveOutcome;
 }
 
 export interface Episode extends Opening {

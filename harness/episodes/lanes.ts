@@ -1,9 +1,11 @@
 import { pathToFileURL } from 'node:url';
 import { LRUCache } from 'lru-cache';
 import { Piscina } from 'piscina';
+import { InputError } from '../../contract/errors.js';
 import { packagePath } from '../../contract/package.js';
 import { type Outcome, outputOf } from '../../jobs/job.js';
 import type { Order } from './lane-thread.js';
+import type { RolloutInput, Seat } from './rollout.js';
 
 /** The parsed evidence that all lanes keep between them, and the least that one keeps: a few of the largest cases. */
 const CACHE_BYTES = 1024 * 2 ** 20;
@@ -11,21 +13,41 @@ const LEAST_CACHE_BYTES = 256 * 2 ** 20;
 const REMEMBERED_INCIDENTS = 4096;
 
 /** A thread that holds rollouts, so that a heavy call holds up neither a reset nor the other lanes. */
-export class Lane {
-  /** How many episodes it has open. */
+class Lane {
+  /** How many seats it has. */
   load = 0;
+  private seated = 0;
+  private closed = false;
   private pool: Piscina<Order, Outcome<unknown>> | undefined;
 
   constructor(private readonly cacheBytes: number) {}
 
-  /** Orders are obeyed in the order given. */
-  async send<Reply>(order: Order): Promise<Reply> {
-    this.pool ??= this.start();
-    return outputOf(await this.pool.run(order)) as Reply;
+  /** It does not wait behind the lane's calls. If the rollout cannot be opened, its first use says so. */
+  seat(input: RolloutInput): Seat {
+    const id = this.seated++;
+    this.load++;
+    const opened = this.send({ id, to: 'open', input });
+    opened.catch(() => {});
+    return {
+      call: (name, input) => opened.then(() => this.send({ id, to: 'call', name, input })),
+      finish: (lastWords) => opened.then(() => this.send({ id, to: 'finish', lastWords })),
+      leave: async () => {
+        this.load--;
+        this.send({ id, to: 'drop' }).catch(() => {});
+      },
+    };
   }
 
   async close(): Promise<void> {
+    this.closed = true;
     await this.pool?.destroy();
+  }
+
+  /** Orders are obeyed in the order given. */
+  private async send<Reply>(order: Order): Promise<Reply> {
+    if (this.closed) throw new InputError('These episodes have been closed.');
+    this.pool ??= this.start();
+    return outputOf(await this.pool.run(order)) as Reply;
   }
 
   private start(): Piscina<Order, Outcome<unknown>> {
@@ -43,6 +65,7 @@ export class Lane {
   }
 }
 
+/** Where the rollouts that only diagnose are held. */
 export class Lanes {
   private readonly all: Lane[];
   private readonly homes = new LRUCache<string, Lane>({ max: REMEMBERED_INCIDENTS });
@@ -53,10 +76,11 @@ export class Lanes {
   }
 
   /** The rollouts of an incident share a lane, and so its parsed evidence. A new incident gets the emptiest. */
-  of(sha256: string): Lane {
-    const lane = this.homes.get(sha256) ?? this.all.reduce((best, other) => (other.load < best.load ? other : best));
-    this.homes.set(sha256, lane);
-    return lane;
+  seat(input: RolloutInput): Seat {
+    const lane =
+      this.homes.get(input.sha256) ?? this.all.reduce((best, other) => (other.load < best.load ? other : best));
+    this.homes.set(input.sha256, lane);
+    return lane.seat(input);
   }
 
   async close(): Promise<void> {

@@ -2,15 +2,14 @@ import { z } from 'zod';
 import { InputError } from '../../contract/errors.js';
 import { difficultySchema } from '../../contract/label.js';
 import { isTooDeep, MOST_LEVELS } from '../../contract/nesting.js';
-
-const MOST_INCIDENTS = 2 ** 48;
+import { INCIDENT_NUMBERS } from './source.js';
 
 export const resetSchema = z.strictObject({
   incident: z
     .number()
     .int()
     .min(0)
-    .max(MOST_INCIDENTS)
+    .max(INCIDENT_NUMBERS - 1)
     .nullish()
     .describe('Resets with the same number and difficulty share an incident. The default is the next.'),
   difficulty: difficultySchema.nullish(),

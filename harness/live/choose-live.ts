@@ -12,7 +12,7 @@ export const actsOnce = ({ actOnce, serve, answers, diagnose, scaffold }: Partia
 
 /** The protocol's keys for a live run. Refuses one that cannot be made. */
 export function liveKeys(
-  settings: Settings,
+  settings: Partial<Settings>,
   testbed: PublicTestbed,
   caseIds: string[],
 ): Pick<Protocol, 'live' | 'act_once'> {

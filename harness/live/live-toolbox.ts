@@ -12,7 +12,7 @@ import { checkArguments, Toolbox, type ToolEvent } from '../tools/toolbox.js';
 import { ACT, clockLine, PROBE, WAIT } from './live-tools.js';
 
 /** How a program's reading of a whole file appears in the transcript. No model is offered it. */
-const READ_FILE = 'read_file';
+export const READ_FILE = 'read_file';
 const PROBED = ['gateway', 'service', 'database', 'cache', 'queue', 'job'];
 const ON_ONE_POD = ['deploy', 'config', 'flag'];
 const uncheckedActions = z.strictObject({ actions: z.array(z.unknown()).min(1).max(MOST_ACTIONS) });

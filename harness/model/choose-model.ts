@@ -4,12 +4,11 @@ import type { MODEL_AGENT } from '../../contract/options/agent.js';
 import type { OptionsOf } from '../../contract/options/declaration.js';
 import type { WHOLE_RUN } from '../../contract/options/running.js';
 import type { Supervision } from '../../contract/progress.js';
-import { PROSE_PROMPT, PROSE_SCAFFOLDS } from '../../contract/prompts.js';
 import type { ChosenAgent, RunContext } from '../agents/chosen-agent.js';
-import { livePrompt } from '../live/live-task.js';
 import { givenTask } from '../running/given-task.js';
 import { toolListOf } from '../tools/tool-list.js';
 import { apiOf, endpointOf, type ModelChoice } from './endpoint.js';
+import { systemMessage } from './first-messages.js';
 import { givenPrices, isListed } from './prices.js';
 import { rehearse } from './rehearse.js';
 
@@ -35,12 +34,7 @@ export async function chooseModel(choice: ModelAgentChoice, { testbed, protocol 
   const sent = await rehearse(endpoint, choice);
   const { prompt } = testbed.benchmark;
   const [first] = testbed.index;
-  const { prose, live, act_once = false } = protocol;
-  const system = [
-    prose ? PROSE_PROMPT : prompt.task,
-    prose ? PROSE_SCAFFOLDS[scaffold] : prompt[`${scaffold}_scaffold`],
-    ...(live ? [livePrompt(act_once)] : []),
-  ].join('\n\n');
+  const system = systemMessage(prompt, protocol, scaffold);
   return {
     spec: {
       kind: 'model',

@@ -9,6 +9,7 @@ import { Toolbox } from '../tools/toolbox.js';
 import { Conversation } from './conversation.js';
 import { evidenceDigest } from './digest.js';
 import { apiOf, type Endpoint } from './endpoint.js';
+import { openingMessage } from './first-messages.js';
 import type { ModelSpec } from './model-spec.js';
 import { loadApi } from './sdk-request.js';
 
@@ -41,8 +42,7 @@ async function readDigest(spec: ModelSpec, briefing: Briefing): Promise<string> 
 /** Every turn either ends the attempt or uses a tool call, so the limit on calls bounds the loop. */
 async function useTools(spec: ModelSpec, briefing: Briefing): Promise<string> {
   const { evidence, protocol, trail } = briefing;
-  const opening = `${protocol.live ? 'Handle this incident' : 'Diagnose this case'}. You may make ${protocol.max_tool_calls} tool calls before you submit.`;
-  const conversation = new Conversation(spec, briefing, opening);
+  const conversation = new Conversation(spec, briefing, openingMessage(protocol));
   const toolbox = actsLive(briefing) ?? new Toolbox(evidence, protocol.max_tool_calls);
   const tools = toolsFor(spec.endpoint, evidence.task);
   trail.usage.tool_calls = 0;

@@ -12,6 +12,21 @@ import { workspace } from '../fixtures/workspace.js';
 const at = workspace();
 writeMadeUpTestbed(at('bed'));
 
+/** verifiers asks for every reply as a stream. */
+const streamed = (delta, finish_reason) => ({
+  write(response) {
+    const choices = [{ index: 0, delta: { role: 'assistant', ...delta }, finish_reason }];
+    const chunk = { id: 'reply', object: 'chat.completion.chunk', created: 0, model: 'scripted', choices };
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    response.end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
+  },
+});
+
+function calling(name, input) {
+  const call = { index: 0, id: name, type: 'function', function: { name, arguments: JSON.stringify(input) } };
+  return streamed({ tool_calls: [call] }, 'tool_calls');
+}
+
 testWith(needs.trainers())(
   'in verifiers, of two rollouts of one incident, the oracle earns full reward and the idle one none',
   async (context) => {
@@ -19,9 +34,9 @@ testWith(needs.trainers())(
     const { id, system, tools } = (await post('/episodes', { incident: 0 })).body;
     const { cause_id } = (await post(`/episodes/${id}/finish`)).body.label;
     const { baseUrl, requests } = await scriptedModel(context, [
-      { calls: [['get_topology', {}]] },
-      { calls: [['submit', { cause_id }]] },
-      { text: 'I have nothing to add.' },
+      calling('get_topology', {}),
+      calling('submit', { cause_id }),
+      streamed({ content: 'I have nothing to add.' }, 'stop'),
     ]);
     const env = {
       FAULTBED_URL: url,

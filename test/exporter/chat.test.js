@@ -77,7 +77,7 @@ test('secret cases are left out or refused, unless they are asked for', async ()
 test('what cannot be made into chats is refused', async () => {
   await run({ testbed: at('bed'), out: at('silent'), partition: 'validation', agent: 'none', workers: 1 });
   writeMadeUpTestbed(at('other'));
-  await expect(exporting('no', { runs: [at('silent')] })).rejects.toThrow('no message or tool call');
+  await expect(exporting('no', { runs: [at('silent')] })).rejects.toThrow('does not show what the agent read');
   await expect(exporting('no', { testbed: at('other') })).rejects.toThrow('it was run on the testbed with');
   await expect(exporting('no', { runs: undefined })).rejects.toThrow('Name it with --run');
   await expect(exporting('no', { minReward: 50 })).rejects.toThrow('at most 1');
