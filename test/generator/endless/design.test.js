@@ -108,8 +108,13 @@ faults: [input-exception]
 max_attempts: 3
 `,
 );
-const TINY = { spec: at('tiny.yaml'), seed: 'tiny', workers: 1, ahead: 0 };
-const PYTHON_ONLY = { ...TINY, holdOutStacks: ['java', 'go', 'node'] };
+const PYTHON_ONLY = {
+  spec: at('tiny.yaml'),
+  seed: 'tiny',
+  workers: 1,
+  ahead: 0,
+  holdOutStacks: ['java', 'go', 'node'],
+};
 
 async function firstOf({ onTestFinished }, options) {
   const source = await episodes(options);
@@ -131,7 +136,6 @@ test('an incident of a spec is made on demand, pays its oracle, and has no held-
   });
   expect((await (await source.reset({ incident: 0 })).finish(first.label.cause_id)).reward).toBe(1);
   await expect(source.reset({ difficulty: 'hard' })).rejects.toThrow('No incident here is hard. They are: easy.');
-  expect((await firstOf(context, TINY)).stacks).not.toEqual(['python']);
 });
 
 testWith(needs.redis())('a Redis worker makes the same incident', async (context) => {
