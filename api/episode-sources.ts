@@ -103,7 +103,6 @@ export async function specSource(name: string, options: SourceOptions, workers: 
     },
     { ahead, workers, redis, onNotice },
   );
-  supply.prepare(0);
   const generation: Generation = {
     format_version: FORMAT_VERSION,
     // A case's record holds its scenario, so the secret need not be written down.

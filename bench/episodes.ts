@@ -9,20 +9,19 @@ import { packagePath } from '../contract/package.js';
 import { markdownTable } from './difficulty/targets.js';
 
 const AT_ONCE = 64;
-const ROLLOUTS = 8;
+const ROLLOUTS = 16;
 const TARGETS = { mb: 4000, resetS: 1, growth: 1.1 };
 /** Between them, these read every file of a case. */
-const CALLS = [
-  'describe_case',
-  'get_topology',
-  'group_logs',
-  'group_spans',
-  'list_changes',
-  'list_series',
-  'list_events',
-]
-  .map((name) => ({ name, arguments: {} }))
-  .concat({ name: 'query_metrics', arguments: { metric: 'errors_per_s' } });
+const CALLS = Object.entries({
+  describe_case: {},
+  get_topology: {},
+  query_metrics: { metric: 'errors_per_s' },
+  group_logs: { level: 'error' },
+  group_spans: {},
+  list_changes: {},
+  list_series: {},
+  list_events: {},
+}).map(([name, input]) => ({ name, arguments: input }));
 
 const [testbed = '', total = '2000'] = process.argv.slice(2);
 const command = [
@@ -55,11 +54,11 @@ async function post(path: string, body: object): Promise<{ id: string }> {
 
 const resetsS: number[] = [];
 
-async function play(incident: number): Promise<void> {
+async function play(incident: number, calls = CALLS): Promise<void> {
   const fromMs = performance.now();
   const { id } = await post('/episodes', { incident });
   resetsS.push((performance.now() - fromMs) / 1000);
-  for (const call of CALLS) await post(`/episodes/${id}/call`, call);
+  for (const call of calls) await post(`/episodes/${id}/call`, call);
   await post(`/episodes/${id}/finish`, { answer: 'none' });
 }
 
@@ -75,12 +74,7 @@ async function playAll(count: number, incidentOf: (n: number) => number, after =
 }
 
 try {
-  for (let n = 0; n < AT_ONCE; n++) {
-    const fromMs = performance.now();
-    const { id } = await post('/episodes', { incident: n });
-    resetsS.push((performance.now() - fromMs) / 1000);
-    await post(`/episodes/${id}/finish`, {});
-  }
+  for (let n = 0; n < AT_ONCE; n++) await play(n, []);
   const alone = resetsS.splice(0);
   const apartS = await playAll(AT_ONCE, (n) => n);
   const apartMb = memoryMb('VmHWM');

@@ -55,8 +55,13 @@ export class Supply {
     return made;
   }
 
+  async close(): Promise<void> {
+    this.stop.abort(new IncompleteError('The episodes have been closed.'));
+    await this.executor.close();
+  }
+
   /** Begins the incidents from `first` on. A caller who skips about cannot queue more than `ahead` that nobody wants. */
-  prepare(first: number, difficulty?: Difficulty): void {
+  private prepare(first: number, difficulty?: Difficulty): void {
     for (let n = first; n < first + this.ahead && this.early.size < this.ahead; n++) {
       const name = nameOf(n, difficulty);
       if (this.known.has(name)) continue;
@@ -64,11 +69,6 @@ export class Supply {
       const ended = () => this.early.delete(name);
       this.begin(n, difficulty).then(ended, ended);
     }
-  }
-
-  async close(): Promise<void> {
-    this.stop.abort(new IncompleteError('The episodes have been closed.'));
-    await this.executor.close();
   }
 
   private begin(n: number, difficulty?: Difficulty): Promise<Made> {

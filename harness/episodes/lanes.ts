@@ -8,7 +8,7 @@ import type { Order } from './lane-thread.js';
 import type { RolloutInput, Seat } from './rollout.js';
 
 /** The parsed evidence that all lanes keep between them, and the least that one keeps: a few of the largest cases. */
-const CACHE_BYTES = 1024 * 2 ** 20;
+const CACHE_BYTES = 768 * 2 ** 20;
 const LEAST_CACHE_BYTES = 256 * 2 ** 20;
 const REMEMBERED_INCIDENTS = 4096;
 
