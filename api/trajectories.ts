@@ -95,6 +95,6 @@ export async function exportTrajectories(options: ExportOptions, heldOut: HeldOu
     attempts: rows,
     test_labels: [...written.values()].filter(({ partition }) => !isOpen(partition)).length,
     left_out: [...leftOut].map(([reason, cases]) => ({ reason, cases })),
-    notes: [`Load it with: datasets.load_dataset("json", data_files="${FILE}")`],
+    notes: [`Load it from that folder with: datasets.load_dataset("json", data_files="${FILE}")`],
   };
 }

@@ -91,6 +91,6 @@ export const harbor: ExportFormat = {
         writeFileSync(path, content, { mode: name.endsWith('.sh') ? 0o755 : 0o644 });
       }
     }
-    return ['Try it with: harbor run --path THAT_FOLDER --agent oracle'];
+    return ['Try it from that folder with: harbor run --path . --agent oracle --jobs-dir ../jobs'];
   },
 };
