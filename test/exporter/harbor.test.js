@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, 
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test, vi } from 'vitest';
-import { exportCases } from '../../api/index.js';
+import { exportCases } from '../../api/export.js';
 import { listFiles } from '../../contract/integrity.js';
 import { importImage } from '../fixtures/host-image.js';
 import { writeMadeUpTestbed } from '../fixtures/made-up-testbed.js';

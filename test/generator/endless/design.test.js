@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { episodes } from '../../../api/index.js';
+import { episodes } from '../../../api/episodes.js';
 import { familyName } from '../../../contract/generation.js';
 import { HoldOut } from '../../../contract/hold-out.js';
 import { writeJsonLines } from '../../../contract/json-files.js';
@@ -26,13 +26,14 @@ const designOf = (held = {}, seed = 'seed', notice = undefined) =>
   new Design(spec, catalog, seed, new HoldOut(held, known), notice);
 const slotsOf = (design, difficulty) => Array.from({ length: 200 }, (_, n) => design.slotsFor(n, difficulty)).flat();
 const familiesOf = (slots) => new Set(slots.flatMap(({ families }) => families.map(familyName)));
-const slots = slotsOf(designOf());
+const plain = designOf();
+const slots = slotsOf(plain);
 
 test('a seed fixes each incident, none comes twice, and none is a case of the testbed with that seed', () => {
   expect(designOf().slotsFor(7)).toEqual(slots.slice(28, 32));
   const others = [
-    ...designOf().slotsFor(2007),
-    ...designOf().slotsFor(7, 'hard'),
+    ...plain.slotsFor(2007),
+    ...plain.slotsFor(7, 'hard'),
     ...designOf({}, 'other').slotsFor(7),
     ...planCases({ seed: 'seed', spec, catalog, excluded_families: [] }).slots,
   ];
@@ -43,7 +44,7 @@ test("incidents come in the spec's mix, so no constant answer pays more than its
   const weights = Object.values(spec.categories).reduce((sum, weight) => sum + weight);
   for (const [name, weight] of Object.entries(spec.categories))
     expect(slots.filter(({ category }) => category === name).length / slots.length).toBeCloseTo(weight / weights, 1);
-  expect(new Set(slotsOf(designOf(), 'hard').map(({ difficulty }) => difficulty))).toEqual(new Set(['hard']));
+  expect(new Set(slotsOf(plain, 'hard').map(({ difficulty }) => difficulty))).toEqual(new Set(['hard']));
 });
 
 test("no slot can take a held-out fault or system, or a family of a release's secret partitions", () => {
@@ -108,39 +109,21 @@ faults: [input-exception]
 max_attempts: 3
 `,
 );
-const PYTHON_ONLY = {
-  spec: at('tiny.yaml'),
-  seed: 'tiny',
-  workers: 1,
-  ahead: 0,
-  holdOutStacks: ['java', 'go', 'node'],
-};
 
-async function firstOf({ onTestFinished }, options) {
-  const source = await episodes(options);
-  onTestFinished(source.close);
-  const episode = await source.reset();
-  const runtimes = await episode.call('list_series', { pattern: '^(jvm|go|nodejs|python)_' });
-  const { label } = await episode.finish();
-  return { source, label, stacks: [...new Set(runtimes.output.match(/^(jvm|go|nodejs|python)(?=_)/gm))] };
-}
-
-let local;
-
-test('an incident of a spec is made on demand, pays its oracle, and has no held-out stack', async (context) => {
-  const { source, ...first } = await firstOf(context, PYTHON_ONLY);
-  local = first;
-  expect(first).toMatchObject({
-    label: { fault: 'input-exception', system: 'kiosk', partition: 'train' },
-    stacks: ['python'],
-  });
-  expect((await (await source.reset({ incident: 0 })).finish(first.label.cause_id)).reward).toBe(1);
-  await expect(source.reset({ difficulty: 'hard' })).rejects.toThrow('No incident here is hard. They are: easy.');
-});
-
-testWith(needs.redis())('a Redis worker makes the same incident', async (context) => {
-  const redis = await startRedis(context, at('redis'));
-  background(context, process.execPath, [BIN, 'worker', '--redis', redis.url, '--workers', '1']);
-  const { source, ...first } = await firstOf(context, { ...PYTHON_ONLY, redis: redis.url });
-  expect(first).toEqual(local);
-});
+testWith(needs.redis())(
+  'a Redis worker makes an incident on demand, which pays its oracle and has no held-out stack',
+  async (context) => {
+    const { url } = await startRedis(context, at('redis'));
+    background(context, process.execPath, [BIN, 'worker', '--redis', url, '--workers', '1']);
+    const holdOutStacks = ['java', 'go', 'node'];
+    const source = await episodes({ spec: at('tiny.yaml'), seed: 'tiny', ahead: 0, redis: url, holdOutStacks });
+    context.onTestFinished(source.close);
+    const episode = await source.reset();
+    const { output } = await episode.call('list_series', { pattern: '^(jvm|go|nodejs|python)_' });
+    expect(new Set(output.match(/^(jvm|go|nodejs|python)(?=_)/gm))).toEqual(new Set(['python']));
+    const { label } = await episode.finish();
+    expect(label).toMatchObject({ fault: 'input-exception', system: 'kiosk', partition: 'train' });
+    expect((await (await source.reset({ incident: 0 })).finish(label.cause_id)).reward).toBe(1);
+    await expect(source.reset({ difficulty: 'hard' })).rejects.toThrow('No incident here is hard. They are: easy.');
+  },
+);

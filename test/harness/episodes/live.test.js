@@ -1,6 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { afterAll, expect, test, vi } from 'vitest';
-import { episodes, exportCases, generate, run } from '../../../api/index.js';
+import { episodes } from '../../../api/episodes.js';
+import { exportCases } from '../../../api/export.js';
+import { generate } from '../../../api/generate.js';
+import { run } from '../../../api/run.js';
 import { readRun } from '../../../contract/run.js';
 import { PublicTestbed } from '../../../contract/testbed.js';
 import { PLANS } from '../../../harness/agents/built-in/live/floors.js';
