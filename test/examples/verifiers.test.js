@@ -31,7 +31,7 @@ testWith(needs.trainers())(
   'in verifiers, of two rollouts of one incident, the oracle earns full reward and the idle one none',
   async (context) => {
     const { url, post } = await episodeServer(context, [at('bed'), '--partition', 'validation', '--workers', '1']);
-    const { id, system, tools } = (await post('/episodes', { incident: 0 })).body;
+    const { id, system, tools } = (await post('/episodes', { incident: 0, difficulty: 'medium' })).body;
     const { cause_id } = (await post(`/episodes/${id}/finish`)).body.label;
     const { baseUrl, requests } = await scriptedModel(context, [
       calling('get_topology', {}),
@@ -51,7 +51,8 @@ testWith(needs.trainers())(
       PATH: [join(TRAINERS, 'tools', 'bin'), process.env.PATH].join(delimiter),
     };
     const args = [
-      ...['faultbed-episodes', '--env.agent.harness.id', 'null', '--env.agent.runtime.type', 'subprocess'],
+      ...['faultbed-episodes', '--env.taskset.difficulty', 'medium'],
+      ...['--env.agent.harness.id', 'null', '--env.agent.runtime.type', 'subprocess'],
       ...['--model', 'scripted', '--client.base-url', baseUrl, '--client.api-key-var', 'NO_KEY', '--no-push'],
       ...['-n', '1', '-r', '2', '-c', '1', '--no-rich', '--output-dir', at('.'), '--run.dir', 'eval'],
     ];
