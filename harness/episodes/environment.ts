@@ -74,6 +74,11 @@ export class Environment {
     }
   }
 
+  /** Ends an episode with no reward. */
+  drop(id: string): Promise<void> {
+    return this.end(this.find(id));
+  }
+
   openingOf(id: string): Opening {
     return this.find(id).opening;
   }

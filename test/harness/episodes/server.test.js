@@ -1,6 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { openEnvironment } from '../../../api/episodes.js';
+import { listen } from '../../../harness/episodes/server.js';
 import { episodeServer, poster, TOKEN } from '../../fixtures/episode-server.js';
 import { writeMadeUpTestbed } from '../../fixtures/made-up-testbed.js';
 import { needs, PYTHON, testWith } from '../../fixtures/needs.js';
@@ -34,10 +36,17 @@ test('over HTTP, on loopback and with the token that it prints, an episode is re
     await post('/episodes/other/call', { name: 'get_topology' }),
     await post('/episodes/other/mcp'),
     await post('/reset'),
-    await post(`/episodes/${id}/finish`, { answer: 'x'.repeat(2 ** 20) }),
+    await post(`/episodes/${id}/finish`, { answer: 'x'.repeat(2 ** 24) }),
   ];
   expect(refusals.map(({ status }) => status)).toEqual([429, 400, 400, 400, 400, 404, 404, 404, 413]);
   expect(refusals[1].body.error).toContain('dificulty');
+  const inChunks = await fetch(`${url}/episodes/${id}/mcp`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json', accept: 'application/json, text/event-stream' },
+    body: new Blob([JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/list' })]).stream(),
+    duplex: 'half',
+  });
+  expect(await inChunks.text()).toContain('describe_case');
 
   const step = await post(`/episodes/${id}/call`, { name: 'submit', arguments: { cause_id: label.cause_id } });
   expect(step.body).toMatchObject({ is_error: false, done: true });
@@ -48,6 +57,32 @@ test('over HTTP, on loopback and with the token that it prints, an episode is re
   const taken = await faultbed(['serve', '--episodes', ...BED, '--port', new URL(url).port]);
   expect(taken).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('Choose another --host or --port') });
   expect((await kill('SIGINT')).exitCode).toBe(130);
+});
+
+test('a reset whose client has stopped waiting gives up its place', async ({ onTestFinished }) => {
+  const environment = await openEnvironment({
+    testbed: at('bed'),
+    partition: 'validation',
+    maxEpisodes: 1,
+    workers: 1,
+  });
+  const server = await listen(environment, { host: '127.0.0.1', port: 0, token: TOKEN }, {});
+  onTestFinished(() => Promise.all([server.close(), environment.close()]));
+  const patience = new AbortController();
+  const reset = environment.reset.bind(environment);
+  let abandoned;
+  vi.spyOn(environment, 'reset').mockImplementationOnce(async (request) => {
+    const opening = await reset(request);
+    patience.abort();
+    await abandoned;
+    // The server has heard of the hang-up by the time that it has answered a later connection.
+    await poster(server.url)('/none');
+    return opening;
+  });
+  const headers = { authorization: `Bearer ${TOKEN}` };
+  abandoned = fetch(`${server.url}/episodes`, { method: 'POST', headers, signal: patience.signal }).catch(() => {});
+  await abandoned;
+  await expect.poll(async () => (await poster(server.url)('/episodes')).status, { timeout: 30_000 }).toBe(200);
 });
 
 testWith(needs.python('mcp'))(
