@@ -4,7 +4,7 @@ import { storedFiles } from '../contract/evidence.js';
 import { FORMAT_VERSION } from '../contract/format.js';
 import type { Generation } from '../contract/generation.js';
 import { refuseAltered } from '../contract/integrity.js';
-import { isOpen } from '../contract/label.js';
+import { GENERATED_SYSTEM, isOpen } from '../contract/label.js';
 import type { OptionsOf } from '../contract/options/declaration.js';
 import type { EPISODES } from '../contract/options/training.js';
 import type { Supervision } from '../contract/progress.js';
@@ -19,7 +19,7 @@ import { oversize } from '../generator/planning/run-size.js';
 import { readSpec } from '../generator/planning/spec-file.js';
 import { INCIDENT_NUMBERS, type IncidentSource } from '../harness/episodes/source.js';
 import { liveKeys } from '../harness/live/choose-live.js';
-import { holdOutOf } from './hold-out.js';
+import { holdOutOf, namesIn } from './hold-out.js';
 import { inOwnTestbed } from './made-testbed.js';
 
 type SourceOptions = OptionsOf<typeof EPISODES> & Supervision;
@@ -47,7 +47,7 @@ export async function testbedSource(path: string, options: SourceOptions): Promi
       `${path} has no ${partition} cases. ${other ? `Add --partition ${other}, or give` : 'Give'} --spec in its place to draw new ones.`,
     );
   }
-  const holdOut = await holdOutOf(options, open, () => loadCatalog(options.catalog));
+  const holdOut = await holdOutOf(options, namesIn(open), () => loadCatalog(options.catalog));
   const labels = offered.filter((label) => !holdOut.covers(label));
   if (labels.length === 0) throw new InputError(`Nothing is left to draw: every ${partition} case is held out.`);
   if (labels.length < offered.length)
@@ -91,7 +91,11 @@ export async function specSource(name: string, options: SourceOptions, workers: 
     throw new InputError('--hold-out-stack needs a spec on a platform, such as expert. This one has a single stack.');
   if (options.live && !onPlatform) throw new InputError('--live needs a spec on a platform, such as expert.');
   const spoken = withoutStacks(catalog, holdOutStacks);
-  const design = new Design(spec, catalog, seed, await holdOutOf(options, [], async () => whole), onNotice);
+  const offered = {
+    faults: spec.faults ?? catalog.faults.map(({ id }) => id),
+    systems: [...spec.systems.named, ...(spec.systems.generated_share > 0 ? [GENERATED_SYSTEM] : [])],
+  };
+  const design = new Design(spec, catalog, seed, await holdOutOf(options, offered, async () => whole), onNotice);
   const supply = await Supply.open(
     design,
     {

@@ -2,7 +2,7 @@ import { InputError } from '../contract/errors.js';
 import { HOLD_OUT, TRAINING_EXPORT } from '../contract/options/training.js';
 import type { ExportOptions, ExportSummary, HeldOut } from '../exporter/export-cases.js';
 import { rewardRule } from '../harness/episodes/reward.js';
-import { holdOutOf } from './hold-out.js';
+import { holdOutOf, namesIn } from './hold-out.js';
 
 export type { ExportOptions, ExportSummary };
 
@@ -15,6 +15,8 @@ function refuseStrays(options: ExportOptions): void {
     if (options[name] === undefined || formats.includes(options.format)) continue;
     throw new InputError(`${TRAINING_EXPORT[name].flag.split(' ')[0]} is for --format ${formats.join(' or ')} alone.`);
   }
+  const notList = (['runs', ...HOLD_OUTS] as const).find((name) => !Array.isArray(options[name] ?? []));
+  if (notList) throw new InputError(`exportCases: ${notList} must be a list.`);
   if (options.endingNow && options.format !== 'otlp') throw new InputError('--ending-now is for --format otlp alone.');
 }
 
@@ -25,7 +27,7 @@ async function heldOutBy(options: ExportOptions): Promise<HeldOut> {
     import('../exporter/selection.js'),
   ]);
   const labels = chooseCases(options).chosen.flatMap(({ label }) => label ?? []);
-  const holdOut = await holdOutOf(options, labels, loadCatalog);
+  const holdOut = await holdOutOf(options, namesIn(labels), loadCatalog);
   return (label) => holdOut.covers(label);
 }
 

@@ -194,6 +194,16 @@ test('a held-out fault, and a family that is secret in a release, are never draw
   expect([...seen].sort()).toEqual(idsOf(open.filter((label) => label !== secret && label.fault !== 'memory-leak')));
 });
 
+test('a known name that holds nothing out gets a notice', async () => {
+  const notices = [];
+  const held = { holdOutSystems: ['shop'], holdOutFaults: ['memory-leak', 'hang'] };
+  await from({ ...held, onNotice: (notice) => notices.push(notice) });
+  expect(notices.filter((notice) => notice.includes('holds nothing out'))).toEqual([
+    '--hold-out-system shop holds nothing out. The systems here are: made-up.',
+    expect.stringContaining('--hold-out-fault hang'),
+  ]);
+});
+
 test('the public half is enough, and a case that was altered is refused', async () => {
   cpSync(at('bed', 'public'), at('copy'), { recursive: true });
   writeFileSync(at('copy', 'cases', drawn[1].case_id, 'changes.jsonl'), '');
