@@ -10,7 +10,7 @@ import { logSubmission } from '../contract/submissions.js';
 import type { PublicTestbed } from '../contract/testbed.js';
 import { type ExportOptions, type ExportSummary, type HeldOut, writeExport } from '../exporter/export-cases.js';
 import { chooseCases } from '../exporter/selection.js';
-import { chatOf, showsItsWork } from '../harness/episodes/chat.js';
+import { chatOf, goesOnAfterAnswer, showsItsWork } from '../harness/episodes/chat.js';
 import { firstRequest } from '../harness/episodes/first-request.js';
 import { rewardOf } from '../harness/episodes/reward.js';
 import { AnswerKey } from '../harness/scoring/answer-key.js';
@@ -26,6 +26,8 @@ function openRuns(paths: string[], testbed: PublicTestbed): StoredRun[] {
     refuseAnotherTestbed(run, testbed);
     if (run.record.protocol.prose)
       throw new InputError(`${run.dir}: a prose run is marked through a model, so it has no exact reward.`);
+    if (run.record.agent.settings.oracle)
+      throw new InputError(`${run.dir}: the oracle is told the remedy, so its chats would teach only to guess.`);
   }
   return [...runs.values()];
 }
@@ -62,6 +64,7 @@ export async function exportTrajectories(options: ExportOptions, heldOut: HeldOu
     if (reward < minReward) return `its reward is below ${minReward}`;
     const attempt = readAttempt(dir, case_id, repeat);
     if (!attempt || !showsItsWork(attempt)) return 'its transcript does not show what the agent read';
+    if (goesOnAfterAnswer(attempt)) return 'it made a call after its answer, which an episode does not take';
     const chat = chatOf(
       attempt,
       firstRequest(testbed.evidence(case_id).task, testbed.benchmark.prompt, record.protocol),

@@ -20,6 +20,10 @@ const isFetch = (event: TranscriptEvent) => event.type === 'tool' && event.name 
 export const showsItsWork = ({ transcript, result }: Attempt) =>
   transcript.some(isTurn) && !(result.live && transcript.some(isFetch));
 
+/** A run takes calls after an answer, and marks the last answer. An episode ends at the first, so would pay otherwise. */
+export const goesOnAfterAnswer = ({ transcript }: Attempt) =>
+  readToolLog(transcript.filter(({ type }) => type === 'tool').slice(0, -1)).submitted !== undefined;
+
 /**
  * An attempt in the Chat Completions form. A transcript does not say which calls were made together, so each has a
  * turn of its own. Where it records no prompt, it gets that of the tool loop.

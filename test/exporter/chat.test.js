@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { beforeAll, expect, test } from 'vitest';
@@ -83,6 +83,19 @@ test('what cannot be made into chats is refused', async () => {
   await expect(exporting('no', { runs: undefined })).rejects.toThrow('Name it with --run');
   await expect(exporting('no', { minReward: 50 })).rejects.toThrow('at most 1');
   await expect(exporting('no', { format: 'otlp' })).rejects.toThrow('--run is for --format chat alone');
+  await expect(exporting('no', { holdOutFaults: 'memory-leak' })).rejects.toThrow('holdOutFaults must be a list');
+  cpSync(at('run'), at('told'), { recursive: true });
+  const record = JSON.parse(readFileSync(at('told', 'run.json'), 'utf8'));
+  record.agent.settings.oracle = true;
+  writeFileSync(at('told', 'run.json'), JSON.stringify(record));
+  await expect(exporting('no', { runs: [at('told')] })).rejects.toThrow('the oracle is told the remedy');
+});
+
+test('a second guess, which a run marks and an episode does not, makes no chat', async (context) => {
+  const calls = ['none', ANSWER].map((cause_id) => ['submit', { cause_id }]);
+  const { baseUrl } = await scriptedModel(context, () => ({ calls }));
+  await run({ testbed: at('bed'), out: at('twice'), partition: 'validation', model: 'scripted', baseUrl, workers: 1 });
+  await expect(exporting('no', { runs: [at('twice')], minReward: 1 })).rejects.toThrow('a call after its answer');
 });
 
 test("a program's transcript gets the prompts that it lacks, and ends with the answer that it printed", () => {
