@@ -9,6 +9,7 @@ import { readRun } from '../contract/run.js';
 import { logSubmission } from '../contract/submissions.js';
 import { AnswerKey } from '../harness/scoring/answer-key.js';
 import { markRun } from '../harness/scoring/marks.js';
+import { isLocked } from '../jobs/folder-lock.js';
 import type { SiteRun } from '../viewer/run-data.js';
 import { serve } from '../viewer/server.js';
 import { type Site, type SiteSource, siteOf } from '../viewer/site.js';
@@ -26,8 +27,11 @@ export interface Viewer {
 }
 
 function revisionOf(runDirs: string[]): string {
-  const files = runDirs.map((dir) => statSync(join(dir, 'results.jsonl'), { throwIfNoEntry: false }));
-  return sha256(files.map((file) => `${file?.size} ${file?.mtimeMs}`).join());
+  const states = runDirs.map((dir) => {
+    const file = statSync(join(dir, 'results.jsonl'), { throwIfNoEntry: false });
+    return `${file?.size} ${file?.mtimeMs} ${isLocked(dir)}`;
+  });
+  return sha256(states.join());
 }
 
 /** The site as it is now: made again, when asked for, if a run has moved on. */

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, statSync, utimes, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimes, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../contract/errors.js';
 import { currentOwner, ownerPid, ownerState } from './owner.js';
@@ -33,6 +33,11 @@ export function lockFolder(dir: string): () => void {
     clearInterval(touching);
     rmSync(ownPath, { force: true });
   };
+}
+
+/** Whether some process is writing the folder now. */
+export function isLocked(dir: string): boolean {
+  return existsSync(dir) && readdirSync(dir).some((name) => isLockFile(name) && holderOf(dir, name) !== undefined);
 }
 
 function holderOf(dir: string, name: string): string | undefined {

@@ -1,3 +1,4 @@
+import { isOpen } from '../contract/label.js';
 import { mismatches } from '../harness/comparison/comparability.js';
 import type { Leaderboard, LeaderboardRow } from '../harness/comparison/leaderboard.js';
 import type { MarkedRun } from '../harness/scoring/marks.js';
@@ -5,33 +6,20 @@ import type { Origin } from '../harness/scoring/measure.js';
 import type { Score } from '../harness/scoring/score.js';
 import { type Breakdowns, breakdownsOf } from './breakdowns.js';
 import type { Disclosure } from './disclosure.js';
-
-/** The parts of a score that are published. A part that is added to scores later stays out until it is named here. */
-const PUBLISHED = [
-  'accuracy',
-  'fault_accuracy',
-  'component_accuracy',
-  'top_3',
-  'avg_5',
-  'false_alarm_rate',
-  'missed_incident_rate',
-  'cases',
-  'statuses',
-  'gaps',
-  'unranked',
-  'cost',
-  'latency',
-  'explanations',
-] as const satisfies (keyof Score)[];
+import { boardTitles } from './names.js';
+import { type PublishedScore, publishedScore } from './published-score.js';
 
 export interface BoardRow extends Pick<LeaderboardRow, 'rank' | 'on_frontier' | 'test_runs'>, Breakdowns {
   run: number;
   tiedWith: number[];
-  score: Pick<Score, (typeof PUBLISHED)[number]>;
+  score: PublishedScore;
+  /** Whether the list of cases has the marks behind its figures. */
+  listed: boolean;
 }
 
 /** The runs of one partition and protocol, on the cases of one origin. */
 export interface Board extends Pick<Leaderboard, 'partition' | 'protocol' | 'origin' | 'floors'> {
+  title: string;
   method: Score['method'] | undefined;
   categories: string[];
   unresolved: number;
@@ -50,17 +38,31 @@ export function publishableOrigins({ cases }: MarkedRun, disclosure: Disclosure)
   });
 }
 
-function boardOf(board: Leaderboard, runs: (MarkedRun | undefined)[], disclosure: Disclosure): Board {
+/** The runs of an agent on secret cases, on any board. */
+function runsOnTest(name: string, runs: (MarkedRun | undefined)[]): number {
+  return runs.filter((one) => one?.run.record.agent.name === name && !isOpen(one.run.record.partition)).length;
+}
+
+function boardOf(title: string, board: Leaderboard, runs: (MarkedRun | undefined)[], disclosure: Disclosure): Board {
   const placeOf = (runId: string) => runs.findIndex((marked) => marked?.run.record.id === runId);
   const rows = board.rows.flatMap(({ run_id, rank, tied_with, on_frontier, test_runs, score }) => {
     const marked = runs[placeOf(run_id)];
     if (!marked) return [];
-    const published = Object.fromEntries(PUBLISHED.map((part) => [part, score[part]])) as BoardRow['score'];
-    const place = { run: placeOf(run_id), rank, tiedWith: tied_with.map(placeOf), on_frontier, test_runs };
-    return { ...place, score: published, ...breakdownsOf(marked, score, disclosure) };
+    return {
+      run: placeOf(run_id),
+      rank,
+      tiedWith: tied_with.map(placeOf),
+      on_frontier,
+      // A release logs each run that is scored, so there the board's own count is the whole one.
+      test_runs: Math.max(test_runs, runsOnTest(score.agent.name, runs)),
+      score: publishedScore(marked, score, disclosure),
+      listed: marked.cases.every(({ label }) => label.origin !== score.origin || disclosure.opens(label)),
+      ...breakdownsOf(marked, score, disclosure),
+    };
   });
   const best = board.rows[0]?.score;
   return {
+    title,
     partition: board.partition,
     protocol: board.protocol,
     origin: board.origin,
@@ -98,7 +100,9 @@ export function boardsOf(runs: (MarkedRun | undefined)[], rank: Ranker, disclosu
       else groups.push({ origin, first: marked, members: [marked] });
     }
   }
-  return groups
-    .sort((a, b) => b.members.length - a.members.length)
-    .map(({ origin, members }) => rounded(boardOf(rank(members, origin), runs, disclosure)));
+  groups.sort((a, b) => b.members.length - a.members.length);
+  const titles = boardTitles(groups.map(({ origin, first }) => ({ origin, record: first.run.record })));
+  return groups.map(({ origin, members }, i) =>
+    rounded(boardOf(titles[i] ?? '', rank(members, origin), runs, disclosure)),
+  );
 }

@@ -6,7 +6,9 @@ import { type EvidenceFile, STORED_NAMES } from '../contract/evidence.js';
 import { readBytes } from '../contract/json-files.js';
 import type { Label } from '../contract/label.js';
 import type { Result } from '../contract/run.js';
+import type { Topology } from '../contract/telemetry.js';
 import { CONTROL_FILE, HiddenTestbed, type PublicTestbed, RECORD_FILE } from '../contract/testbed.js';
+import { chainOf } from './chain.js';
 import type { CaseEvidence, CaseTruth, ShownAttempt } from './site-data.js';
 
 const MAX_TEXT_LETTERS = 200_000;
@@ -32,6 +34,11 @@ export function caseEvidence(testbed: PublicTestbed, caseId: string): CaseEviden
   return { task, topology, changes, metrics: zipped(testbed, caseId, 'metrics.csv') };
 }
 
+function topologyOf(testbed: PublicTestbed, caseId: string): Topology {
+  storedPath(testbed, caseId, 'topology.json');
+  return testbed.evidence(caseId).topology;
+}
+
 export function caseTruth(testbed: PublicTestbed, label: Label): CaseTruth {
   const hidden = new HiddenTestbed(testbed);
   const path = (file: string) => inside(hidden.hiddenDir, join(hidden.hiddenDir, 'cases', label.case_id, file));
@@ -39,6 +46,7 @@ export function caseTruth(testbed: PublicTestbed, label: Label): CaseTruth {
   return {
     label,
     accepted: [label.cause_id, ...(label.accepted ?? [])],
+    chain: label.site ? chainOf(label, topologyOf(testbed, label.case_id), record) : [],
     // The scenario stays behind, whatever is revealed, since it holds a seed.
     record: record && {
       onset: record.onset,

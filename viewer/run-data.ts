@@ -1,11 +1,12 @@
-import { basename } from 'node:path';
 import type { IndexRow, Label } from '../contract/label.js';
 import { correctionsIn, type Result, type StoredRun } from '../contract/run.js';
 import { confusionOf } from '../harness/scoring/confusion.js';
 import type { MarkedCase, MarkedRun } from '../harness/scoring/marks.js';
 import { groupBy } from '../harness/statistics/summaries.js';
+import { isLocked } from '../jobs/folder-lock.js';
 import { publishableOrigins } from './boards.js';
 import { type Disclosure, MIN_SECRET_CASES } from './disclosure.js';
+import { runNames } from './names.js';
 import type { CaseAnswer, CaseRow, RunSummary } from './site-data.js';
 
 export interface SiteRun {
@@ -30,15 +31,13 @@ function whyUnscored({ marked }: SiteRun, disclosure: Disclosure): string | unde
 
 /** It leaves out which cases a run has: those of a rerun of failures would be marks. */
 export function runSummaries(runs: SiteRun[], disclosure: Disclosure): RunSummary[] {
-  return runs.map((one) => {
+  const names = runNames(runs.map(({ run }) => run));
+  return runs.map((one, i) => {
     const { record, results, dir } = one.run;
     const { name, model, scaffold, uses_catalog } = record.agent;
-    const namesakes = runs.filter(({ run }) => run.record.agent.name === name);
-    const inOtherPartitions = namesakes.every(
-      (other) => other === one || other.run.record.partition !== record.partition,
-    );
+    const planned = record.case_ids.length * record.protocol.repeats;
     return {
-      name: namesakes.length > 1 ? `${name} (${inOtherPartitions ? record.partition : basename(dir)})` : name,
+      name: names[i] ?? name,
       model,
       scaffold,
       uses_catalog,
@@ -47,20 +46,21 @@ export function runSummaries(runs: SiteRun[], disclosure: Disclosure): RunSummar
       unisolated: record.isolation === 'none',
       ...(record.mapper && { corrected: correctionsIn(one.run) }),
       done: results.length,
-      planned: record.case_ids.length * record.protocol.repeats,
+      planned,
+      stopped: results.length < planned && !isLocked(dir),
       unscored: whyUnscored(one, disclosure),
     };
   });
 }
 
-function confusionCells(marked: MarkedCase | undefined, repeat: number) {
+function marksOf(marked: MarkedCase | undefined, repeat: number) {
   const attempt = marked?.attempts.find(({ result }) => result.repeat === repeat);
   if (!marked || !attempt) return undefined;
   const [category, fault] = [confusionOf(marked, attempt, 'category'), confusionOf(marked, attempt, 'fault')];
+  const { right, rank, componentRank } = attempt;
   return {
-    right: attempt.right,
     truth: { category: category.truth, fault: fault.truth },
-    answered: { category: category.answered, fault: fault.answered },
+    answer: { right, rank, componentRank, confusion: { category: category.answered, fault: fault.answered } },
   };
 }
 
@@ -84,9 +84,9 @@ export function caseRows(
     }
     row.answers = lookups.map(({ results, marks }) =>
       (results.get(id) ?? []).map(({ repeat, status, cause_id }): CaseAnswer => {
-        const cells = confusionCells(marks.get(id), repeat);
-        row.confusion ??= cells?.truth;
-        return { repeat, status, cause_id, ...(cells && { right: cells.right, confusion: cells.answered }) };
+        const marked = marksOf(marks.get(id), repeat);
+        row.confusion ??= marked?.truth;
+        return { repeat, status, cause_id, ...marked?.answer };
       }),
     );
     return row;

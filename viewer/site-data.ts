@@ -7,6 +7,7 @@ import type { Label, Partition } from '../contract/label.js';
 import type { AgentRecord, Result, RunRecord } from '../contract/run.js';
 import type { Task } from '../contract/task.js';
 import type { Change, Topology } from '../contract/telemetry.js';
+import type { MarkedAttempt } from '../harness/scoring/marks.js';
 import type { Board } from './boards.js';
 
 /** A gzipped file, as the testbed stores it, in base64. */
@@ -22,6 +23,8 @@ export interface SiteData {
   evidence: CaseEvidence;
   logs: Zipped;
   traces: Zipped;
+  /** Only a case on a platform has it. */
+  objects: Zipped;
   truth: CaseTruth;
   /** By run, then by repeat. */
   attempts: ShownAttempt[][];
@@ -50,13 +53,16 @@ export interface RunSummary extends Pick<AgentRecord, 'name' | 'model' | 'scaffo
   corrected?: number;
   done: number;
   planned: number;
+  /** It is unfinished, and no process is at work on it. */
+  stopped: boolean;
   /** Why it is on no board. */
   unscored: string | undefined;
 }
 
-export interface CaseAnswer extends Pick<Result, 'repeat' | 'status' | 'cause_id'> {
-  /** These are absent where the attempt was not marked. */
-  right?: boolean;
+/** The marks are absent where the attempt was not marked. */
+export interface CaseAnswer
+  extends Pick<Result, 'repeat' | 'status' | 'cause_id'>,
+    Partial<Pick<MarkedAttempt, 'right' | 'rank' | 'componentRank'>> {
   confusion?: { category: string; fault: string };
 }
 
@@ -85,6 +91,8 @@ export interface CaseEvidence {
 export interface CaseTruth {
   label: Label;
   accepted: string[];
+  /** On a platform: the entities from the cause to the site. */
+  chain: string[];
   record: Pick<CaseRecord, 'onset' | 'proof' | 'checks' | 'injection' | 'changed'> | undefined;
   control: Zipped | undefined;
 }

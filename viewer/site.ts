@@ -1,3 +1,4 @@
+import { storedFilesIn } from '../contract/evidence.js';
 import { readBytes } from '../contract/json-files.js';
 import { type IndexRow, isOpen, type Label } from '../contract/label.js';
 import { readManifest } from '../contract/manifest.js';
@@ -76,6 +77,8 @@ export function siteOf(source: SiteSource): Site {
     offer('evidence', id, () => caseEvidence(testbed, id));
     offer('logs', id, () => zipped(testbed, id, 'logs.jsonl'));
     offer('traces', id, () => zipped(testbed, id, 'traces.jsonl'));
+    if (storedFilesIn(testbed.caseDir(id)).includes('objects.jsonl'))
+      offer('objects', id, () => zipped(testbed, id, 'objects.jsonl'));
     if (!disclosure.opens(row)) continue;
     const label = labels.get(id);
     if (label) offer('truth', id, () => caseTruth(testbed, label));

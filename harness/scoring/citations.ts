@@ -10,12 +10,14 @@ export interface CitationCheck {
   changed: boolean | null;
 }
 
+export type Citable = Pick<Evidence, 'metrics' | 'logs' | 'spans' | 'changes'>;
+
 /** People quote a change's time to the second. */
-const CHANGE_SLACK_MS = 1000;
+export const CHANGE_SLACK_MS = 1000;
 
 export function checkCitation(
   citation: Citation,
-  evidence: Evidence,
+  evidence: Citable,
   record?: Pick<CaseRecord, 'onset' | 'changed'>,
 ): CitationCheck {
   if (citation.kind === 'change') {
@@ -43,7 +45,7 @@ function during({ from, to }: Of<'metric' | 'log'>, time: string): boolean {
   return (from === undefined || timeMs >= Date.parse(from)) && (to === undefined || timeMs <= Date.parse(to));
 }
 
-function checkMetric(cited: Of<'metric'>, { metrics }: Evidence, fault: Fault): CitationCheck {
+function checkMetric(cited: Of<'metric'>, { metrics }: Citable, fault: Fault): CitationCheck {
   const column = metrics.columns.indexOf(cited.metric);
   const rows = metrics.rows.filter(
     ({ component, instance, time, values }) =>
@@ -61,7 +63,7 @@ function checkMetric(cited: Of<'metric'>, { metrics }: Evidence, fault: Fault): 
   return { exists: rows.length > 0, changed };
 }
 
-function checkLog(cited: Of<'log'>, { logs }: Evidence, fault: Fault): CitationCheck {
+function checkLog(cited: Of<'log'>, { logs }: Citable, fault: Fault): CitationCheck {
   const text = cited.contains.toLowerCase();
   const lines = logs.filter(
     ({ component, message, time }) =>
@@ -77,7 +79,7 @@ function checkLog(cited: Of<'log'>, { logs }: Evidence, fault: Fault): CitationC
   return { exists: lines.length > 0, changed: 2 * changed.length > lines.length };
 }
 
-function checkSpan(cited: Of<'span'>, evidence: Evidence, fault: Fault): CitationCheck {
+function checkSpan(cited: Of<'span'>, evidence: Citable, fault: Fault): CitationCheck {
   const spans = evidence.spans.filter(
     ({ trace_id, span_id }) => trace_id === cited.trace_id && span_id === (cited.span_id ?? span_id),
   );

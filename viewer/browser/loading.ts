@@ -19,11 +19,13 @@ export function load<K extends keyof SiteData>(kind: K, ...key: (string | number
 export interface Loaded<T> {
   value?: T;
   error?: Error;
+  retry: () => void;
 }
 
 /** The result of `start` for `key`. A new `revision` starts it again, and the old value stays up meanwhile. */
 export function useLoaded<T>(start: () => Promise<T> | undefined, key: string, revision?: string): Loaded<T> {
-  const [state, setState] = useState<Loaded<T> & { key?: string }>({});
+  const [state, setState] = useState<{ key?: string; value?: T; error?: Error }>({});
+  const [tries, setTries] = useState(0);
   useEffect(() => {
     let wanted = true;
     start()?.then(
@@ -33,8 +35,18 @@ export function useLoaded<T>(start: () => Promise<T> | undefined, key: string, r
     return () => {
       wanted = false;
     };
-  }, [key, revision]);
-  return state.key === key ? state : {};
+  }, [key, revision, tries]);
+  return { ...(state.key === key && state), retry: () => setTries(tries + 1) };
+}
+
+/** Starts the work when it is first asked for, and again only if it failed. */
+export function once<T>(start: () => Promise<T>): () => Promise<T> {
+  let started: Promise<T> | undefined;
+  return () =>
+    (started ??= start().catch((error) => {
+      started = undefined;
+      throw error;
+    }));
 }
 
 /** The text of a gzipped file that was given in base64. */

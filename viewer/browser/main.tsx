@@ -26,7 +26,6 @@ function Site({ offline }: { offline: boolean }) {
   const [page = '', caseId = ''] = (path || (site.runs.length > 0 ? 'leaderboard' : 'cases')).split('/');
   useEffect(() => {
     document.title = `${caseId || page} · ${site.name} · Faultbed`;
-    scrollTo(0, 0);
   }, [path]);
   return (
     <>

@@ -1,9 +1,11 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 
 /** All that a view shows follows from the address's fragment, so every view has a link, on any host or none. */
 export interface Route {
   path: string;
   params: URLSearchParams;
+  /** Names the entry of the history, which Back and Forward return to. */
+  entry: number;
 }
 export type Params = Record<string, string | number | null | undefined>;
 
@@ -12,7 +14,8 @@ const ADDRESS_DELAY_MS = 120;
 
 function readAddress(): Route {
   const [path = '', ...query] = location.hash.replace(/^#\/?/, '').split('?');
-  return { path, params: new URLSearchParams(query.join('?')) };
+  if (typeof history.state !== 'number') history.replaceState(Math.random(), '');
+  return { path, params: new URLSearchParams(query.join('?')), entry: history.state };
 }
 
 let current = readAddress();
@@ -24,9 +27,31 @@ function announce(route: Route): void {
   for (const listener of listeners) listener(route);
 }
 
-addEventListener('hashchange', () => {
+function arrive(): void {
   clearTimeout(pendingWrite);
-  announce(readAddress());
+  dispatchEvent(new Event('leaving'));
+  const route = readAddress();
+  if (route.path !== current.path) scrollTo(0, 0);
+  announce(route);
+}
+
+function writeAddress(): void {
+  // The reader may just have left, and the address of another entry is not ours to change.
+  if (history.state === current.entry) history.replaceState(current.entry, '', here({}));
+}
+
+history.scrollRestoration = 'manual';
+addEventListener('popstate', arrive);
+
+// A browser tells of a followed link only later, when a replay may have overwritten it. It also drops the focus.
+addEventListener('click', (event) => {
+  const address = (event.target as Element).closest('a[href^="#"]')?.getAttribute('href');
+  if (!address || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  if (address === here({})) return;
+  writeAddress();
+  history.pushState(null, '', address);
+  arrive();
 });
 
 export function link(path: string, params: Params = {}): string {
@@ -42,15 +67,14 @@ export function here(changes: Params): string {
 
 /** Changes this view's parameters, with no new entry in the history. */
 export function adjust(changes: Params): void {
-  const address = here(changes);
-  announce({ path: current.path, params: new URLSearchParams(address.split('?')[1]) });
+  announce({ ...current, params: new URLSearchParams(here(changes).split('?')[1]) });
   clearTimeout(pendingWrite);
-  pendingWrite = window.setTimeout(() => history.replaceState(null, '', address), ADDRESS_DELAY_MS);
+  pendingWrite = window.setTimeout(writeAddress, ADDRESS_DELAY_MS);
 }
 
 export function useRoute(): Route {
   const [, setRoute] = useState(current);
-  useEffect(() => {
+  useLayoutEffect(() => {
     listeners.add(setRoute);
     setRoute(current);
     return () => void listeners.delete(setRoute);

@@ -4,10 +4,21 @@ import { chooseTheme, useTheme } from './theme.js';
 
 const PAGES = { leaderboard: 'Leaderboard', cases: 'Cases', testbed: 'Testbed' };
 
-export function TopBar({ page, offline }: { page: string; offline: boolean }) {
-  const { name, version, revealed, revision, runs } = useSite();
-  const other = useTheme() === 'dark' ? 'light' : 'dark';
+function Progress({ offline }: { offline: boolean }) {
+  const { runs } = useSite();
   const [done, planned] = [runs.reduce((n, run) => n + run.done, 0), runs.reduce((n, run) => n + run.planned, 0)];
+  if (!offline && done >= planned) return null;
+  const going = !offline && runs.some((run) => run.done < run.planned && !run.stopped);
+  return (
+    <span class={going ? 'chip set' : 'chip warn'} role="status">
+      {offline ? 'The server has stopped' : `${going ? 'Following' : 'Stopped'}: ${done} of ${planned} attempts`}
+    </span>
+  );
+}
+
+export function TopBar({ page, offline }: { page: string; offline: boolean }) {
+  const { name, version, revealed, revision } = useSite();
+  const other = useTheme() === 'dark' ? 'light' : 'dark';
   return (
     <header class="top-bar">
       <a class="brand" href={link('')}>
@@ -25,11 +36,7 @@ export function TopBar({ page, offline }: { page: string; offline: boolean }) {
         ))}
       </nav>
       <span class="grow" />
-      {revision !== undefined && (offline || done < planned) && (
-        <span class={offline ? 'chip warn' : 'chip set'} role="status">
-          {offline ? 'The server has stopped' : `Following: ${done} of ${planned} attempts`}
-        </span>
-      )}
+      {revision !== undefined && <Progress offline={offline} />}
       {revealed && (
         <span class="chip warn" title="Made with --reveal. Share it only with those who may see the labels.">
           Holds test labels

@@ -1,8 +1,10 @@
+import { usePage } from '../arrival.js';
 import type { PaneProps } from '../case/incident.js';
+import { count } from '../format.js';
 import { load, useLoaded } from '../loading.js';
 import { Await } from '../parts/await.js';
 import { Choice, type Option } from '../parts/filters.js';
-import { link, numberParam, useRoute } from '../route.js';
+import { adjust, link, numberParam, useRoute } from '../route.js';
 import { useSite } from '../site.js';
 import { AttemptColumn } from './attempt-column.js';
 
@@ -10,11 +12,9 @@ export function AttemptsPane(props: PaneProps) {
   const { params } = useRoute();
   const { runs, boards, revision } = useSite();
   const { id, open, answers, partition } = props.row;
-  const attempts = useLoaded(
-    () => (open ? load('attempts', id) : undefined),
-    id,
-    revision && String(answers.flat().length),
-  );
+  const asked = params.has('reveal') || params.has('answers');
+  const attempts = useLoaded(() => (open && asked ? load('attempts', id) : undefined), `${id} ${asked}`, revision);
+  usePage(attempts.value !== undefined);
   const bestFirst = new Set([...boards.flatMap(({ rows }) => rows.map(({ run }) => run)), ...runs.keys()]);
   const tried = [...bestFirst].filter((run) => answers[run]?.length);
   if (!open) {
@@ -26,9 +26,20 @@ export function AttemptsPane(props: PaneProps) {
     );
   }
   if (tried.length === 0) return <p class="empty">No agent has tried this case.</p>;
+  if (!asked) {
+    return (
+      <p class="empty">
+        {count(tried.length, 'agent')} tried this case. Their answers may give the cause away.{' '}
+        <button type="button" onClick={() => adjust({ answers: 1 })}>
+          Show the answers
+        </button>
+      </p>
+    );
+  }
 
   const a = numberParam(params, 'a') ?? tried[0] ?? 0;
   const b = params.get('b') === 'none' ? undefined : (numberParam(params, 'b') ?? tried.find((run) => run !== a));
+  const pair = { a, b, causes: params.get('reveal') };
   const options = runs.map(({ name }, run): Option => [String(run), name]);
   return (
     <>
@@ -45,9 +56,12 @@ export function AttemptsPane(props: PaneProps) {
         )}
         <span class="grow" />
         {b !== undefined && (
-          <a href={link('cases', { a, b, disagree: 1, causes: params.get('reveal') })}>
-            Cases where these two disagree
-          </a>
+          <>
+            <a href={link('cases', { ...pair, disagree: 1 })}>Cases where these two disagree</a>
+            <a href={link('cases', { ...pair, outcome: 'wrong', 'b-outcome': 'right' })}>
+              Where only the second is right
+            </a>
+          </>
         )}
       </div>
       <Await data={attempts}>

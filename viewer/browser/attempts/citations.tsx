@@ -1,15 +1,11 @@
 import type { Citation } from '../../../contract/answer.js';
-import { type Incident, secondsIn } from '../case/incident.js';
+import { NO_FILTERS, NO_FOCUS, secondsIn } from '../case/focus.js';
+import type { Incident } from '../case/incident.js';
 import { clock } from '../format.js';
+import { useLoaded } from '../loading.js';
+import { Failure } from '../parts/await.js';
 import { here, type Params } from '../route.js';
-
-/** A filter left from earlier browsing could hide the very thing that is cited. */
-const NO_FILTERS = Object.fromEntries(
-  ['component', 'metric', 'q', 'level', 'line', 'from', 'to', 't', 'trace', 'span', 'find', 'failed'].map((name) => [
-    name,
-    null,
-  ]),
-);
+import { foundCitations } from './found-citations.js';
 
 function target(incident: Incident, citation: Citation): { text: string; params: Params } {
   const seconds = (time: string | undefined) => time && secondsIn(incident, Date.parse(time));
@@ -27,7 +23,7 @@ function target(incident: Incident, citation: Citation): { text: string; params:
       params: { tab: 'changes', component, t: seconds(citation.time) },
     };
   }
-  const period = { component, from: seconds(citation.from), to: seconds(citation.to) };
+  const period = { component, from: seconds(citation.from), to: seconds(citation.to), t: seconds(citation.from) };
   return citation.kind === 'log'
     ? { text: `${component}: “${citation.contains}”`, params: { ...period, tab: 'logs', q: citation.contains } }
     : {
@@ -37,17 +33,26 @@ function target(incident: Incident, citation: Citation): { text: string; params:
 }
 
 export function Citations({ incident, citations }: { incident: Incident; citations: Citation[] }) {
+  const found = useLoaded(() => foundCitations(incident, citations), JSON.stringify(citations));
   return (
-    <ul class="citations" aria-label="Citations">
-      {citations.map((citation, i) => {
-        const { text, params } = target(incident, citation);
-        return (
-          <li key={i}>
-            <span class="chip">{citation.kind}</span>
-            <a href={here({ ...NO_FILTERS, ...params })}>{text}</a>
-          </li>
-        );
-      })}
-    </ul>
+    <>
+      <ul class="citations" aria-label="Citations">
+        {citations.map((citation, i) => {
+          const { text, params } = target(incident, citation);
+          return (
+            <li key={i}>
+              <span class="chip">{citation.kind}</span>
+              <span>
+                <a href={found.value?.[i] ? here({ ...NO_FILTERS, ...NO_FOCUS, ...params, cited: 1 }) : undefined}>
+                  {text}
+                </a>{' '}
+                {found.value?.[i] === false && <span class="chip bad">not found</span>}
+              </span>
+            </li>
+          );
+        })}
+      </ul>
+      <Failure data={found} />
+    </>
   );
 }

@@ -13,14 +13,26 @@ import { PanZoom } from './pan-zoom.js';
 /** Names cannot be read with more than this in view, so a larger system opens on its affected part. */
 const MAX_READABLE = 70;
 /** The layout is for a typical pane, so that it stays put as the window changes. */
-const PANES = { usual: { width: 650, height: 530 }, wide: { width: 1400, height: 600 } };
+const PANES = {
+  usual: { width: 650, height: 530 },
+  wide: { width: 1400, height: 600 },
+  stacked: { width: 980, height: 400 },
+};
+/** As in the style sheet: below this the graph lies above the evidence. */
+const narrow = matchMedia('(max-width: 1150px)');
 
-export function CallGraph({ incident, truth, timeMs }: PaneProps) {
+export function CallGraph({ incident, truth, focus }: PaneProps) {
   const { params } = useRoute();
   const { topology, health, metrics } = incident;
   const cause = truth?.label.component;
-  const selected = topology.components.find(({ name }) => name === params.get('component'))?.name;
-  const affected = useMemo(() => affectedComponents(incident), [incident]);
+  const chain = truth?.chain ?? [];
+  const roleOf = (name: string) =>
+    name === cause ? 'cause' : name === chain.at(-1) ? 'site' : chain.includes(name) ? 'link' : undefined;
+  const selected = topology.components.find(({ name }) => name === focus.component)?.name;
+  const affected = useMemo(
+    () => affectedComponents(incident).filter((name) => topology.components.some((one) => one.name === name)),
+    [incident],
+  );
   const scopes: [string, string][] = [['all', 'All']];
   if (affected.length > 0) scopes.push(['affected', 'Affected']);
   if (selected) scopes.push(['near', 'Neighbours']);
@@ -28,20 +40,24 @@ export function CallGraph({ incident, truth, timeMs }: PaneProps) {
   const usual = topology.components.length > MAX_READABLE && affected.length > 0 && !wide ? 'affected' : 'all';
   const scope = scopes.find(([name]) => name === params.get('graph'))?.[0] ?? usual;
 
-  const pointedAt = [cause, selected].filter((name) => typeof name === 'string');
+  const pointedAt = [cause, selected, ...chain].filter((name) => typeof name === 'string');
   const part = useMemo(
     () =>
       scope === 'near' && selected
         ? withNeighbours(topology, selected)
         : withCallers(topology, [...affected, ...pointedAt]),
-    [topology, scope, cause, selected],
+    [topology, scope, truth, selected],
   );
   const shown = JSON.stringify([wide, scope === 'all' || [...part].sort()]);
   const graph = useMemo(
-    () => layOut(scope === 'all' ? topology : only(topology, part), wide ? PANES.wide : PANES.usual),
+    () =>
+      layOut(
+        scope === 'all' ? topology : only(topology, part),
+        PANES[narrow.matches ? 'stacked' : wide ? 'wide' : 'usual'],
+      ),
     [topology, shown],
   );
-  const position = nearest(metrics.timesMs, timeMs);
+  const position = nearest(metrics.timesMs, focus.timeMs);
 
   return (
     <>
@@ -89,12 +105,14 @@ export function CallGraph({ incident, truth, timeMs }: PaneProps) {
             graph.compact && 'faint',
             isUnwell(caller) && isUnwell(callee) && `unwell ${callee.state}`,
             touched && 'touched',
+            chain.some((name, i) => (name === from || name === to) && [from, to].includes(chain[i + 1] ?? '')) &&
+              'chained',
           );
           return <path key={`${from}\n${to}`} class={look} d={path} marker-end="url(#arrow)" />;
         })}
-        {/* The cause comes last, so that nothing covers its tag. */}
+        {/* The chain comes last, so that nothing covers its tags. */}
         {graph.nodes
-          .toSorted((a, b) => Number(a.name === cause) - Number(b.name === cause))
+          .toSorted((a, b) => Number(Boolean(roleOf(a.name))) - Number(Boolean(roleOf(b.name))))
           .map((node) => (
             <GraphNode
               key={node.name}
@@ -102,7 +120,7 @@ export function CallGraph({ incident, truth, timeMs }: PaneProps) {
               health={healthAt(health, node.name, position)}
               compact={graph.compact}
               selected={node.name === selected}
-              cause={node.name === cause}
+              part={roleOf(node.name)}
             />
           ))}
       </PanZoom>

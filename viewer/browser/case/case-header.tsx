@@ -2,7 +2,8 @@ import { useMemo } from 'preact/hooks';
 import type { CaseRow } from '../../site-data.js';
 import { filterCases } from '../cases/case-filter.js';
 import { clock, duration } from '../format.js';
-import { adjust, link, useRoute } from '../route.js';
+import { link, useRoute } from '../route.js';
+import { GuessForm } from './guess-form.js';
 import type { Incident } from './incident.js';
 
 /** Steps through the list that led here, which the `list` parameter describes. */
@@ -14,7 +15,8 @@ function Stepper({ row, rows }: { row: CaseRow; rows: CaseRow[] }) {
   const position = listed.indexOf(row);
   const kept = {
     list,
-    tab: params.get('tab') === 'attempts' ? 'attempts' : null,
+    // A citation is a detour from the attempts.
+    tab: params.get('tab') === 'attempts' || params.has('cited') ? 'attempts' : null,
     a: params.get('a'),
     b: params.get('b'),
   };
@@ -40,10 +42,7 @@ function Stepper({ row, rows }: { row: CaseRow; rows: CaseRow[] }) {
 }
 
 export function CaseHeader({ incident, row, rows }: { incident: Incident; row: CaseRow; rows: CaseRow[] }) {
-  const { params } = useRoute();
   const { task, startMs, endMs, reportedMs } = incident;
-  const revealed = params.has('reveal');
-  const causes = useMemo(() => task.allowed_causes.map((cause) => <option key={cause} value={cause} />), [task]);
   return (
     <header class="case-header">
       <Stepper row={row} rows={rows} />
@@ -52,31 +51,12 @@ export function CaseHeader({ incident, row, rows }: { incident: Incident; row: C
       </h1>
       <span class="chip">{row.partition}</span>
       <span class="muted grow">
-        {duration(endMs - startMs)} of evidence, reported at {clock(reportedMs)}
+        {duration(endMs - startMs)} of evidence, {task.alert ? `alert on ${task.alert.journey}` : 'reported'} at{' '}
+        {clock(reportedMs)}
         {task.missing_signals?.length ? `. Not recorded: ${task.missing_signals.join(', ')}` : ''}
       </span>
       {row.label ? (
-        <>
-          {!revealed && (
-            <input
-              class="guess"
-              list="causes"
-              aria-label="Your diagnosis"
-              placeholder="Your diagnosis: type a component or fault"
-              value={params.get('guess') ?? ''}
-              onInput={(event) => adjust({ guess: event.currentTarget.value })}
-            />
-          )}
-          <datalist id="causes">{causes}</datalist>
-          <button
-            key="reveal"
-            type="button"
-            class={revealed ? undefined : 'primary'}
-            onClick={() => adjust({ reveal: revealed ? null : 1 })}
-          >
-            {revealed ? 'Hide the cause' : 'Reveal'}
-          </button>
-        </>
+        <GuessForm task={task} />
       ) : (
         <span class="chip">The cause of a {row.partition} case is not in this report</span>
       )}

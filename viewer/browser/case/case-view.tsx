@@ -1,44 +1,66 @@
+import type { ComponentChildren } from 'preact';
 import type { CaseRow } from '../../site-data.js';
+import { usePage } from '../arrival.js';
 import { AttemptsPane } from '../attempts/attempts-pane.js';
 import { classes } from '../format.js';
 import { useLoaded } from '../loading.js';
-import { Await } from '../parts/await.js';
+import { Await, Failure } from '../parts/await.js';
 import { here, useRoute } from '../route.js';
 import { useCases, useSite } from '../site.js';
 import { CallGraph } from './call-graph.js';
 import { CaseHeader } from './case-header.js';
+import { ChainPane } from './chain-pane.js';
 import { ChangesPane } from './changes-pane.js';
-import { type Incident, loadIncident, loadTruth, timeParam } from './incident.js';
+import { EventsPane } from './events-pane.js';
+import { focusOf } from './focus.js';
+import { type Incident, loadIncident, loadTruth, type PaneProps } from './incident.js';
 import { LogsPane } from './logs-pane.js';
 import { MetricsPane } from './metrics-pane.js';
+import { NodesPane } from './nodes-pane.js';
+import { ProofPane } from './proof-pane.js';
 import { TaskPane } from './task-pane.js';
 import { Timeline } from './timeline.js';
 import { TracesPane } from './traces-pane.js';
-import { ProofPane, Verdict } from './verdict.js';
+import { Verdict } from './verdict.js';
 
-const TABS = [
-  { id: 'metrics', title: 'Metrics', Pane: MetricsPane },
+interface Tab {
+  id: string;
+  title: string;
+  Pane: (pane: PaneProps) => ComponentChildren;
+  offered?: (pane: PaneProps, runs: number) => unknown;
+}
+
+const onPlatform = ({ incident }: PaneProps) => incident.task.alert;
+
+const METRICS: Tab = { id: 'metrics', title: 'Metrics', Pane: MetricsPane };
+const TABS: Tab[] = [
+  METRICS,
   { id: 'logs', title: 'Logs', Pane: LogsPane },
   { id: 'traces', title: 'Traces', Pane: TracesPane },
+  { id: 'nodes', title: 'Nodes', Pane: NodesPane, offered: onPlatform },
+  { id: 'events', title: 'Events', Pane: EventsPane, offered: onPlatform },
   { id: 'changes', title: 'Changes', Pane: ChangesPane },
   { id: 'task', title: 'Task', Pane: TaskPane },
-  { id: 'attempts', title: 'Attempts', Pane: AttemptsPane },
-  { id: 'proof', title: 'Proof', Pane: ProofPane },
-] as const;
+  { id: 'attempts', title: 'Attempts', Pane: AttemptsPane, offered: (_, runs) => runs },
+  { id: 'chain', title: 'Chain', Pane: ChainPane, offered: ({ truth }) => truth?.chain.length },
+  { id: 'proof', title: 'Proof', Pane: ProofPane, offered: ({ truth }) => truth },
+];
 
 function Case({ row, rows, incident }: { row: CaseRow; rows: CaseRow[]; incident: Incident }) {
   const { params } = useRoute();
   const { runs } = useSite();
   const revealed = params.has('reveal') && row.label !== undefined;
-  const { value: truth, error } = useLoaded(() => (revealed ? loadTruth(row.id, incident) : undefined), `${revealed}`);
-  const pane = { incident, row, truth, timeMs: timeParam(incident, params, 't') ?? incident.reportedMs };
-  const tabs = TABS.filter(({ id }) => (id !== 'proof' || truth) && (id !== 'attempts' || runs.length > 0));
-  const tab = TABS.find(({ id }) => id === params.get('tab')) ?? TABS[0];
+  const loaded = useLoaded(() => (revealed ? loadTruth(row.id, incident) : undefined), `${revealed}`);
+  const truth = loaded.value;
+  const pane = { incident, row, truth, focus: focusOf(incident, params) };
+  const tabs = TABS.filter(({ offered }) => !offered || offered(pane, runs.length));
+  const tab = TABS.find(({ id }) => id === params.get('tab')) ?? METRICS;
+  usePage();
   return (
     <main class="case">
       <CaseHeader incident={incident} row={row} rows={rows} />
-      {error && <p class="problem">{error.message}</p>}
-      {truth && <Verdict incident={incident} truth={truth} guess={params.get('guess')} />}
+      <Failure data={loaded} />
+      {truth && <Verdict {...pane} truth={truth} />}
       <div class={classes('panes', (params.has('wide') || tab.id === 'attempts') && 'stacked')}>
         {tab.id !== 'attempts' && (
           <section class="card graph" aria-label="Health">

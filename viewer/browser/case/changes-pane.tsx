@@ -1,13 +1,31 @@
+import { CHANGE_SLACK_MS } from '../../../harness/scoring/citations.js';
 import { classes, clock } from '../format.js';
-import { here, useRoute } from '../route.js';
-import { type PaneProps, secondsIn } from './incident.js';
+import { here } from '../route.js';
+import { at, inRange, NO_LINE_FILTERS } from './focus.js';
+import type { PaneProps } from './incident.js';
 
-export function ChangesPane({ incident, timeMs }: PaneProps) {
-  const component = useRoute().params.get('component');
+/** A setting's line is "key: old -> new". Any other is a commit. */
+function DiffLine({ line }: { line: string }) {
+  const [, key, before, after] = /^(\S+): (.*) -> (.*)$/.exec(line) ?? [];
+  if (key === undefined) return <li>{line}</li>;
+  return (
+    <li>
+      {key}: <del>{before}</del> → <ins>{after}</ins>
+    </li>
+  );
+}
+
+function showChosen(row: HTMLElement | null): void {
+  row?.scrollIntoView({ block: 'nearest' });
+}
+
+/** There are few changes, and the one that matters may lie outside the focus. So it dims the others, and hides none. */
+export function ChangesPane(pane: PaneProps) {
+  const { incident, focus, truth } = pane;
   if (incident.changes.length === 0) return <p class="empty">No change was recorded in this window.</p>;
   return (
     <div class="scrolls">
-      <table>
+      <table class="changes">
         <thead>
           <tr>
             <th>Time</th>
@@ -17,22 +35,33 @@ export function ChangesPane({ incident, timeMs }: PaneProps) {
           </tr>
         </thead>
         <tbody>
-          {incident.changes.map((change, i) => (
-            <tr key={i} class={classes(change.timeMs === timeMs && change.component === component && 'chosen')}>
-              <td>
-                <a href={here({ t: secondsIn(incident, change.timeMs), component: change.component })}>
-                  {clock(change.timeMs)}
-                </a>
-              </td>
-              <td>
-                <a href={here({ tab: 'metrics', component: change.component, metric: null })}>{change.component}</a>
-              </td>
-              <td>
-                <span class="chip">{change.kind}</span>
-              </td>
-              <td class="wraps">{change.summary}</td>
-            </tr>
-          ))}
+          {incident.changes.map(({ id, timeMs, component, kind, summary, diff = [] }, i) => {
+            const chosen = component === focus.component && Math.abs(timeMs - focus.timeMs) < CHANGE_SLACK_MS;
+            const aside = !inRange(focus, timeMs) || component !== (focus.component ?? component);
+            const there = { ...at(pane, timeMs), component };
+            return (
+              <tr key={i} ref={chosen ? showChosen : null} class={classes(chosen && 'chosen', aside && 'muted')}>
+                <td>
+                  <a href={here(there)}>{clock(timeMs)}</a>
+                </td>
+                <td>
+                  <a href={here({ ...there, ...NO_LINE_FILTERS, tab: 'metrics' })}>{component}</a>
+                </td>
+                <td>
+                  <span class="chip">{kind}</span>
+                </td>
+                <td class="wraps">
+                  {summary} <span class="muted">{id}</span>{' '}
+                  {id !== undefined && id === truth?.label.change && <span class="chip cause">carried the fault</span>}
+                  <ul class="diff">
+                    {diff.map((line, j) => (
+                      <DiffLine key={j} line={line} />
+                    ))}
+                  </ul>
+                </td>
+              </tr>
+            );
+          })}
         </tbody>
       </table>
     </div>

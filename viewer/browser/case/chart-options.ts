@@ -1,6 +1,7 @@
 import uPlot from 'uplot';
 import { amount, clock } from '../format.js';
 import { colour, seriesColour } from '../theme.js';
+import type { Range } from './incident.js';
 
 export const CHART_HEIGHT_PX = 124;
 const AXIS_FONT = '10px "Inter Variable", system-ui, sans-serif';
@@ -18,16 +19,16 @@ export interface Marks {
   onsetMs: number | undefined;
   /** `own` changes are those of the charted component. */
   changes: { timeMs: number; own: boolean }[];
-  period: [number, number] | undefined;
+  range: Range | undefined;
 }
 
-function drawMarks(chart: uPlot, { timeMs, onsetMs, changes, period }: Marks, colours: Record<string, string>): void {
+function drawMarks(chart: uPlot, { timeMs, onsetMs, changes, range }: Marks, colours: Record<string, string>): void {
   const { ctx, bbox } = chart;
   const px = uPlot.pxRatio;
   const x = (atMs: number) => Math.round(chart.valToPos(atMs, 'x', true));
   const paint = (name: string, alpha: number) => Object.assign(ctx, { fillStyle: colours[name], globalAlpha: alpha });
   ctx.save();
-  if (period) paint('accent', 0.12).fillRect(x(period[0]), bbox.top, x(period[1]) - x(period[0]), bbox.height);
+  if (range) paint('accent', 0.12).fillRect(x(range[0]), bbox.top, x(range[1]) - x(range[0]), bbox.height);
   for (const change of changes) {
     paint('muted', change.own ? 1 : 0.35).beginPath();
     ctx.arc(x(change.timeMs), bbox.top - 3 * px, (change.own ? 3 : 2) * px, 0, 2 * Math.PI);

@@ -23,14 +23,21 @@ const STATE_ICONS: Partial<Record<State, string>> = {
   down: 'M3.2 1L7 4.8L10.8 1L13 3.2L9.2 7L13 10.8L10.8 13L7 9.2L3.2 13L1 10.8L4.8 7L1 3.2z',
 };
 
+export function StateIcon({ state }: { state: State }) {
+  const path = STATE_ICONS[state];
+  return path ? (
+    <svg viewBox="0 0 14 14" aria-hidden="true">
+      <path class="state-icon" d={path} />
+    </svg>
+  ) : null;
+}
+
 export function HealthKey() {
   return (
     <span class="key">
-      {Object.entries(STATE_ICONS).map(([state, path]) => (
+      {(['slow', 'failing', 'down'] as const).map((state) => (
         <span key={state} class={state}>
-          <svg viewBox="0 0 14 14" aria-hidden="true">
-            <path class="state-icon" d={path} />
-          </svg>
+          <StateIcon state={state} />
           {state}
         </span>
       ))}
@@ -43,17 +50,19 @@ interface Props {
   health: Health;
   compact: boolean;
   selected: boolean;
-  cause: boolean;
+  /** Its place in the chain, once that is revealed. */
+  part: 'cause' | 'site' | 'link' | undefined;
 }
 
-export function GraphNode({ node, health, compact, selected, cause }: Props) {
+export function GraphNode({ node, health, compact, selected, part }: Props) {
   const { name, text, kind, x, y, width, height } = node;
   const stateIcon = STATE_ICONS[health.state];
-  const description = `${name}, ${kind}: ${health.note}${cause ? ', the cause' : ''}`;
+  const tag = part !== 'link' && part;
+  const description = `${name}, ${kind}: ${health.note}${tag ? `, the ${tag}` : ''}`;
   return (
     <a
       href={here({ component: selected ? null : name, metric: null })}
-      class={classes('node', health.state, cause && 'cause')}
+      class={classes('node', health.state, part && 'cause')}
       aria-label={description}
       aria-current={selected}
     >
@@ -74,11 +83,11 @@ export function GraphNode({ node, health, compact, selected, cause }: Props) {
             {isUnwell(health) || kind === 'unknown' ? health.note : kind}
           </text>
         )}
-        {cause && (
+        {tag && (
           <g class="cause-tag" transform={`translate(${width - 40},${height - 4})`}>
             <rect width={48} height={15} rx={7.5} />
             <text x={24} y={11}>
-              cause
+              {tag}
             </text>
           </g>
         )}

@@ -1,10 +1,11 @@
+import { entitiesOf } from '../../../contract/relations.js';
 import type { Change, LogLine, Span, Topology } from '../../../contract/telemetry.js';
 import type { CaseEvidence, CaseRow, CaseTruth } from '../../site-data.js';
-import { type Health, healthOf } from '../evidence/health.js';
+import { type Cluster, type ClusterState, clusterOf } from '../evidence/cluster.js';
+import { type Healths, healthOf } from '../evidence/health.js';
 import { type Metrics, readMetrics } from '../evidence/metrics.js';
 import { type Trace, tracesOf } from '../evidence/traces.js';
-import { load, unzipLines } from '../loading.js';
-import { numberParam } from '../route.js';
+import { load, once, unzipLines } from '../loading.js';
 import { NAME_FONT } from './graph-layout.js';
 
 export interface TimedLine extends LogLine {
@@ -13,16 +14,16 @@ export interface TimedLine extends LogLine {
   line: number;
 }
 
-/** One case's evidence, ready to draw. Logs and traces are fetched when they are first asked for. */
-export interface Incident extends Omit<CaseEvidence, 'metrics' | 'changes'> {
+/** One case's evidence, ready to draw. Logs, traces and objects are fetched when they are first asked for. */
+export interface Incident extends Omit<CaseEvidence, 'metrics' | 'changes'>, Healths {
   startMs: number;
   endMs: number;
   reportedMs: number;
   changes: (Change & { timeMs: number })[];
   metrics: Metrics;
-  health: Map<string, Health[]>;
   logs: () => Promise<TimedLine[]>;
   traces: () => Promise<Trace[]>;
+  cluster: () => Promise<Cluster>;
 }
 
 export interface Truth extends Omit<CaseTruth, 'control'> {
@@ -30,14 +31,9 @@ export interface Truth extends Omit<CaseTruth, 'control'> {
   control: Metrics | undefined;
 }
 
-function once<T>(start: () => Promise<T>): () => Promise<T> {
-  let started: Promise<T> | undefined;
-  return () => (started ??= start());
-}
-
-/** A collected case may measure components that its topology lacks. */
+/** A collected case may measure components that its topology lacks. Nodes and zones are measured too, and are none. */
 function withMeasured(topology: Topology, metrics: Metrics): Topology {
-  const known = new Set(topology.components.map(({ name }) => name));
+  const known = entitiesOf(topology);
   const named = new Set([...metrics.components.keys(), ...topology.calls.flatMap(({ from, to }) => [from, to])]);
   const others = [...named].filter((name) => !known.has(name)).map((name) => ({ name, kind: 'unknown' as const }));
   return { ...topology, components: [...topology.components, ...others] };
@@ -55,13 +51,14 @@ export async function loadIncident(caseId: string): Promise<Incident> {
     reportedMs: Date.parse(evidence.task.reported_at),
     changes: evidence.changes.map((change) => ({ ...change, timeMs: Date.parse(change.time) })),
     metrics,
-    health: healthOf(metrics),
+    ...healthOf(metrics),
     logs: once(async () => {
       const lines = await unzipLines<LogLine>(await load('logs', caseId));
       const timed = lines.map((line, i) => Object.assign(line, { timeMs: Date.parse(line.time), line: i + 1 }));
       return timed.sort((a, b) => a.timeMs - b.timeMs);
     }),
     traces: once(async () => tracesOf(await unzipLines<Span>(await load('traces', caseId)))),
+    cluster: once(async () => clusterOf(await unzipLines<ClusterState>(await load('objects', caseId)))),
   };
 }
 
@@ -74,15 +71,15 @@ export async function loadTruth(caseId: string, { metrics }: Incident): Promise<
   };
 }
 
-/** Links give times as seconds into the window. */
-export function secondsIn({ startMs }: Incident, timeMs: number): number {
-  return (timeMs - startMs) / 1000;
-}
+export type Range = [fromMs: number, toMs: number];
 
-export function timeParam(incident: Incident, params: URLSearchParams, name: string): number | undefined {
-  const seconds = numberParam(params, name);
-  if (seconds === undefined) return undefined;
-  return Math.max(incident.startMs, Math.min(incident.endMs, Math.round(incident.startMs + seconds * 1000)));
+/** What the reader is looking at. The graph and every pane share it. */
+export interface Focus {
+  /** A component, node or zone. */
+  component: string | null;
+  /** Where the time slider stands. */
+  timeMs: number;
+  range: Range | undefined;
 }
 
 /** What each pane of the case view is given. */
@@ -91,6 +88,5 @@ export interface PaneProps {
   row: CaseRow;
   /** Present once revealed. */
   truth: Truth | undefined;
-  /** Where the time slider stands. */
-  timeMs: number;
+  focus: Focus;
 }

@@ -1,22 +1,38 @@
 import { useMemo } from 'preact/hooks';
-import { downloadCsv } from '../download.js';
+import { type Column, downloadCsv } from '../download.js';
 import { clock, count } from '../format.js';
 import { useLoaded } from '../loading.js';
 import { Await } from '../parts/await.js';
-import { Facts, factsOf } from '../parts/facts.js';
 import { Choice, Search } from '../parts/filters.js';
 import { LongList } from '../parts/long-list.js';
-import { adjust, here, numberParam, useRoute } from '../route.js';
+import { adjust, numberParam, useRoute } from '../route.js';
+import { at, inRange, topRow } from './focus.js';
+import { FocusControls } from './focus-controls.js';
 import type { PaneProps, TimedLine } from './incident.js';
-import { PeriodChip, periodOf } from './metrics-pane.js';
+import { LineDetail } from './line-detail.js';
 
 const LEVELS: [string, string][] = [
   ['warn,error', 'Warnings and errors'],
   ['error', 'Errors'],
 ];
-const CSV_COLUMNS = ['time', 'component', 'instance', 'level', 'message', 'trace_id'] as const;
+const CSV_COLUMNS = (['time', 'component', 'instance', 'level', 'message', 'trace_id'] as const).map(
+  (key): Column<TimedLine> => [key, (line) => line[key]],
+);
 /** A row shows one line of text. The rest is in the detail below. */
 const MAX_ROW_LETTERS = 400;
+/** A row has the time in a column of its own. */
+const LEADING_TIME = /^\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d[.,]?\d*(Z| UTC)?]?\s+/;
+/** Fewer letters than this begin some trace's id by chance. */
+const MIN_ID_LETTERS = 6;
+
+function holds({ message, instance, trace_id }: TimedLine, sought: string): boolean {
+  const word = sought.trim();
+  return (
+    message.toLowerCase().includes(sought) ||
+    instance.toLowerCase().includes(word) ||
+    (word.length >= MIN_ID_LETTERS ? trace_id?.toLowerCase().startsWith(word) === true : trace_id === word)
+  );
+}
 
 function Found({ text, sought }: { text: string; sought: string }) {
   const at = sought ? text.toLowerCase().indexOf(sought) : -1;
@@ -30,32 +46,12 @@ function Found({ text, sought }: { text: string; sought: string }) {
   );
 }
 
-function LineDetail({ line }: { line: TimedLine }) {
-  const trace = line.trace_id && (
-    <a href={here({ tab: 'traces', trace: line.trace_id, span: null })}>{line.trace_id}</a>
-  );
-  return (
-    <div class="detail">
-      <pre>{line.message}</pre>
-      <Facts
-        inline
-        facts={[
-          ['time', line.time],
-          ['instance', line.instance],
-          ['peer', line.peer],
-          ['trace', trace],
-          ...factsOf(line.attributes),
-        ]}
-      />
-    </div>
-  );
-}
-
-function Logs({ incident, timeMs, lines }: PaneProps & { lines: TimedLine[] }) {
+function Logs({ lines, ...pane }: PaneProps & { lines: TimedLine[] }) {
   const { params } = useRoute();
-  const [component, level] = [params.get('component'), params.get('level')];
+  const { focus } = pane;
+  const { component } = focus;
+  const level = params.get('level');
   const sought = (params.get('q') ?? '').toLowerCase();
-  const period = periodOf(incident, params);
   const components = useMemo(() => [...new Set(lines.map((line) => line.component))].sort(), [lines]);
   const rows = useMemo(
     () =>
@@ -63,34 +59,27 @@ function Logs({ incident, timeMs, lines }: PaneProps & { lines: TimedLine[] }) {
         (line) =>
           (!component || line.component === component) &&
           (!level || level.includes(line.level)) &&
-          (!period || (line.timeMs >= period[0] && line.timeMs <= period[1])) &&
-          (!sought ||
-            line.message.toLowerCase().includes(sought) ||
-            line.trace_id === sought ||
-            line.instance === sought),
+          inRange(focus, line.timeMs) &&
+          (!sought || holds(line, sought)),
       ),
-    [lines, component, level, sought, period?.join()],
+    [lines, component, level, sought, focus.range?.join()],
   );
   const chosen = numberParam(params, 'line');
   const selected = rows.findIndex(({ line }) => line === chosen);
   const detailed = rows[selected];
-  const atSlider = rows.findIndex((line) => line.timeMs >= timeMs);
-  const save = () =>
-    downloadCsv('logs.csv', [[...CSV_COLUMNS], ...rows.map((row) => CSV_COLUMNS.map((key) => row[key]))]);
   if (lines.length === 0) return <p class="empty">This case has no logs.</p>;
 
   return (
     <>
       <div class="toolbar">
         <Search param="q" label="Search the logs" />
-        <Choice param="component" label="Component" any="Every component" options={components} />
+        <FocusControls {...pane} components={components} />
         <Choice param="level" label="Level" any="Every level" options={LEVELS} />
-        <PeriodChip period={period} />
         <span class="muted grow end" role="status">
           {rows.length < lines.length && `${rows.length.toLocaleString('en')} of `}
           {count(lines.length, 'line')}
         </span>
-        <button type="button" onClick={save}>
+        <button type="button" onClick={() => downloadCsv('logs.csv', CSV_COLUMNS, rows)}>
           CSV
         </button>
       </div>
@@ -100,8 +89,8 @@ function Logs({ incident, timeMs, lines }: PaneProps & { lines: TimedLine[] }) {
         class="logs"
         rows={rows}
         selected={selected}
-        top={atSlider < 0 ? rows.length : atSlider}
-        onSelect={({ line }) => adjust({ line })}
+        top={topRow(rows, detailed, focus)}
+        onSelect={(row) => adjust({ ...at(pane, row.timeMs), line: row.line })}
       >
         {(line) => (
           <>
@@ -109,12 +98,12 @@ function Logs({ incident, timeMs, lines }: PaneProps & { lines: TimedLine[] }) {
             <span class={`level level-${line.level}`}>{line.level === 'unknown' ? '' : line.level}</span>
             <span class="muted">{line.instance || line.component}</span>
             <span>
-              <Found text={line.message.slice(0, MAX_ROW_LETTERS)} sought={sought} />
+              <Found text={line.message.slice(0, MAX_ROW_LETTERS).replace(LEADING_TIME, '')} sought={sought} />
             </span>
           </>
         )}
       </LongList>
-      {detailed && <LineDetail line={detailed} />}
+      {detailed && <LineDetail pane={pane} line={detailed} />}
     </>
   );
 }

@@ -6,11 +6,13 @@ import { amount, classes, clock } from '../format.js';
 import { useSize } from '../parts/size.js';
 import { adjust } from '../route.js';
 import { seriesColour, useTheme } from '../theme.js';
+import { watchDrags } from './chart-drags.js';
 import { CHART_HEIGHT_PX, type ChartLine, chartData, chartOptions, type Marks } from './chart-options.js';
-import { type Incident, secondsIn } from './incident.js';
+import { at, secondsIn } from './focus.js';
+import type { PaneProps } from './incident.js';
 
 interface Props {
-  incident: Incident;
+  pane: PaneProps;
   title: ComponentChildren;
   label: string;
   lines: ChartLine[];
@@ -21,11 +23,12 @@ interface Props {
   lazy: boolean;
 }
 
-export function MetricChart({ incident, title, label, lines, crowd, marks, highlighted, lazy }: Props) {
+export function MetricChart({ pane, title, label, lines, crowd, marks, highlighted, lazy }: Props) {
+  const { incident } = pane;
   const box = useRef<HTMLDivElement>(null);
   const chart = useRef<uPlot>(null);
-  const latestMarks = useRef(marks);
-  latestMarks.current = marks;
+  const latest = useRef({ marks, pane });
+  latest.current = { marks, pane };
   const { width } = useSize(box);
   const theme = useTheme();
   const [inSight, setInSight] = useState(!lazy);
@@ -46,12 +49,16 @@ export function MetricChart({ incident, title, label, lines, crowd, marks, highl
       window,
       lines,
       crowd,
-      marks: () => latestMarks.current,
+      marks: () => latest.current.marks,
       onCursor: setCursor,
     });
     const plot = new uPlot(options, chartData(timesMs, lines, crowd), box.current);
-    plot.over.addEventListener('click', () => {
-      adjust({ t: secondsIn(incident, timesMs[plot.cursor.idx ?? 0] ?? incident.startMs) });
+    watchDrags(plot, {
+      onClick: (timeMs) => adjust(at(latest.current.pane, timesMs[nearest(timesMs, timeMs)] ?? timeMs)),
+      onDrag: (range) => {
+        const [from, to] = range.map((timeMs) => Math.round(secondsIn(incident, timeMs)));
+        adjust({ from, to, t: from });
+      },
     });
     chart.current = plot;
     return () => {
@@ -60,7 +67,7 @@ export function MetricChart({ incident, title, label, lines, crowd, marks, highl
     };
   }, [lines, width, theme, inSight]);
 
-  useEffect(() => chart.current?.redraw(false), [marks.timeMs, marks.period?.join()]);
+  useEffect(() => chart.current?.redraw(false), [marks.timeMs, marks.range?.join()]);
 
   const position = cursor ?? nearest(timesMs, marks.timeMs);
   return (

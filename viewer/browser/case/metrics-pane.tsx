@@ -1,51 +1,33 @@
-import { useMemo } from 'preact/hooks';
-
-import { clock } from '../format.js';
-import { Choice, FilterChip } from '../parts/filters.js';
+import { useMemo, useRef } from 'preact/hooks';
+import { usePlace } from '../arrival.js';
+import { Choice } from '../parts/filters.js';
 import { here, useRoute } from '../route.js';
 import { planCharts, usualMetric } from './chart-plans.js';
-
-import { type Incident, type PaneProps, timeParam } from './incident.js';
+import { FocusControls } from './focus-controls.js';
+import type { PaneProps } from './incident.js';
 import { MetricChart } from './metric-chart.js';
 
 /** One metric of a large system is hundreds of charts, so the rest are drawn as they come into sight. */
 const DRAWN_AT_ONCE = 8;
 
-/** The stretch of time that a citation points at. */
-export function periodOf(incident: Incident, params: URLSearchParams): [number, number] | undefined {
-  const [fromMs, toMs] = [timeParam(incident, params, 'from'), timeParam(incident, params, 'to')];
-  return fromMs === undefined && toMs === undefined ? undefined : [fromMs ?? incident.startMs, toMs ?? incident.endMs];
-}
-
-export function PeriodChip({ period }: { period: [number, number] | undefined }) {
-  return period ? (
-    <FilterChip text={`${clock(period[0])} to ${clock(period[1])}`} clears={{ from: null, to: null }} />
-  ) : null;
-}
-
-export function MetricsPane({ incident, truth, timeMs }: PaneProps) {
+export function MetricsPane(pane: PaneProps) {
+  const { incident, truth, focus } = pane;
+  const { component } = focus;
   const { params } = useRoute();
-  const component = params.get('component');
   const metric = params.get('metric') ?? (component === null ? usualMetric(incident) : '');
   const plans = useMemo(() => planCharts(incident, truth, component, metric), [incident, truth, component, metric]);
-  const period = periodOf(incident, params);
+  const box = useRef<HTMLDivElement>(null);
+  usePlace('charts', () => box.current);
   const meanings = new Map(Object.entries(incident.task.fields['metrics.csv'] ?? {}));
   if (incident.metrics.components.size === 0) return <p class="empty">This case has no metrics.</p>;
 
   return (
     <>
       <div class="toolbar">
-        <Choice
-          param="component"
-          label="Component"
-          any="Every component"
-          options={[...incident.metrics.components.keys()].sort()}
-          clears={{ metric: null }}
-        />
+        <FocusControls {...pane} components={[...incident.metrics.components.keys()].sort()} />
         {component === null && (
           <Choice param="metric" label="Metric" value={metric} options={incident.metrics.columns} />
         )}
-        <PeriodChip period={period} />
         <span class="grow" />
         <span class="key">
           {truth?.control && <span class="key-control">control</span>}
@@ -53,20 +35,25 @@ export function MetricsPane({ incident, truth, timeMs }: PaneProps) {
           {incident.changes.length > 0 && <span class="key-change">change</span>}
         </span>
       </div>
-      <div class="charts" key={`${component}\n${metric}`}>
+      <div ref={box} class="charts" key={`${component}\n${metric}`}>
         {plans.length === 0 && <p class="empty">There are no such metrics in this case.</p>}
+        {plans.length > 0 && metric && plans[0]?.metric !== metric && (
+          <p class="notice">
+            Not found: {component} has no metric {metric}. These are the ones that it has.
+          </p>
+        )}
         {plans.map((plan, i) => (
           <MetricChart
             key={`${plan.component}\n${plan.metric}`}
-            incident={incident}
+            pane={pane}
             label={`${plan.metric} of ${plan.component}`}
             lines={plan.lines}
             crowd={plan.crowd}
             lazy={i >= DRAWN_AT_ONCE}
             highlighted={component !== null && plan.metric === metric}
             marks={{
-              timeMs,
-              period,
+              timeMs: focus.timeMs,
+              range: focus.range,
               onsetMs: truth?.onsetMs,
               changes: incident.changes.map((change) => ({
                 timeMs: change.timeMs,

@@ -3,6 +3,8 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { useSize } from '../parts/size.js';
 
 const MAX_FITTED_SCALE = 1.15;
+/** Names are 9 px high at this scale. A drawing that would have to be smaller starts zoomed in. */
+const MIN_STARTING_SCALE = 0.75;
 const MAX_SCALE = 2;
 const ZOOM_STEP = 1.6;
 
@@ -15,12 +17,13 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** A drawing that starts fitted to its box. It pans by scrolling, so keys, wheels and fingers all work. */
+/** A drawing that starts fitted to its box, if it can be read so. It pans by scrolling, so keys, wheels and fingers all work. */
 export function PanZoom({ label, width, height, focus, children }: Props) {
   const box = useRef<HTMLElement>(null);
   const size = useSize(box);
-  const [zoom, setZoom] = useState(1);
+  const [chosenZoom, setZoom] = useState<number>();
   const fitted = Math.min(MAX_FITTED_SCALE, (size.width - 1) / width, (size.height - 1) / height);
+  const zoom = chosenZoom ?? (fitted > 0 ? Math.max(1, MIN_STARTING_SCALE / fitted) : 1);
   const scale = Math.max(0, fitted * zoom);
   const centre = useRef({ x: width / 2, y: height / 2 });
 
@@ -30,7 +33,7 @@ export function PanZoom({ label, width, height, focus, children }: Props) {
   useLayoutEffect(() => {
     const { x, y } = centre.current;
     box.current?.scrollTo(x * scale - size.width / 2, y * scale - size.height / 2);
-  }, [scale, focus]);
+  }, [scale, focus, size.height]);
 
   const zoomBy = (factor: number) => setZoom(Math.max(1, Math.min(MAX_SCALE / fitted, zoom * factor)));
 

@@ -14,6 +14,7 @@ export function TaskPane({ incident: { task, startMs, endMs, reportedMs } }: Pan
       <Facts
         facts={[
           ['Window', `${task.window.start.slice(0, 10)}, ${clock(startMs)} to ${clock(endMs)} UTC`],
+          ['Alert', task.alert?.text],
           ['Reported at', clock(reportedMs)],
           ['Objectives', objectives.length > 0 ? objectives : 'Not known'],
           ['Not recorded', task.missing_signals?.join(', ')],

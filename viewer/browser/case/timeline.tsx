@@ -2,8 +2,9 @@ import { useEffect, useMemo, useState } from 'preact/hooks';
 import { nearest } from '../evidence/metrics.js';
 import { clock } from '../format.js';
 import { adjust } from '../route.js';
+import { at, secondsIn } from './focus.js';
 import { HealthKey } from './graph-node.js';
-import { type Incident, type PaneProps, secondsIn } from './incident.js';
+import type { Incident, PaneProps } from './incident.js';
 
 const PLAY_STEP_MS = 120;
 const STACKED = ['down', 'failing', 'slow'] as const;
@@ -25,7 +26,8 @@ function unwellBars({ health, metrics: { timesMs }, startMs, endMs }: Incident):
   });
 }
 
-export function Timeline({ incident, truth, timeMs }: PaneProps) {
+export function Timeline({ incident, truth, focus }: PaneProps) {
+  const { timeMs, range } = focus;
   const { startMs, endMs, reportedMs, changes, metrics } = incident;
   const bars = useMemo(() => unwellBars(incident), [incident]);
   const [playing, setPlaying] = useState(false);
@@ -34,16 +36,17 @@ export function Timeline({ incident, truth, timeMs }: PaneProps) {
   const left = (atMs: number) => ({
     left: `${Math.max(0, Math.min(100, (100 * secondsIn(incident, atMs)) / spanS))}%`,
   });
-  const moveTo = (atMs: number) => adjust({ t: secondsIn(incident, atMs) });
+  const moveTo = (atMs: number) => adjust(at({ incident, focus }, atMs));
   const scrape = (steps: number) => metrics.timesMs[nearest(metrics.timesMs, timeMs) + steps];
 
   useEffect(() => {
     if (!playing) return;
     const next = scrape(1);
     if (next === undefined || timeMs >= endMs) return setPlaying(false);
-    const timer = setTimeout(() => moveTo(next), PLAY_STEP_MS);
-    return () => clearTimeout(timer);
-  }, [playing, timeMs]);
+    // It waits while a button is down, since a row that moved from under the pointer would lose the click.
+    const timer = setInterval(() => document.documentElement.matches(':active') || moveTo(next), PLAY_STEP_MS);
+    return () => clearInterval(timer);
+  }, [playing, timeMs, range?.join()]);
 
   function togglePlay() {
     if (!playing && timeMs >= Math.min(reportedMs, endMs - stepMs)) moveTo(startMs);
@@ -75,6 +78,9 @@ export function Timeline({ incident, truth, timeMs }: PaneProps) {
             <path key={state} class={state} d={path} />
           ))}
         </svg>
+        {range && (
+          <span class="range-band" style={{ ...left(range[0]), width: left(startMs + range[1] - range[0]).left }} />
+        )}
         <span class={secondsIn(incident, reportedMs) > 0.88 * spanS ? 'flag late' : 'flag'} style={left(reportedMs)}>
           <span>reported</span>
         </span>
@@ -91,7 +97,7 @@ export function Timeline({ incident, truth, timeMs }: PaneProps) {
           max={spanS}
           value={secondsIn(incident, timeMs)}
           onKeyDown={onKeyDown}
-          onInput={(event) => adjust({ t: event.currentTarget.value })}
+          onInput={(event) => moveTo(startMs + 1000 * event.currentTarget.valueAsNumber)}
         />
         {changes.map((change, i) => (
           <span

@@ -1,11 +1,13 @@
 import { useMemo } from 'preact/hooks';
-import type { Trace } from '../evidence/traces.js';
+import type { TimedSpan, Trace } from '../evidence/traces.js';
 import { clock, count, duration } from '../format.js';
 import { useLoaded } from '../loading.js';
 import { Await } from '../parts/await.js';
-import { Choice, Search, Segments, Toggle } from '../parts/filters.js';
+import { Search, Segments, Toggle } from '../parts/filters.js';
 import { LongList } from '../parts/long-list.js';
 import { adjust, useRoute } from '../route.js';
+import { concerns, inRange, secondsIn } from './focus.js';
+import { FocusControls } from './focus-controls.js';
 import type { PaneProps } from './incident.js';
 import { Waterfall } from './waterfall.js';
 
@@ -14,10 +16,18 @@ const ORDERS: [string, string][] = [
   ['time', 'By time'],
 ];
 
-function Traces({ timeMs, traces }: PaneProps & { traces: Trace[] }) {
+const NODE_ATTRIBUTE = 'k8s.node.name';
+
+const isNamed = ({ name, component, instance = '' }: TimedSpan, sought: string) =>
+  `${name}\n${component}\n${instance}`.toLowerCase().includes(sought);
+
+function Traces({ traces, ...pane }: PaneProps & { traces: Trace[] }) {
   const { params } = useRoute();
-  const [component, failed, wanted] = [params.get('component'), params.has('failed'), params.get('trace')];
-  const sought = (params.get('find') ?? '').toLowerCase();
+  const { focus, incident } = pane;
+  const [failed, wanted] = [params.has('failed'), params.get('trace')];
+  const sought = (params.get('find') ?? '').trim().toLowerCase();
+  const inFocus = ({ component, peer, attributes }: TimedSpan) =>
+    peer === focus.component || concerns(focus, incident.topology, component, attributes?.[NODE_ATTRIBUTE]);
   const order = params.get('order') ?? 'slowest';
   const components = useMemo(
     () => [...new Set(traces.flatMap(({ spans }) => spans.map((span) => span.component)))].sort(),
@@ -27,30 +37,37 @@ function Traces({ timeMs, traces }: PaneProps & { traces: Trace[] }) {
     () =>
       traces
         .filter(
-          ({ id, errors, spans }) =>
+          ({ id, errors, spans, startMs, durationMs }) =>
             (!failed || errors > 0) &&
-            (!component || spans.some((span) => span.component === component || span.peer === component)) &&
-            (!sought || id.startsWith(sought) || spans.some(({ name }) => name.toLowerCase().includes(sought))),
+            inRange(focus, Math.floor(startMs), Math.ceil(startMs + durationMs)) &&
+            spans.some(inFocus) &&
+            (!sought || id.toLowerCase().startsWith(sought) || spans.some((span) => isNamed(span, sought))),
         )
         .sort((a, b) => (order === 'time' ? a.startMs - b.startMs : b.root.duration_ms - a.root.duration_ms)),
-    [traces, component, failed, sought, order],
+    [traces, focus.component, focus.range?.join(), failed, sought, order],
   );
   const longestMs = useMemo(() => rows.reduce((most, trace) => Math.max(most, trace.root.duration_ms), 0), [rows]);
-  const top = order === 'time' ? rows.findLastIndex((trace) => trace.startMs <= timeMs) : 0;
-  const trace = wanted ? traces.find(({ id }) => id === wanted) : rows[Math.max(0, top)];
+  const top =
+    order === 'time'
+      ? Math.max(
+          0,
+          rows.findLastIndex((trace) => trace.startMs <= focus.timeMs),
+        )
+      : 0;
+  const chosen = rows.find(({ id }) => id === wanted);
+  const unsampled = wanted !== null && !traces.some(({ id }) => id === wanted);
+  const trace = unsampled ? undefined : (chosen ?? rows[top]);
+  const atChosen =
+    chosen &&
+    focus.timeMs >= Math.floor(chosen.startMs) &&
+    focus.timeMs <= Math.ceil(chosen.startMs + chosen.durationMs);
   if (traces.length === 0) return <p class="empty">This case has no traces.</p>;
 
   return (
     <>
       <div class="toolbar">
-        <Search param="find" label="Operation or trace id" clears={{ trace: null }} />
-        <Choice
-          param="component"
-          label="Component"
-          any="Every component"
-          options={components}
-          clears={{ trace: null }}
-        />
+        <Search param="find" label="Operation, pod or trace id" clears={{ trace: null }} />
+        <FocusControls {...pane} components={components} />
         <Toggle param="failed" label="With errors" />
         <span class="muted grow end" role="status">
           {count(rows.length, 'trace')}
@@ -61,9 +78,9 @@ function Traces({ timeMs, traces }: PaneProps & { traces: Trace[] }) {
         label="Traces"
         class="traces"
         rows={rows}
-        top={top}
+        top={atChosen ? null : top}
         selected={trace ? rows.indexOf(trace) : -1}
-        onSelect={({ id }) => adjust({ trace: id, span: null })}
+        onSelect={({ id, startMs }) => adjust({ t: secondsIn(incident, startMs), trace: id, span: null })}
       >
         {({ startMs, root, spans, errors }) => (
           <>
@@ -79,9 +96,9 @@ function Traces({ timeMs, traces }: PaneProps & { traces: Trace[] }) {
         )}
       </LongList>
       {trace ? (
-        <Waterfall trace={trace} />
+        <Waterfall pane={pane} trace={trace} />
       ) : (
-        <p class="empty">{wanted ? `Trace ${wanted} is not among the sampled traces.` : 'No trace matches.'}</p>
+        <p class="empty">{unsampled ? `Trace ${wanted} is not among the sampled traces.` : 'No trace matches.'}</p>
       )}
     </>
   );

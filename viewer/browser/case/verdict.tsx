@@ -1,18 +1,26 @@
-import { clock, duration } from '../format.js';
+import type { Task } from '../../../contract/task.js';
+import { clock, count, duration } from '../format.js';
 import { Facts } from '../parts/facts.js';
 import { Mark } from '../parts/mark.js';
-import { PlainTable } from '../parts/plain-table.js';
-import { here } from '../route.js';
-import { type Incident, type PaneProps, secondsIn, type Truth } from './incident.js';
+import { here, useRoute } from '../route.js';
+import { at, NO_FILTERS } from './focus.js';
+import { guessOf, markGuess, readGuess } from './guess.js';
+import type { PaneProps, Truth } from './incident.js';
+import { PROOFS } from './proof-words.js';
 
-const PROOFS = {
-  control: 'The same scenario was run without the fault. That control is the dashed line in the charts.',
-  removal: 'There is no exact control in containers. The breach began with the fault and ended with its removal.',
-  'no-fault': 'No fault was injected, and the journeys met their objectives throughout.',
-};
+const OUTCOMES = { right: 'right', 'right component': 'mixed', wrong: 'wrong' } as const;
+
+function Guess({ task, guess, accepted }: { task: Task; guess: string; accepted: string[] }) {
+  const cause = readGuess(task, guess);
+  if (!cause) return <Mark outcome="gap" said="not understood" text={guess} />;
+  const said = markGuess(task, cause, accepted);
+  return <Mark outcome={OUTCOMES[said]} said={said} text={said === 'right component' ? `${cause}: ${said}` : cause} />;
+}
 
 /** The answer in one line, above the evidence. */
-export function Verdict({ incident, truth, guess }: { incident: Incident; truth: Truth; guess: string | null }) {
+export function Verdict(pane: PaneProps & { truth: Truth }) {
+  const { incident, truth } = pane;
+  const guess = guessOf(incident.task, useRoute().params).trim();
   const { label, onsetMs, record, accepted } = truth;
   const note = incident.task.faults.find(({ id }) => id === label.fault);
   return (
@@ -22,7 +30,7 @@ export function Verdict({ incident, truth, guess }: { incident: Incident; truth:
           {label.component === null ? (
             'No fault'
           ) : (
-            <a href={here({ tab: 'metrics', component: label.component, metric: null })}>{label.cause_id}</a>
+            <a href={here({ ...NO_FILTERS, tab: 'metrics', component: label.component })}>{label.cause_id}</a>
           )}
         </h2>
         <p class="muted">
@@ -33,17 +41,22 @@ export function Verdict({ incident, truth, guess }: { incident: Incident; truth:
       <Facts
         inline
         facts={[
-          [
-            'Your diagnosis',
-            guess && <Mark key="guess" outcome={accepted.includes(guess) ? 'right' : 'wrong'} text={guess} />,
-          ],
+          ['Your diagnosis', guess && <Guess key="guess" task={incident.task} guess={guess} accepted={accepted} />],
           [
             'Onset',
             onsetMs !== undefined && (
               <span key="onset">
-                <a href={here({ t: secondsIn(incident, onsetMs) })}>{clock(onsetMs)}</a>,{' '}
-                {duration(incident.reportedMs - onsetMs)} before the report
+                <a href={here(at(pane, onsetMs))}>{clock(onsetMs)}</a>, {duration(incident.reportedMs - onsetMs)} before
+                the report
               </span>
+            ),
+          ],
+          [
+            'Site',
+            label.site && (
+              <a key="site" href={here({ tab: 'chain' })}>
+                {label.site}, {label.hops ? `${count(label.hops, 'hop')} away` : 'no hop away'}
+              </a>
             ),
           ],
           ['Category', label.category],
@@ -59,47 +72,5 @@ export function Verdict({ incident, truth, guess }: { incident: Incident; truth:
         ]}
       />
     </section>
-  );
-}
-
-function settingText(name: string, value: unknown): string {
-  if (typeof value === 'number') return String(Number(value.toPrecision(4)));
-  if (name === 'time' && Date.parse(String(value))) return clock(Date.parse(String(value)));
-  if (typeof value !== 'object' || value === null) return String(value ?? '');
-  const parts = Object.entries(value).map(
-    ([key, part]) => `${Array.isArray(value) ? '' : `${key}: `}${settingText(key, part)}`,
-  );
-  return parts.join(', ');
-}
-
-export function ProofPane({ truth }: PaneProps) {
-  if (!truth?.record) {
-    const reason =
-      truth?.label.origin === 'collected'
-        ? 'This case was collected, so none of the checks were made.'
-        : 'The checks are in the testbed’s hidden half, which was not at hand.';
-    return <p class="empty">{truth ? reason : 'Reveal the cause to see its proof.'}</p>;
-  }
-  const { proof, checks, injection } = truth.record;
-  const fields = [...new Set(injection.flatMap(Object.keys))];
-  return (
-    <div class="scrolls prose">
-      <p class="muted">{PROOFS[proof]}</p>
-      <ol class="checks">
-        {checks.map(({ check, passed, detail }) => (
-          <li key={check}>
-            <Mark outcome={passed ? 'right' : 'wrong'} text={check} said={passed ? 'holds' : 'fails'} />
-            <span>{detail}</span>
-          </li>
-        ))}
-      </ol>
-      {injection.length > 0 && <h3>What was injected</h3>}
-      {injection.length > 0 && (
-        <PlainTable
-          header={fields}
-          rows={injection.map((step) => fields.map((field) => settingText(field, step[field])))}
-        />
-      )}
-    </div>
   );
 }

@@ -1,37 +1,17 @@
 import { useMemo } from 'preact/hooks';
-import { spanRows, type TimedSpan, type Trace } from '../evidence/traces.js';
+import { spanRows, type Trace } from '../evidence/traces.js';
 import { classes, duration } from '../format.js';
-import { Facts, factsOf } from '../parts/facts.js';
 import { Toggle } from '../parts/filters.js';
 import { LongList } from '../parts/long-list.js';
 import { adjust, here, useRoute } from '../route.js';
+import { at, NO_FOCUS, NO_LINE_FILTERS, secondsIn } from './focus.js';
+import type { PaneProps } from './incident.js';
+import { SpanDetail } from './span-detail.js';
 
 const INDENT_PX = 9;
 const MAX_INDENTS = 14;
 
-function SpanDetail({ span }: { span: TimedSpan }) {
-  return (
-    <div class="detail">
-      <Facts
-        inline
-        facts={[
-          ['operation', span.name],
-          ['instance', span.instance ?? span.component],
-          ['kind', span.kind],
-          ['peer', span.peer],
-          ['start', span.start],
-          ['duration', duration(span.duration_ms)],
-          ['status', span.code ?? span.status],
-          ['attempt', span.attempt],
-          ['span', span.span_id],
-          ...factsOf(span.attributes),
-        ]}
-      />
-    </div>
-  );
-}
-
-export function Waterfall({ trace }: { trace: Trace }) {
+export function Waterfall({ pane, trace }: { pane: PaneProps; trace: Trace }) {
   const { params } = useRoute();
   const rows = useMemo(() => spanRows(trace), [trace]);
   const selected = rows.findIndex(({ span }) => span.span_id === params.get('span'));
@@ -46,7 +26,17 @@ export function Waterfall({ trace }: { trace: Trace }) {
       <div class="waterfall-head">
         <span class="controls">
           <code title={trace.id}>{trace.id.slice(0, 12)}</code>
-          <a href={here({ tab: 'logs', q: trace.id, component: null, level: null, from: null, to: null })}>Its logs</a>
+          <a
+            href={here({
+              ...NO_LINE_FILTERS,
+              ...NO_FOCUS,
+              tab: 'logs',
+              q: trace.id,
+              t: secondsIn(pane.incident, trace.startMs),
+            })}
+          >
+            Its logs
+          </a>
           {hasTail && <Toggle param="whole" label="Later work too" />}
         </span>
         <span class="ruler muted">
@@ -62,7 +52,15 @@ export function Waterfall({ trace }: { trace: Trace }) {
         class="waterfall"
         rows={rows}
         selected={selected}
-        onSelect={({ span }) => adjust({ trace: trace.id, span: span.span_id })}
+        onSelect={({ span }) =>
+          adjust({
+            ...NO_LINE_FILTERS,
+            ...at(pane, span.startMs),
+            component: span.component,
+            trace: trace.id,
+            span: span.span_id,
+          })
+        }
       >
         {({ span, depth }) => {
           const failed = span.status === 'error';

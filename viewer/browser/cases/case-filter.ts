@@ -1,3 +1,4 @@
+import { NO_FAULT } from '../../../contract/task.js';
 import type { CaseAnswer, CaseRow } from '../../site-data.js';
 import type { Outcome } from '../parts/mark.js';
 import { numberParam } from '../route.js';
@@ -21,12 +22,37 @@ function disagree(runs: (CaseAnswer[] | undefined)[]): boolean {
   return new Set(texts.filter(Boolean)).size > 1;
 }
 
-function hasOutcome(answers: CaseAnswer[] = [], wanted: string): boolean {
-  if (wanted === 'right' || wanted === 'wrong') return answers.some(({ right }) => right === (wanted === 'right'));
-  if (wanted === 'gap') return answers.some(({ status }) => status === 'infrastructure');
-  if (wanted === 'silent')
-    return answers.some(({ cause_id, right }) => right === false && (cause_id ?? 'none') === 'none');
-  return answers.some(({ status }) => status !== 'answered' && status !== 'infrastructure');
+const within = (rank: number | null | undefined, most: number) => (rank ?? Number.POSITIVE_INFINITY) <= most;
+const raisesAlarm = ({ cause_id }: CaseAnswer) => (cause_id ?? NO_FAULT) !== NO_FAULT;
+
+type Test = (answer: CaseAnswer, label: CaseRow['label']) => boolean;
+
+/** What an attempt can be asked to be. Each is what a figure of the leaderboard counts. */
+export const OUTCOMES: [name: string, title: string, test: Test][] = [
+  ['right', 'Right', ({ right }) => right === true],
+  ['wrong', 'Wrong', ({ right }) => right === false],
+  ['component', 'Right component', ({ componentRank }, label) => componentRank === 1 && label?.cause_id !== NO_FAULT],
+  ['top3', 'In the top 3', ({ rank }) => within(rank, 3)],
+  ['top5', 'In the top 5', ({ rank }) => within(rank, 5)],
+  ['alarm', 'False alarm', (one, label) => one.right === false && raisesAlarm(one) && label?.cause_id === NO_FAULT],
+  [
+    'silent',
+    'Missed the incident',
+    (one, label) => one.right === false && !raisesAlarm(one) && label?.cause_id !== NO_FAULT,
+  ],
+  ['failed', 'No valid answer', ({ status }) => status !== 'answered' && status !== 'infrastructure'],
+  ['gap', 'Infrastructure gap', ({ status }) => status === 'infrastructure'],
+];
+
+function hasOutcome(answers: CaseAnswer[] | undefined, label: CaseRow['label'], wanted: string | null): boolean {
+  const [, , test] = OUTCOMES.find(([name]) => name === wanted) ?? [];
+  return !wanted || (answers ?? []).some((answer) => test?.(answer, label));
+}
+
+/** The runs that have an answer to show. One on secret cases alone has none. */
+export function answeringRuns(rows: CaseRow[]): number[] {
+  const runs = rows.flatMap(({ answers }) => answers.flatMap((own, run) => (own.length > 0 ? run : [])));
+  return [...new Set(runs)].sort((a, b) => a - b);
 }
 
 /** The cases that a link asks for. `a` and `b` are runs, by their place in the overview. */
@@ -45,7 +71,8 @@ export function filterCases(rows: CaseRow[], params: URLSearchParams): CaseRow[]
       wanted.every((field) => label?.[field] === params.get(field)) &&
       (!params.has('faulty') || typeof label?.component === 'string') &&
       (a === undefined || Boolean(own?.length)) &&
-      (!outcome || hasOutcome(own, outcome)) &&
+      hasOutcome(own, label, outcome) &&
+      (b === undefined || hasOutcome(answers[b], label, params.get('b-outcome'))) &&
       (!truth || row.confusion?.[level] === truth) &&
       (!answered || own?.some(({ confusion }) => confusion?.[level] === answered)) &&
       (!params.has('disagree') || disagree(a === undefined || b === undefined ? answers : [answers[a], answers[b]]))

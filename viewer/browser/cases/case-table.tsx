@@ -4,27 +4,31 @@ import { RunFlags } from '../parts/run-flags.js';
 import { Tally } from '../parts/tally.js';
 import { link, numberParam, type Params, useRoute } from '../route.js';
 import { useSite } from '../site.js';
+import { type CaseColumns, tallyOf } from './case-columns.js';
 import { answerText, outcomeOf } from './case-filter.js';
 
+const TITLES = { system: 'System', difficulty: 'Difficulty', category: 'Category', cause_id: 'Cause' };
+
 function Solved({ row, href }: { row: CaseRow; href: string }) {
-  const outcomes = row.answers.flatMap((answers) => outcomeOf(answers) ?? []);
-  const right = outcomes.filter((outcome) => outcome === 'right').length;
-  return outcomes.length === 0 ? null : (
-    <a href={href}>
-      <Tally share={right / outcomes.length} text={`${right} of ${outcomes.length}`} />
-    </a>
+  const tally = tallyOf(row);
+  return (
+    <td>
+      {tally && (
+        <a href={href}>
+          <Tally {...tally} />
+        </a>
+      )}
+    </td>
   );
 }
 
-export function CaseTable({ rows }: { rows: CaseRow[] }) {
+export function CaseTable({ rows, columns }: { rows: CaseRow[]; columns: CaseColumns }) {
   const { params } = useRoute();
-  const { runs } = useSite();
-  const causes = params.has('causes');
+  const summaries = useSite().runs;
+  const { causes, fields, runs, chosen, tallied } = columns;
   const [a, b] = [numberParam(params, 'a'), numberParam(params, 'b')];
-  const chosen = [...new Set([a, b])].filter((run) => run !== undefined);
-  // Which agents were right can tell the cause, as when the one that always says "none" is. So a blind list counts them.
-  const columns = chosen.length > 0 || !causes ? chosen : [...runs.keys()];
-  const tallied = columns.length === 0 && runs.length > 0;
+  const paired = chosen && runs.length > 1;
+  const look = chosen ? undefined : 'centred';
   const open = (id: string, more: Params) =>
     link(`cases/${id}`, { a, b, reveal: causes ? 1 : null, list: params.toString(), ...more });
 
@@ -32,9 +36,9 @@ export function CaseTable({ rows }: { rows: CaseRow[] }) {
     if (!answers[run]?.length) return null;
     const [outcome, answer] = [outcomeOf(answers[run]), answerText(answers[run])];
     // A right answer is the cause, so answers stay out of a blind list.
-    const text = causes && chosen.length > 0 ? answer : undefined;
+    const text = causes && chosen ? answer : undefined;
     return (
-      <a href={open(id, { tab: 'attempts', ...(chosen.length < 2 && { a: run }) })} title={causes ? answer : undefined}>
+      <a href={open(id, { tab: 'attempts', ...(!paired && { a: run }) })} title={causes ? answer : undefined}>
         {outcome ? <Mark outcome={outcome} text={text} /> : answer}
       </a>
     );
@@ -47,14 +51,13 @@ export function CaseTable({ rows }: { rows: CaseRow[] }) {
           <tr>
             <th>Case</th>
             <th>Partition</th>
-            {!causes && <th>System</th>}
-            <th>Difficulty</th>
+            {fields.map((field) => (
+              <th key={field}>{TITLES[field]}</th>
+            ))}
             {tallied && <th>Agents that were right</th>}
-            {causes && <th>Category</th>}
-            {causes && <th>Cause</th>}
-            {columns.map((run) => (
-              <th key={run} class={chosen.length > 0 ? undefined : 'centred'}>
-                {runs[run]?.name} {runs[run] && <RunFlags run={runs[run]} />}
+            {runs.map((run) => (
+              <th key={run} class={look}>
+                {summaries[run]?.name} {summaries[run] && <RunFlags run={summaries[run]} />}
               </th>
             ))}
           </tr>
@@ -63,34 +66,28 @@ export function CaseTable({ rows }: { rows: CaseRow[] }) {
           {rows.map((row) => (
             <tr key={row.id}>
               <td>
-                <a href={open(row.id, chosen.length > 1 ? { tab: 'attempts' } : {})}>
+                <a href={open(row.id, paired ? { tab: 'attempts' } : {})}>
                   <code>{row.id}</code>
                 </a>
               </td>
               <td class="muted">{row.partition}</td>
               {row.open ? (
                 <>
-                  {!causes && <td class="muted">{row.label?.system}</td>}
-                  <td class="muted">{row.label?.difficulty}</td>
-                  {tallied && (
-                    <td>
-                      <Solved row={row} href={open(row.id, { tab: 'attempts' })} />
+                  {fields.map((field) => (
+                    <td key={field} class={field === 'cause_id' ? undefined : 'muted'}>
+                      {row.label?.[field]}{' '}
+                      {field === 'cause_id' && row.label?.unresolved && <span class="chip warn">unresolved</span>}
                     </td>
-                  )}
-                  {causes && <td class="muted">{row.label?.category}</td>}
-                  {causes && (
-                    <td>
-                      {row.label?.cause_id} {row.label?.unresolved && <span class="chip warn">unresolved</span>}
-                    </td>
-                  )}
-                  {columns.map((run) => (
-                    <td key={run} class={chosen.length > 0 ? undefined : 'centred'}>
+                  ))}
+                  {tallied && <Solved row={row} href={open(row.id, { tab: 'attempts' })} />}
+                  {runs.map((run) => (
+                    <td key={run} class={look}>
                       {cell(row, run)}
                     </td>
                   ))}
                 </>
               ) : (
-                <td class="muted" colSpan={columns.length + (causes ? 3 : 2) + Number(tallied)}>
+                <td class="muted" colSpan={runs.length + fields.length + Number(tallied)}>
                   withheld
                 </td>
               )}

@@ -1,27 +1,24 @@
 import { useMemo } from 'preact/hooks';
 import type { CaseRow } from '../../site-data.js';
+import { usePage } from '../arrival.js';
 import { downloadCsv } from '../download.js';
 import { count } from '../format.js';
 import { Await } from '../parts/await.js';
 import { Choice, FilterChip, type Option, Search, Toggle } from '../parts/filters.js';
 import { adjust, numberParam, useRoute } from '../route.js';
 import { useCases, useSite } from '../site.js';
-import { answerText, filterCases, LABEL_FILTERS, outcomeOf } from './case-filter.js';
+import { columnsOf, csvColumns } from './case-columns.js';
+import { answeringRuns, filterCases, LABEL_FILTERS, OUTCOMES } from './case-filter.js';
 import { CaseTable } from './case-table.js';
 
 const PAGE_ROWS = 100;
 const FIRST_PAGE = { page: null };
-const OUTCOMES: Option[] = [
-  ['right', 'Right'],
-  ['wrong', 'Wrong'],
-  ['silent', 'Missed the incident'],
-  ['failed', 'No valid answer'],
-  ['gap', 'Infrastructure gap'],
-];
+const OUTCOME_OPTIONS = OUTCOMES.map(([name, title]): Option => [name, title]);
 
 function Filters({ rows }: { rows: CaseRow[] }) {
   const { params } = useRoute();
-  const agents = useSite().runs.map(({ name }, i): Option => [String(i), name]);
+  const { runs } = useSite();
+  const agents = useMemo(() => answeringRuns(rows).map((run): Option => [String(run), runs[run]?.name ?? '']), [rows]);
   const valuesOf = (pick: (row: CaseRow) => string | null | undefined) =>
     [...new Set(rows.flatMap((row) => pick(row) ?? []))].sort();
   return (
@@ -53,11 +50,20 @@ function Filters({ rows }: { rows: CaseRow[] }) {
       {agents.length > 0 && (
         <Choice param="a" label="Agent" any="Every agent" options={agents} clears={{ b: null, page: null }} />
       )}
+      {agents.length > 0 && (
+        <Choice param="outcome" label="Outcome" any="Any outcome" options={OUTCOME_OPTIONS} clears={FIRST_PAGE} />
+      )}
       {agents.length > 1 && params.has('a') && (
         <Choice param="b" label="Second agent" any="Beside…" options={agents} clears={FIRST_PAGE} />
       )}
-      {agents.length > 0 && (
-        <Choice param="outcome" label="Outcome" any="Any outcome" options={OUTCOMES} clears={FIRST_PAGE} />
+      {params.has('b') && (
+        <Choice
+          param="b-outcome"
+          label="Second agent’s outcome"
+          any="Any outcome"
+          options={OUTCOME_OPTIONS}
+          clears={FIRST_PAGE}
+        />
       )}
       {agents.length > 1 && <Toggle param="disagree" label="Where they disagree" />}
       {params.has('faulty') && <FilterChip text="with a fault" clears={{ faulty: null }} />}
@@ -73,22 +79,8 @@ function Cases({ rows }: { rows: CaseRow[] }) {
   const listed = useMemo(() => filterCases(rows, params), [rows, params]);
   const pages = Math.max(1, Math.ceil(listed.length / PAGE_ROWS));
   const page = Math.max(1, Math.min(pages, numberParam(params, 'page') ?? 1));
-
-  function save() {
-    const header = [
-      'case_id',
-      'partition',
-      'cause_id',
-      ...LABEL_FILTERS,
-      ...runs.flatMap(({ name }) => [name, `${name} outcome`]),
-    ];
-    const lines = listed.map(({ id, partition, label, answers }) => [
-      ...[id, partition, label?.cause_id],
-      ...LABEL_FILTERS.map((field) => label?.[field]),
-      ...runs.flatMap((_, run) => [answerText(answers[run]), outcomeOf(answers[run])]),
-    ]);
-    downloadCsv('cases.csv', [header, ...lines]);
-  }
+  const columns = useMemo(() => columnsOf(rows, params), [rows, params]);
+  usePage();
 
   return (
     <main class="page">
@@ -102,7 +94,7 @@ function Cases({ rows }: { rows: CaseRow[] }) {
           </p>
         </div>
         <Toggle param="causes" label="Show the causes" />
-        <button type="button" onClick={save}>
+        <button type="button" onClick={() => downloadCsv('cases.csv', csvColumns(columns, runs), listed)}>
           CSV
         </button>
       </header>
@@ -115,7 +107,7 @@ function Cases({ rows }: { rows: CaseRow[] }) {
       <section class="card" aria-label="Cases">
         <Filters rows={rows} />
         {listed.length > 0 ? (
-          <CaseTable rows={listed.slice((page - 1) * PAGE_ROWS, page * PAGE_ROWS)} />
+          <CaseTable columns={columns} rows={listed.slice((page - 1) * PAGE_ROWS, page * PAGE_ROWS)} />
         ) : (
           <p class="empty">No case matches.</p>
         )}

@@ -73,19 +73,32 @@ function instanceHealth(series: InstanceMetrics, length: number, baselineLength:
   });
 }
 
+export interface Healths {
+  /** By component: that of its worst instance. */
+  health: Map<string, Health[]>;
+  instanceHealth: Map<string, Health[]>;
+}
+
 /**
- * Each component's health at each time: that of its worst instance, against the window's first quarter.
+ * Each component's and instance's health at each time, against the window's first quarter.
  * It reads the evidence alone, so it is no hint beyond what an agent has.
  */
-export function healthOf({ components, timesMs }: Metrics): Map<string, Health[]> {
+export function healthOf({ components, timesMs }: Metrics): Healths {
   const baselineLength = Math.ceil(timesMs.length / 4);
   const worse = (a: Health, b: Health = UNKNOWN) => (STATES.indexOf(b.state) > STATES.indexOf(a.state) ? b : a);
-  return new Map(
-    [...components].map(([component, instances]) => {
-      const each = [...instances.values()].map((series) => instanceHealth(series, timesMs.length, baselineLength));
-      return [component, timesMs.map((_, i) => each.reduce((worst, health) => worse(worst, health[i]), UNKNOWN))];
-    }),
-  );
+  const found: Healths = { health: new Map(), instanceHealth: new Map() };
+  for (const [component, instances] of components) {
+    const each = [...instances].map(([name, series]) => {
+      const states = instanceHealth(series, timesMs.length, baselineLength);
+      found.instanceHealth.set(name, states);
+      return states;
+    });
+    found.health.set(
+      component,
+      timesMs.map((_, i) => each.reduce((worst, health) => worse(worst, health[i]), UNKNOWN)),
+    );
+  }
+  return found;
 }
 
 export function healthAt(health: Map<string, Health[]>, component: string, position: number): Health {

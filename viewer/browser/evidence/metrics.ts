@@ -9,6 +9,8 @@ export interface Metrics {
   timesMs: number[];
   /** By component, then by instance. */
   components: Map<string, Map<string, InstanceMetrics>>;
+  /** The file's cells, with the times as they were written. */
+  rows: string[][];
 }
 
 export function entry<K, V>(map: Map<K, V>, key: K, make: () => V): V {
@@ -59,7 +61,7 @@ export async function readMetrics(base64: string, onTimesMs?: number[]): Promise
       if (cells[i]) entry(series, column, () => timesMs.map(() => null))[position] = Number(cells[i]);
     });
   }
-  return { columns, timesMs, components };
+  return { columns, timesMs, components, rows };
 }
 
 /** The position of the time nearest to `timeMs`. */

@@ -1,4 +1,4 @@
-import type { Span } from '../../../contract/telemetry.js';
+import type { LogLine, Span } from '../../../contract/telemetry.js';
 import { entry } from './metrics.js';
 
 export interface TimedSpan extends Span {
@@ -56,4 +56,18 @@ export function spanRows({ spans }: Trace): SpanRow[] {
     for (const span of children.get(row.span.span_id)?.toReversed() ?? []) pending.push({ span, depth: row.depth + 1 });
   }
   return [...rows.values()];
+}
+
+/** The sampled span most like what a log line tells of: its component's, failed if it is, to its peer, and nearest in time. */
+export function similarSpan(traces: Trace[], line: LogLine & { timeMs: number }): TimedSpan | undefined {
+  const own = traces.flatMap(({ spans }) => spans.filter(({ component }) => component === line.component));
+  const narrowed = (spans: TimedSpan[], test: (span: TimedSpan) => boolean) =>
+    spans.some(test) ? spans.filter(test) : spans;
+  const failed = line.level === 'error' || line.level === 'warn';
+  const alike = narrowed(
+    narrowed(own, ({ status }) => (status === 'error') === failed),
+    ({ peer }) => peer === line.peer,
+  );
+  const distance = ({ startMs, duration_ms }: TimedSpan) => Math.abs(startMs + duration_ms - line.timeMs);
+  return alike.sort((a, b) => distance(a) - distance(b))[0];
 }

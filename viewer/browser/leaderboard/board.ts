@@ -12,8 +12,14 @@ export interface BoardProps {
   rows: NamedRow[];
 }
 
-/** The list of the cases behind one of a run's figures. */
-export function casesLink({ partition, origin }: Board, { run }: BoardRow, filter: Params = {}): string {
+/** The list of the cases behind one of a run's figures. There is none for secret cases, or for a figure of zero. */
+export function casesLink(
+  { partition, origin }: Board,
+  { run, listed }: BoardRow,
+  filter: Params = {},
+  figure: number | null = 1,
+): string | undefined {
+  if (!listed || !figure) return undefined;
   return link('cases', { a: run, partition: partition === 'all' ? null : partition, origin, causes: 1, ...filter });
 }
 

@@ -1,4 +1,7 @@
 import type { Board } from '../../boards.js';
+import type { RunSummary } from '../../site-data.js';
+import { usePage } from '../arrival.js';
+import { downloadCsv } from '../download.js';
 import { count, duration } from '../format.js';
 import { Choice, type Option } from '../parts/filters.js';
 import { PlainTable } from '../parts/plain-table.js';
@@ -7,14 +10,19 @@ import { Section } from '../parts/section.js';
 import { link, numberParam, useRoute } from '../route.js';
 import { useSite } from '../site.js';
 import type { NamedRow } from './board.js';
+import { boardColumns } from './board-csv.js';
 import { Confusions } from './confusions.js';
 import { CostChart } from './cost-chart.js';
 import { OtherMeasures } from './other-measures.js';
 import { Ranking } from './ranking.js';
 import { SliceMap } from './slice-map.js';
 
-function describe({ partition, origin, protocol, rows }: Board): string {
-  const cases = count(rows[0]?.score.cases ?? 0, `${origin} ${partition === 'all' ? '' : `${partition} `}case`);
+function describe({ partition, origin, protocol, rows }: Board, runs: RunSummary[]): string {
+  const whole = rows.filter(({ run }) => !runs[run]?.partial);
+  const sizes = (whole.length > 0 ? whole : rows).map(({ score }) => score.cases);
+  const [fewest, most] = [Math.min(...sizes), Math.max(...sizes)];
+  const kind = `${origin} ${partition === 'all' ? '' : `${partition} `}case`;
+  const cases = `${whole.length > 0 ? '' : 'Partial runs of '}${fewest < most ? `${fewest} to ` : ''}${count(most, kind)}`;
   return `${cases}, ${count(protocol.repeats, 'attempt')} each, within ${duration(protocol.timeout_s * 1000)}`;
 }
 
@@ -40,6 +48,7 @@ function Unscored() {
 export function LeaderboardView() {
   const { boards, runs } = useSite();
   const { params } = useRoute();
+  usePage();
   const board = boards[numberParam(params, 'board') ?? 0] ?? boards[0];
   const tracks = board?.tracks.filter(({ places }) => places.length < board.rows.length) ?? [];
   const track = tracks.find(({ title }) => title === params.get('track'));
@@ -47,16 +56,14 @@ export function LeaderboardView() {
     const place = track?.places.find(({ run }) => run === row.run);
     return track && !place ? [] : [{ ...row, ...place, name: runs[row.run]?.name ?? '' }];
   });
-  const choices = boards.map(
-    (one, i): Option => [String(i), `${one.partition}, ${one.origin} (${count(one.rows.length, 'run')})`],
-  );
+  const choices = boards.map((one, i): Option => [String(i), `${one.title} (${count(one.rows.length, 'run')})`]);
 
   return (
     <main class="page">
       <header class="page-header">
         <div class="grow">
           <h1>Leaderboard</h1>
-          {board && <p class="muted">{describe(board)}.</p>}
+          {board && <p class="muted">{describe(board, runs)}.</p>}
         </div>
         {tracks.length > 0 && (
           <Choice param="track" label="Track" any="Every track" options={tracks.map(({ title }) => title)} />
@@ -73,7 +80,18 @@ export function LeaderboardView() {
             />
           </span>
         )}
+        {board && (
+          <button type="button" onClick={() => downloadCsv('leaderboard.csv', boardColumns(rows, runs), rows)}>
+            CSV
+          </button>
+        )}
       </header>
+      {rows.some(({ listed }) => !listed) && (
+        <p class="notice">
+          The marks on secret cases are not in this report, so these figures lead to no list. <code>--reveal</code>{' '}
+          includes them.
+        </p>
+      )}
       {runs.length === 0 && (
         <p class="card empty">
           No run was given. Name some after the testbed, or <a href={link('cases')}>try the cases yourself</a>.

@@ -31,10 +31,17 @@ function tiesText(row: NamedRow, rows: NamedRow[]): string {
 
 function Row({ board, rows, row, priced }: BoardProps & { row: NamedRow; priced: boolean }) {
   const { runs } = useSite();
-  const { accuracy, component_accuracy, cost, latency, gaps, unranked } = row.score;
+  const { accuracy, component_accuracy, cost, latency, gaps, unranked, cases } = row.score;
   const run = runs[row.run];
 
-  const about = [run?.model, run?.scaffold, run?.uses_catalog && 'uses the catalog'].filter(Boolean).join(' · ');
+  const about = [
+    run?.model,
+    run?.scaffold,
+    run?.uses_catalog && 'uses the catalog',
+    run?.partial && count(cases, 'case'),
+  ]
+    .filter(Boolean)
+    .join(' · ');
   return (
     <tr class={unranked ? 'unranked' : undefined}>
       <td class="rank">{row.rank ?? MISSING}</td>
@@ -56,7 +63,7 @@ function Row({ board, rows, row, priced }: BoardProps & { row: NamedRow; priced:
         {unranked && <small>Unranked: {unranked}</small>}
       </th>
       <td class="end">
-        <a class="headline" href={casesLink(board, row, { outcome: 'right' })}>
+        <a class="headline" href={casesLink(board, row, { outcome: 'right' }, accuracy.estimate)}>
           {percent(accuracy.estimate)}
         </a>
         <small>{intervalText(accuracy)}</small>
@@ -68,7 +75,10 @@ function Row({ board, rows, row, priced }: BoardProps & { row: NamedRow; priced:
         <small>{tiesText(row, rows)}</small>
       </td>
       <td class="end">
-        <a href={casesLink(board, row, { faulty: 1 })} title={intervalText(component_accuracy)}>
+        <a
+          href={casesLink(board, row, { faulty: 1, outcome: 'component' }, component_accuracy.estimate)}
+          title={intervalText(component_accuracy)}
+        >
           {percent(component_accuracy.estimate)}
         </a>
       </td>
@@ -84,6 +94,7 @@ function Row({ board, rows, row, priced }: BoardProps & { row: NamedRow; priced:
 
 export function Ranking({ board, rows }: BoardProps) {
   const { floors, method, unresolved } = board;
+  const first = useSite().runs[board.rows[0]?.run ?? 0];
   const priced = rows.some(({ score }) => score.cost.total_usd);
   return (
     <section class="card" aria-label="Ranking">
@@ -120,6 +131,7 @@ export function Ranking({ board, rows }: BoardProps) {
           <span class="key-range">{percent(method?.confidence, 0)} interval</span>
           <span class="key-floor chance">chance, {percent(floors.chance)}</span>
           <span class="key-floor">always “none”, {percent(floors.do_nothing)}</span>
+          {first?.partial && <span>both on the cases of {first.name}</span>}
         </span>
         <p>
           Agents are tied where paired tests, corrected for their number, cannot separate them. What the intervals

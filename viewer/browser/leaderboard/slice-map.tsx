@@ -37,7 +37,7 @@ export function SliceMap({ board, rows }: BoardProps) {
   return (
     <Section
       title={rated ? 'By category and difficulty' : 'By category'}
-      note={`Exact cause. Each cell leads to its cases.${secret ? ' One with too few secret cases to publish is left blank; --reveal shows it.' : ''}`}
+      note={`Exact cause. ${secret ? 'A cell with too few secret cases to publish is left blank; --reveal shows it.' : 'Each cell leads to its cases.'}`}
       controls={
         rated && (
           <Choice

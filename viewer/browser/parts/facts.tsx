@@ -8,8 +8,8 @@ export function Facts({ facts, inline }: { facts: Fact[]; inline?: boolean }) {
     <dl class={inline ? 'facts inline' : 'facts'}>
       {facts
         .filter(([, value]) => value !== undefined && value !== null && value !== false && value !== '')
-        .map(([name, value]) => (
-          <div key={name}>
+        .map(([name, value], i) => (
+          <div key={i}>
             <dt>{name}</dt>
             <dd>{value}</dd>
           </div>
@@ -18,9 +18,10 @@ export function Facts({ facts, inline }: { facts: Fact[]; inline?: boolean }) {
   );
 }
 
-export function factsOf(values: Record<string, unknown> | undefined): Fact[] {
-  return Object.entries(values ?? {}).map(([name, value]) => [
-    name,
-    typeof value === 'string' ? value : JSON.stringify(value),
-  ]);
+/** A text of several lines, such as a stack trace, keeps them. */
+export function factsOf(values: object | undefined): Fact[] {
+  return Object.entries(values ?? {}).map(([name, value]) => {
+    const text = typeof value === 'string' ? value : JSON.stringify(value);
+    return [name, text.includes('\n') ? <pre key={name}>{text}</pre> : text];
+  });
 }

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { usePlace } from '../arrival.js';
 import { useSize } from './size.js';
 
 const ROW_PX = 26;
@@ -14,13 +15,13 @@ interface Props<T> {
   /** The chosen row's position, or -1. */
   selected: number;
   onSelect: (row: T) => void;
-  /** A row to bring to the top whenever it changes. */
-  top?: number;
+  /** A row to bring to the top whenever it changes. With null, the list stays where it is. */
+  top?: number | null;
   children: (row: T) => ComponentChildren;
 }
 
 /** A list of any length, of which only the rows in sight are in the page. */
-export function LongList<T>({ label, class: kind, rows, selected, onSelect, top, children }: Props<T>) {
+export function LongList<T>({ label, class: kind, rows, selected, onSelect, top = 0, children }: Props<T>) {
   const box = useRef<HTMLDivElement>(null);
   const id = useId();
   const { height } = useSize(box);
@@ -32,13 +33,16 @@ export function LongList<T>({ label, class: kind, rows, selected, onSelect, top,
   const inSight = Math.ceil(height / ROW_PX);
 
   const scrollTo = (px: number) => box.current?.scrollTo({ top: px / stretch });
-  useLayoutEffect(() => scrollTo((top ?? 0) * ROW_PX), [top, rows]);
+  useLayoutEffect(() => {
+    if (top !== null) scrollTo(top * ROW_PX);
+  }, [top, rows]);
   useLayoutEffect(() => {
     if (selected < 0 || height === 0) return;
     const nowPx = (box.current?.scrollTop ?? 0) * stretch;
     if (selected * ROW_PX < nowPx) scrollTo(selected * ROW_PX);
     else if ((selected + 1) * ROW_PX > nowPx + height) scrollTo((selected + 1) * ROW_PX - height);
   }, [selected, height, rows]);
+  usePlace(label, () => box.current, height > 0);
 
   function onKeyDown(event: KeyboardEvent) {
     const all = rows.length;

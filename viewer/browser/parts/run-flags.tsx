@@ -20,7 +20,8 @@ export function RunFlags({ run }: { run: RunSummary }) {
         </span>
       )}
       {run.done < run.planned && (
-        <span class="chip set" title="Attempts finished">
+        <span class={run.stopped ? 'chip warn' : 'chip set'} title="Attempts finished">
+          {run.stopped && 'stopped at '}
           {run.done} of {run.planned}
         </span>
       )}

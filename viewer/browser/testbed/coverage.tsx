@@ -1,15 +1,18 @@
-import type { CoverageTable, TestbedFacts } from '../../site-data.js';
+import type { CaseRow, CoverageTable, TestbedFacts } from '../../site-data.js';
+import { filterCases } from '../cases/case-filter.js';
+import { Await } from '../parts/await.js';
 import { HeatMap } from '../parts/heat-map.js';
 import { Section } from '../parts/section.js';
 import { link } from '../route.js';
+import { useCases } from '../site.js';
 
-function Counts({
-  categories,
-  table: { by, columns, counts, openOnly },
-}: {
+interface Props {
   categories: string[];
   table: CoverageTable;
-}) {
+  rows: CaseRow[];
+}
+
+function Counts({ categories, table: { by, columns, counts, openOnly }, rows }: Props) {
   const most = Math.max(1, ...counts.flat());
   return (
     <Section
@@ -26,7 +29,10 @@ function Counts({
           cell={(row, column) => {
             const cases = counts[row]?.[column];
             if (!cases) return openOnly ? { text: '0' } : { text: 'gap', heat: 0.15, warm: true, title: 'No case' };
-            const href = link('cases', { category: categories[row], [by]: columns[column]?.value, causes: 1 });
+            const filter = { category: categories[row] ?? '', [by]: columns[column]?.value ?? '', causes: '1' };
+            // A count may be of cases that this report leaves out, or whose labels it withholds.
+            const href =
+              filterCases(rows, new URLSearchParams(filter)).length === cases ? link('cases', filter) : undefined;
             return { text: String(cases), heat: (0.5 * cases) / most, href };
           }}
         />
@@ -36,11 +42,16 @@ function Counts({
 }
 
 export function Coverage({ coverage, benchmark }: TestbedFacts) {
+  const rows = useCases();
   return (
-    <div class="columns">
-      {coverage.map((table) => (
-        <Counts key={table.by} categories={Object.keys(benchmark.categories)} table={table} />
-      ))}
-    </div>
+    <Await data={rows}>
+      {(value) => (
+        <div class="columns">
+          {coverage.map((table) => (
+            <Counts key={table.by} categories={Object.keys(benchmark.categories)} table={table} rows={value} />
+          ))}
+        </div>
+      )}
+    </Await>
   );
 }

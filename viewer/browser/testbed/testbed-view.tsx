@@ -1,3 +1,4 @@
+import { usePage } from '../arrival.js';
 import { count } from '../format.js';
 import { load, useLoaded } from '../loading.js';
 import { Await } from '../parts/await.js';
@@ -19,6 +20,7 @@ export function TestbedView() {
   const { name, version, partitions, fingerprint } = useSite();
   const { params } = useRoute();
   const facts = useLoaded(() => load('testbed'), 'testbed');
+  usePage(facts.value !== undefined);
   const tab = TABS.find(({ id }) => id === params.get('tab')) ?? TABS[0];
   const sizes = Object.entries(partitions).map(([partition, cases]) => count(cases, `${partition} case`));
   return (

@@ -1,0 +1,39 @@
+import type { TimedSpan } from '../evidence/traces.js';
+import { clock, duration } from '../format.js';
+import { Facts, factsOf } from '../parts/facts.js';
+import { EntityLinks } from './entity-links.js';
+
+export function SpanDetail({ span }: { span: TimedSpan }) {
+  return (
+    <section class="detail" aria-label="The span">
+      <Facts
+        inline
+        facts={[
+          ['component', <EntityLinks key="own" name={span.component} />],
+          ['peer', span.peer && <EntityLinks key="peer" name={span.peer} />],
+          ['status', span.code ?? span.status],
+          ['duration', duration(span.duration_ms)],
+          ['attempt', span.attempt],
+        ]}
+      />
+      {span.events?.map(({ name, time, attributes }, i) => (
+        <Facts
+          key={i}
+          inline
+          facts={[['event', `${name} at ${clock(Date.parse(time), 'ms')}`], ...factsOf(attributes)]}
+        />
+      ))}
+      <Facts
+        inline
+        facts={[
+          ['operation', span.name],
+          ['instance', span.instance],
+          ['kind', span.kind],
+          ['start', span.start],
+          ['span', span.span_id],
+          ...factsOf(span.attributes),
+        ]}
+      />
+    </section>
+  );
+}
