@@ -37,6 +37,14 @@ export function clock(timeMs: number, unit: 'minute' | 'second' | 'ms' = 'second
   return new Date(timeMs).toISOString().slice(11, { minute: 16, second: 19, ms: 23 }[unit]);
 }
 
+const MAX_GIST_LETTERS = 400;
+const LEADING_TIME = /^\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d[.,]?\d*(Z| UTC)?]?\s+/;
+
+/** The start of a log line, without the time that it may open with. */
+export function gist(message: string): string {
+  return message.slice(0, MAX_GIST_LETTERS).replace(LEADING_TIME, '');
+}
+
 export function classes(...names: (string | false | null | undefined)[]): string {
   return names.filter(Boolean).join(' ');
 }

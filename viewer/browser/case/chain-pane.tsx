@@ -11,12 +11,21 @@ import { type Searched, type Signal, signalsOf } from './link-signals.js';
 /** Of each kind. The link's own name leads to the rest. */
 const MAX_SIGNALS = { metric: 8, log: 2, span: 2 };
 
-function Link({ name, part, signals }: { name: string; part: string; signals: Signal[] | undefined }) {
+interface LinkProps {
+  name: string;
+  part: string;
+  /** Where its name leads. */
+  tab: string;
+  /** There are none to look for without a control. */
+  signals: Signal[] | undefined;
+}
+
+function Link({ name, part, tab, signals }: LinkProps) {
   const address = (params: Params) => here({ ...NO_FILTERS, component: name, ...params });
   return (
     <li aria-label={name}>
       <h3 class="controls">
-        <a href={address({ tab: 'metrics' })}>{name}</a>
+        <a href={address({ tab })}>{name}</a>
         {part && <span class="chip cause">{part}</span>}
       </h3>
       {signals?.length === 0 && <p class="muted">None of its signals in the evidence differs from the control.</p>}
@@ -42,7 +51,7 @@ function Chain({
   lines,
   traces,
 }: Pick<Searched, 'pane' | 'lines' | 'traces'> & { truth: Truth }) {
-  const { changes, task } = pane.incident;
+  const { changes, metrics, task } = pane.incident;
   const change = changes.find(({ id }) => id !== undefined && id === label.change);
   const changed = record?.changed;
   const names = chain.at(-1) === USERS ? chain : [...chain, USERS];
@@ -74,7 +83,13 @@ function Chain({
           </li>
         )}
         {names.map((name, i) => (
-          <Link key={i} name={name} part={roleAt(i)} signals={signals[i]} />
+          <Link
+            key={i}
+            name={name}
+            part={roleAt(i)}
+            tab={metrics.components.has(name) ? 'metrics' : 'traces'}
+            signals={signals[i]}
+          />
         ))}
       </ol>
     </div>

@@ -24,7 +24,7 @@ export function FocusControls({
       />
       <select
         aria-label="Time range"
-        class={range && 'set'}
+        class={range ? 'set' : 'snug'}
         value={range ? 'chosen' : '0'}
         onChange={(event) => choose(Number(event.currentTarget.value))}
       >

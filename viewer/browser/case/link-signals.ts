@@ -1,6 +1,7 @@
 import type { ChangedSignals } from '../../../contract/case-record.js';
 import { logPattern } from '../../../contract/log-pattern.js';
 import type { Trace } from '../evidence/traces.js';
+import { gist } from '../format.js';
 import type { Params } from '../route.js';
 import { at, toSpan } from './focus.js';
 import type { PaneProps, TimedLine } from './incident.js';
@@ -38,23 +39,25 @@ function logSignals({ pane, changed, onsetMs, lines }: Searched, name: string): 
   );
   return firsts.map(({ message, line, timeMs }) => ({
     kind: 'log',
-    text: message,
+    text: gist(message),
     params: { ...at(pane, timeMs), tab: 'logs', line },
   }));
 }
 
+/** An entity with no spans of its own, such as a provider, is seen in the calls to it. */
 function spanSignals({ pane, changed, onsetMs, traces }: Searched, name: string): Signal[] {
-  const own = traces.flatMap(({ spans }) =>
-    spans.filter(({ component, startMs }) => component === name && startMs >= onsetMs),
-  );
-  own.sort((a, b) => b.duration_ms - a.duration_ms);
-  return changed.spans.flatMap(({ component, name: operation, aspect, direction }): Signal[] => {
-    const example =
-      component === name &&
-      own.find((span) => span.name === operation && (aspect !== 'errors' || span.status === 'error'));
-    return example
-      ? [{ kind: 'span', text: `${aspect} ${ARROWS[direction]} ${operation}`, params: toSpan(pane, example) }]
-      : [];
+  const after = traces.flatMap(({ spans }) => spans.filter(({ startMs }) => startMs >= onsetMs));
+  const side = after.some(({ component }) => component === name) ? 'component' : 'peer';
+  const own = after.filter((span) => span[side] === name).sort((a, b) => b.duration_ms - a.duration_ms);
+  // Errors and durations tell more than counts.
+  const byAspect = changed.spans.toSorted((a, b) => b.aspect.localeCompare(a.aspect));
+  return byAspect.flatMap(({ component, name: operation, aspect, direction }): Signal[] => {
+    const example = own.find(
+      (span) =>
+        span.component === component && span.name === operation && (aspect !== 'errors' || span.status === 'error'),
+    );
+    const text = `${aspect} ${ARROWS[direction]} ${operation}${side === 'peer' ? `, from ${component}` : ''}`;
+    return example ? [{ kind: 'span', text, params: toSpan(pane, example) }] : [];
   });
 }
 

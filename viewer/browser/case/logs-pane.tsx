@@ -1,6 +1,6 @@
 import { useMemo } from 'preact/hooks';
 import { type Column, downloadCsv } from '../download.js';
-import { clock, count } from '../format.js';
+import { clock, count, gist } from '../format.js';
 import { useLoaded } from '../loading.js';
 import { Await } from '../parts/await.js';
 import { Choice, Search } from '../parts/filters.js';
@@ -18,10 +18,6 @@ const LEVELS: [string, string][] = [
 const CSV_COLUMNS = (['time', 'component', 'instance', 'level', 'message', 'trace_id'] as const).map(
   (key): Column<TimedLine> => [key, (line) => line[key]],
 );
-/** A row shows one line of text. The rest is in the detail below. */
-const MAX_ROW_LETTERS = 400;
-/** A row has the time in a column of its own. */
-const LEADING_TIME = /^\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d[.,]?\d*(Z| UTC)?]?\s+/;
 /** Fewer letters than this begin some trace's id by chance. */
 const MIN_ID_LETTERS = 6;
 
@@ -98,7 +94,7 @@ function Logs({ lines, ...pane }: PaneProps & { lines: TimedLine[] }) {
             <span class={`level level-${line.level}`}>{line.level === 'unknown' ? '' : line.level}</span>
             <span class="muted">{line.instance || line.component}</span>
             <span>
-              <Found text={line.message.slice(0, MAX_ROW_LETTERS).replace(LEADING_TIME, '')} sought={sought} />
+              <Found text={gist(line.message)} sought={sought} />
             </span>
           </>
         )}

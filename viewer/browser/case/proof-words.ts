@@ -5,8 +5,7 @@ export const PROOFS = {
 };
 
 /** A check writes each condition of a signature as its catalog does, with what was found. */
-const READING =
-  /\{((?:metric|event|log|calls|change): .*?)\} found (no data|-?[\d.]+(?:e[-+]?\d+)?)(?: against (-?[\d.]+(?:e[-+]?\d+)?))?/g;
+const READING = /\{((?:metric|event|log|calls|change): .*?)\} found (no data|[-+.e\d]*\d)(?: against ([-+.e\d]*\d))?/g;
 const KEY =
   /(?:^|, )(metric|per|stat|instances|at|event|with|about|log|calls|measure|code|change|above|below|rises_by|rises_times|falls_by|falls_to): /;
 
@@ -63,7 +62,7 @@ function subjectOf(condition: Record<string, string>): string {
   const { metric, per, stat, instances, event, log, calls, measure = '', code, at = 'target', about } = condition;
   if (calls)
     return `The ${spaced(measure)}${code ? ` (${code})` : ''} of calls ${calls === 'in' ? 'into' : 'out of'} the cause`;
-  const place = `at ${instances ? `${instances} instance of ` : ''}${PLACES[at]}${about ? `, about ${PLACES[about]},` : ''}`;
+  const place = `at ${metric ? `${instances ?? 'some'} instance of ` : ''}${PLACES[at]}${about ? `, about ${PLACES[about]},` : ''}`;
   if (metric)
     return `The ${stat === 'max' ? 'peak' : (stat ?? 'mean')} of ${metric}${per ? ` per ${per}` : ''} ${place}`;
   const lines = event
@@ -88,5 +87,8 @@ function readingInWords([, written = '', found, reference]: RegExpMatchArray): s
 /** A check's detail, with each condition of a signature as a sentence of its own. */
 export function detailInWords(detail: string): { lead: string; conditions: string[] } {
   const readings = [...detail.matchAll(READING)];
-  return { lead: detail.slice(0, readings[0]?.index).trim(), conditions: readings.map(readingInWords) };
+  const conditions = readings.map((reading) =>
+    readingInWords(reading).replaceAll('{operation}', 'any of its operations'),
+  );
+  return { lead: detail.slice(0, readings[0]?.index).trim(), conditions };
 }

@@ -66,7 +66,7 @@ function Traces({ traces, ...pane }: PaneProps & { traces: Trace[] }) {
   return (
     <>
       <div class="toolbar">
-        <Search param="find" label="Operation, pod or trace id" clears={{ trace: null }} />
+        <Search param="find" label="Name, pod or trace id" clears={{ trace: null }} />
         <FocusControls {...pane} components={components} />
         <Toggle param="failed" label="With errors" />
         <span class="muted grow end" role="status">
