@@ -1,7 +1,8 @@
 // Measures the viewer in Chromium, on a small made-up testbed and a large one side by side.
-// Usage: npm run build && npx tsx bench/viewer.js
+// Given a testbed on a platform, such as `expert`, it measures opening its heaviest open case instead.
+// Usage: npm run build && npx tsx bench/viewer.js [TESTBED]
 
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { cpus, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -10,7 +11,7 @@ import { view } from '../api/view.js';
 import { table } from '../cli/terminal.js';
 import { quantile } from '../contract/averages.js';
 import { sha256 } from '../contract/digest.js';
-import { packCase } from '../contract/evidence.js';
+import { packCase, STORED_NAMES } from '../contract/evidence.js';
 import { PublicTestbed } from '../contract/testbed.js';
 import { finishTestbed, storeCaseFiles } from '../contract/testbed-writer.js';
 import { launchChromium } from '../test/fixtures/browser.js';
@@ -24,6 +25,13 @@ const AGENTS = 3;
 const PAGE_LOADS = 3;
 const FRAMES = 200;
 const LOG_ROW = '.logs [role=option]';
+const OPENINGS = [
+  ['The graph and the charts', 'metrics.csv', '', '.chart canvas'],
+  ['The same, revealed', 'metrics.csv', 'reveal=1', '.key-control'],
+  ['On its logs', 'logs.jsonl', 'tab=logs', LOG_ROW],
+  ['On its traces', 'traces.jsonl', 'tab=traces', '.waterfall [role=option]'],
+  ['On its nodes', 'objects.jsonl', 'tab=nodes', '.pod'],
+];
 
 /** The cases share their evidence, which the first screens never load. The first case has the long log. */
 function writeTestbed(dir, { cases, logLines }) {
@@ -126,24 +134,44 @@ async function measure(browser, dir, size) {
   return figures;
 }
 
-const dir = mkdtempSync(join(tmpdir(), 'faultbed-bench-'));
-const browser = await launchChromium();
-try {
+/** For each tab, the case whose file for it is the largest. Each opening loads the page anew. */
+async function measureOpening(browser, dir) {
+  const testbed = new PublicTestbed(dir);
+  const ids = testbed.validationLabels().map(({ case_id }) => case_id);
+  const { url, close } = await view({ testbed: dir });
+  const rows = [];
+  for (const [title, file, query, selector] of OPENINGS) {
+    const bytes = (id) => statSync(join(testbed.caseDir(id), STORED_NAMES[file])).size;
+    const [id] = ids.toSorted((a, b) => bytes(b) - bytes(a));
+    const { wallMs, cpuMs } = await opening(browser, `${url}#/cases/${id}?${query}`, selector);
+    const { components } = testbed.evidence(id).topology;
+    rows.push([title, id, `${components.length}`, `${wallMs.toFixed(0)} ms`, `${cpuMs.toFixed(0)} ms`]);
+  }
+  await close();
+  console.log(`${table([['Opening', 'Case', 'Components', 'Wall time', 'CPU time'], ...rows])}\n`);
+}
+
+async function measureSizes(browser, dir) {
   const [small, large] = [
     await measure(browser, join(dir, 'small'), SMALL),
     await measure(browser, join(dir, 'large'), LARGE),
   ];
   for (const clock of ['wallMs', 'cpuMs']) {
-    const titles = [SMALL, LARGE].map(({ cases, logLines }) => `${cases} cases, ${logLines} lines`);
+    const titles = [SMALL, LARGE].map(({ cases, logLines }) => `${cases} cases, ${logLines} lines, ${AGENTS} runs`);
     const rows = Object.keys(small).map((name) => {
       const [a, b] = [small[name][clock], large[name][clock]];
       return [name, `${a.toFixed(1)} ms`, `${b.toFixed(1)} ms`, `${(b / a).toFixed(1)}×`];
     });
     console.log(`${table([[clock === 'wallMs' ? 'Wall time' : 'CPU time', ...titles, 'Ratio'], ...rows])}\n`);
   }
-  console.log(
-    `${AGENTS} runs; Chromium ${browser.version()}; ${cpus().length} × ${cpus()[0]?.model}; load ${loadavg()[0].toFixed(1)}`,
-  );
+}
+
+const [given] = process.argv.slice(2);
+const dir = mkdtempSync(join(tmpdir(), 'faultbed-bench-'));
+const browser = await launchChromium();
+try {
+  await (given ? measureOpening(browser, given) : measureSizes(browser, dir));
+  console.log(`Chromium ${browser.version()}; ${cpus().length} × ${cpus()[0]?.model}; load ${loadavg()[0].toFixed(1)}`);
 } finally {
   await browser.close();
   rmSync(dir, { recursive: true, force: true });

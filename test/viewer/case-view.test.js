@@ -47,12 +47,19 @@ const citations = [
   { kind: 'change', component: 'api', time: at(20) },
 ];
 const careful = ({ cause_id }) => ({ cause_id, explanation: MARKUP, citations, usage: { cost_usd: 0.25 } });
+const invented = [
+  { kind: 'metric', component: 'api', metric: 'gc_storms' },
+  { kind: 'metric', component: 'api', metric: 'latency_p95_ms', instance: 'api-7' },
+  { kind: 'change', component: 'api', time: at(40) },
+  { kind: 'log', component: 'api', contains: 'slow request' },
+  { kind: 'span', trace_id: span.trace_id, span_id: 'f00' },
+];
 const runs = [
   stageTranscripts(
     writeMadeUpRun(path('careful'), path('testbed'), careful, { partition: 'all', agent: { name: 'careful' } }),
     () => [{ type: 'tool', name: 'query_metrics', input: { component: 'api' }, output: `200 ms ${MARKUP}` }],
   ),
-  writeMadeUpRun(path('idle'), path('testbed'), () => 'none', {
+  writeMadeUpRun(path('idle'), path('testbed'), () => ({ cause_id: 'none', citations: [citations[0], ...invented] }), {
     partition: 'all',
     agent: { name: 'idle' },
     isolation: 'none',
@@ -144,12 +151,16 @@ test('markup in logs, names and answers stays text, and a formula stays text in 
     `'${FORMULA}`,
   ]);
   await page.getByRole('link', { name: 'Attempts' }).click();
+  await page.getByRole('button', { name: 'Show the answers' }).click();
   await page.getByText('query_metrics').click();
   await eventually(() => page.getByText(MARKUP).count()).toBe(2);
 });
 
-test('two agents are side by side, with marks only once the cause is revealed', async (open) => {
+test('two agents are side by side once asked for, with marks only once the cause is revealed', async (open) => {
   const page = await open(address(label, '?tab=attempts'));
+  await page.getByText('2 agents tried this case').waitFor();
+  expect(await page.locator('body').innerText()).not.toMatch(/cpu-throttling|query_metrics/);
+  await page.getByRole('button', { name: 'Show the answers' }).click();
   const [left, right] = ['careful', 'idle'].map((name) => page.getByRole('article', { name }));
   expect(await left.innerText()).toMatch(/api\/cpu-throttling.*\$0\.25.*query_metrics component: api/s);
   expect(await right.innerText()).toContain('unisolated');
@@ -161,7 +172,7 @@ test('two agents are side by side, with marks only once the cause is revealed', 
 });
 
 test('each kind of citation leads to what it cites', async (open) => {
-  const page = await open(address(label, '?tab=attempts&level=error'));
+  const page = await open(address(label, '?tab=attempts&answers=1&b=none&level=error'));
   const shown = [
     ['.chart.highlighted', /^latency_p95_ms/],
     ['.logs', /^00:01:10.000warnweb-0slow request took 412 ms$/],
@@ -173,6 +184,21 @@ test('each kind of citation leads to what it cites', async (open) => {
     await eventually(() => page.locator(selector).textContent()).toMatch(text);
     await page.goBack();
   }
+});
+
+test('an invented citation is marked, and after a real one, Next leads to the next case’s attempts', async (open) => {
+  const page = await open(address(label, '?tab=attempts&answers=1&a=1&b=none'));
+  const cited = page.getByRole('list', { name: 'Citations' });
+  await eventually(() => cited.getByText('not found').count()).toBe(invented.length);
+  expect(await cited.getByRole('link').allTextContents()).toEqual(['latency_p95_ms of api']);
+  await cited.getByRole('link').click();
+  await page.locator('.chart.highlighted').waitFor();
+  await page.getByRole('link', { name: 'Next case' }).click();
+  await page.getByRole('button', { name: 'Show the answers' }).click();
+  await page.getByRole('article', { name: 'idle' }).waitFor();
+  expect(await page.getByRole('heading', { level: 1 }).textContent()).not.toContain(label.case_id);
+  await page.goto(address(label, '?component=api&metric=gc_storms'));
+  await page.getByText('Not found: api has no metric gc_storms').waitFor();
 });
 
 test("a request's waterfall is not squeezed by work that a queue delivers later", async (open) => {
@@ -211,6 +237,19 @@ test('200 components fit a wide pane, at a size that can be read, with no two ov
   expect(
     boxes.filter((a) => a.height < 17 || a.right > 1440 || a.bottom > 900 || boxes.some((b) => overlap(a, b))),
   ).toEqual([]);
+  await page.setViewportSize({ width: 1024, height: 640 });
+  const graph = page.getByRole('region', { name: 'Call graph' });
+  await eventually(() => graph.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBeGreaterThan(
+    0,
+  );
+  await eventually(async () =>
+    page
+      .locator('.node text')
+      .first()
+      .evaluate((text) => 12 * text.getScreenCTM().a),
+  ).toBeCloseTo(9, 1);
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await eventually(() => graph.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
   await page.getByRole('button', { name: 'Zoom in' }).click();
   await eventually(async () => (await page.locator('.node .box').first().boundingBox()).height).toBeGreaterThan(
     1.5 * boxes[0].height,

@@ -115,6 +115,20 @@ test('slices, confusions and coverage of a few test cases are withheld, and larg
   });
 });
 
+test('false alarms on a few test cases are withheld, with the figure that they would follow from', async () => {
+  const figures = async (perCategory, reveal) => {
+    const dir = (name) => path(`alarms-${perCategory}-${reveal}`, name);
+    writeMadeUpTestbed(dir('testbed'), { perCategory });
+    await report({ runs: [writeMadeUpRun(dir('run'), dir('testbed'), oracle)], out: dir('report'), reveal });
+    const [{ score }] = dataOf(dir('report'), 'overview').boards[0].rows;
+    return [score.false_alarm_rate, score.fault_accuracy, score.component_accuracy].map(({ estimate }) => estimate);
+  };
+  expect(await figures(6, false)).toEqual([null, null, 1]);
+  expect(await figures(3, false)).toEqual([null, null, null]);
+  expect(await figures(9, false)).toEqual([0, 1, 1]);
+  expect(await figures(3, true)).toEqual([0, 1, 1]);
+});
+
 test('a slice that holds all the test cases of a run is withheld, as are those that would name it by elimination', async () => {
   const labels = writeMadeUpTestbed(path('alike'), { perCategory: 9 });
   const case_ids = labels

@@ -5,6 +5,7 @@ import { leaderboard } from '../../api/leaderboard.js';
 import { report } from '../../api/report.js';
 import { view } from '../../api/view.js';
 import { writeJsonLines } from '../../contract/json-files.js';
+import { lockFolder } from '../../jobs/folder-lock.js';
 import { writeMadeUpRun } from '../fixtures/made-up-run.js';
 import { writeMadeUpTestbed } from '../fixtures/made-up-testbed.js';
 import { workspace } from '../fixtures/workspace.js';
@@ -87,8 +88,19 @@ test('the list can keep to the cases where two agents disagree, and saves them a
   await page.getByLabel('Where they disagree').check();
   await eventually(() => listedIds(page)).toEqual(hardLeaks);
   expect(await page.locator('.case-table').innerHTML()).not.toMatch(/memory/);
+  const [blind] = await savedCsv(page);
+  expect(blind).toEqual({
+    case_id: hardLeaks[0],
+    partition: 'test',
+    system: 'made-up',
+    difficulty: 'hard',
+    'best outcome': 'right',
+    'dear outcome': 'wrong',
+  });
+  await page.goto(`${site}#/cases?category=memory&difficulty=hard&partition=test&causes=1`);
+  await page.getByRole('columnheader', { name: 'Cause' }).waitFor();
   const [row] = await savedCsv(page);
-  expect(row).toMatchObject({ case_id: hardLeaks[0], dear: 'none', 'dear outcome': 'wrong', [`'=${MARKUP}`]: 'none' });
+  expect(row).toMatchObject({ category: 'memory', dear: 'none', 'dear outcome': 'wrong', [`'=${MARKUP}`]: 'none' });
 });
 
 test("the testbed's page has its card, coverage, audit and rejected scenarios", async (open) => {
@@ -136,17 +148,27 @@ test('the theme follows the system until it is chosen, and text has enough contr
   }
 });
 
-test('a served page follows a run as it goes, with no reload', async (open) => {
+test('a served page follows a run as it goes, stops and is taken up again, with no reload', async (open) => {
   const going = store('going', 'going', 0, (label) => label.cause_id, { partition: 'validation' });
-  const results = readFileSync(path('going/results.jsonl'), 'utf8');
+  const file = path('going/results.jsonl');
+  const results = readFileSync(file, 'utf8');
   const middleOfThirdLine = results.indexOf('\n', results.indexOf('\n') + 1) + 20;
-  writeFileSync(path('going/results.jsonl'), '');
+  const first = JSON.parse(results.slice(0, results.indexOf('\n')));
+  writeJsonLines(file, [{ ...first, status: 'infrastructure', cause_id: null }]);
   const viewer = await view({ testbed: path('testbed'), runs: [going] });
   onTestFinished(viewer.close);
-  const page = await open(viewer.url);
-  await page.getByText('Following: 0 of 18 attempts').waitFor();
-  appendFileSync(path('going/results.jsonl'), results.slice(0, middleOfThirdLine));
+  const page = await open(`${viewer.url}#/cases/${first.case_id}?tab=attempts&reveal=1`);
+  await page.getByText('Stopped: 1 of 18 attempts').waitFor();
+  await page.getByText('No answer: infrastructure').waitFor();
+  const unlock = lockFolder(going);
+  writeJsonLines(file, [first]);
+  await page.getByText('Following: 1 of 18 attempts').waitFor();
+  await eventually(() => page.locator('.answer-id').textContent()).toBe(`✓${first.cause_id}`);
+  writeFileSync(file, results.slice(0, middleOfThirdLine));
   await page.getByText('Following: 2 of 18 attempts').waitFor();
-  appendFileSync(path('going/results.jsonl'), results.slice(middleOfThirdLine));
+  unlock();
+  await page.getByText('stopped at 2 of 18').waitFor();
+  await page.getByRole('link', { name: 'Leaderboard' }).click();
+  appendFileSync(file, results.slice(middleOfThirdLine));
   await eventually(() => page.locator('.rank').textContent()).toBe('1');
 });

@@ -51,3 +51,9 @@ export async function savedCsv(page) {
   ]);
   return parse(readFileSync(await download.path()), { bom: true, columns: true });
 }
+
+export const optionsOf = (page, name) => page.getByRole('listbox', { name }).getByRole('option').allTextContents();
+
+/** The name of what has the keyboard's focus. */
+export const focused = (page) =>
+  page.evaluate(() => document.activeElement.getAttribute('aria-label') ?? document.activeElement.textContent);
