@@ -1,18 +1,20 @@
-import { breakDown, SLICE_NAME, type Slice } from '../harness/scoring/breakdowns.js';
+import { breakDown, SLICE_NAME, type Slice, sliceOf } from '../harness/scoring/breakdowns.js';
 import { type ConfusionCell, type ConfusionLevel, confusionOf } from '../harness/scoring/confusion.js';
 import type { MarkedCase, MarkedRun } from '../harness/scoring/marks.js';
 import { casesOfOrigin } from '../harness/scoring/measure.js';
 import type { Score } from '../harness/scoring/score.js';
 import { groupBy } from '../harness/statistics/summaries.js';
 import type { Disclosure } from './disclosure.js';
+import { HOP_GROUPS, hopGroupOf } from './hops.js';
 
 export interface ShownSlice extends Pick<Slice, 'cases' | 'accuracy'> {
   category?: string;
   difficulty?: string;
+  hops?: string;
 }
 
 export interface Breakdowns {
-  /** By category, by difficulty, and by both. Those that would point at secret cases are left out. */
+  /** By category, by difficulty, by both, and by hops. Those that would point at secret cases are left out. */
   slices: ShownSlice[];
   confusion: Record<ConfusionLevel, ConfusionCell[]>;
   secretCases: number;
@@ -25,7 +27,7 @@ export function breakdownsOf(marked: MarkedRun, score: Score, disclosure: Disclo
   const allowed = (inside: (marked: MarkedCase) => boolean) =>
     secret.length === 0 || disclosure.allowsSlice(secret.filter(inside).length, secret.length);
 
-  const shown = ({ cases, accuracy }: Slice, place: Pick<ShownSlice, 'category' | 'difficulty'>) => ({
+  const shown = ({ cases, accuracy }: Slice, place: Omit<ShownSlice, 'cases' | 'accuracy'>) => ({
     ...place,
     cases,
     accuracy,
@@ -49,6 +51,14 @@ export function breakdownsOf(marked: MarkedRun, score: Score, disclosure: Disclo
           (!difficulty || difficulty === SLICE_NAME.difficulty(label)),
       ),
   );
+
+  // All or none, with the cases that have no hops, since one group that was left out would follow from the rest.
+  const byHops = groupBy(cases, ({ label }) => hopGroupOf(label));
+  const hopsAllowed = [...byHops.keys()].every((hops) => allowed(({ label }) => hopGroupOf(label) === hops));
+  for (const hops of HOP_GROUPS.filter((group) => hopsAllowed && byHops.has(group))) {
+    const slice = sliceOf(hops, byHops.get(hops) ?? [], marked.testbed.benchmark);
+    if (slice.accuracy.estimate !== null) slices.push(shown(slice, { hops }));
+  }
 
   const confusion = (level: ConfusionLevel) => {
     const keyOf = ({ truth, answered }: { truth: string; answered: string }) => `${truth}\n${answered}`;

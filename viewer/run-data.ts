@@ -79,8 +79,8 @@ export function caseRows(
     if (!row.open) return row;
     const label = labels.get(id);
     if (label) {
-      const { cause_id, component, category, fault, difficulty, system, origin, unresolved } = label;
-      row.label = { cause_id, component, category, fault, difficulty, system, origin, unresolved };
+      const { cause_id, component, category, fault, difficulty, system, origin, unresolved, hops } = label;
+      row.label = { cause_id, component, category, fault, difficulty, system, origin, unresolved, hops };
     }
     row.answers = lookups.map(({ results, marks }) =>
       (results.get(id) ?? []).map(({ repeat, status, cause_id }): CaseAnswer => {

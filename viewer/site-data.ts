@@ -73,7 +73,7 @@ export interface CaseRow {
   open: boolean;
   label?: Pick<
     Label,
-    'cause_id' | 'component' | 'category' | 'fault' | 'difficulty' | 'system' | 'origin' | 'unresolved'
+    'cause_id' | 'component' | 'category' | 'fault' | 'difficulty' | 'system' | 'origin' | 'unresolved' | 'hops'
   >;
   /** The label's row in each confusion table. */
   confusion?: { category: string; fault: string } | undefined;

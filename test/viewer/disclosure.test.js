@@ -129,6 +129,24 @@ test('false alarms on a few test cases are withheld, with the figure that they w
   expect(await figures(3, true)).toEqual([0, 1, 1]);
 });
 
+test('accuracy by hops is withheld whole if any group, or the cases with no hops, has a few test cases', async () => {
+  const published = async (name, hopsOf) => {
+    const labels = writeMadeUpTestbed(path(name), { perCategory: 9 });
+    const withHops = labels.map((label, i) => (isTest(label) ? { ...label, hops: hopsOf(label, i) } : label));
+    writeJsonLines(path(name, 'hidden/labels.jsonl'), withHops);
+    const nearOnly = (label) => (label.hops > 2 ? 'none' : label.cause_id);
+    await report({ runs: [writeMadeUpRun(path(`${name}-run`), path(name), nearOnly)], out: path('hops-report') });
+    const [{ slices }] = dataOf(path('hops-report'), 'overview').boards[0].rows;
+    return slices.filter(({ hops }) => hops).map(({ hops, cases, accuracy }) => [hops, cases, accuracy.estimate]);
+  };
+  const usual = { compute: 0, memory: 5, none: null };
+  expect(await published('even', ({ category }) => usual[category])).toEqual([
+    ['0', 6, 1],
+    ['3+', 6, 0],
+  ]);
+  expect(await published('odd', ({ category }, i) => (i === 8 ? 1 : usual[category]))).toEqual([]);
+});
+
 test('a slice that holds all the test cases of a run is withheld, as are those that would name it by elimination', async () => {
   const labels = writeMadeUpTestbed(path('alike'), { perCategory: 9 });
   const case_ids = labels

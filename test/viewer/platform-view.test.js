@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { afterAll, expect } from 'vitest';
 import { generate, view } from '../../api/index.js';
 import { HiddenTestbed, PublicTestbed } from '../../contract/testbed.js';
+import { writeMadeUpRun } from '../fixtures/made-up-run.js';
 import { workspace } from '../fixtures/workspace.js';
 import { browserTests, eventually } from './pages.js';
 
@@ -23,7 +24,9 @@ const [lost, flagged] = spec.faults.map((fault) => {
   const label = new HiddenTestbed(testbed).labels().find((one) => one.fault === fault);
   return { ...label, evidence: testbed.evidence(label.case_id) };
 });
-const viewer = await view({ testbed: path('testbed') });
+const nearOnly = ({ case_id, cause_id }) => (case_id === lost.case_id ? cause_id : 'none');
+const runs = [writeMadeUpRun(path('run'), path('testbed'), nearOnly, { partition: 'validation' })];
+const viewer = await view({ testbed: path('testbed'), runs });
 afterAll(viewer.close);
 const address = ({ case_id }, query) => `${viewer.url}#/cases/${case_id}${query}`;
 const tab = (page, name) => page.getByRole('navigation', { name: 'Evidence' }).getByRole('link', { name });
@@ -50,7 +53,10 @@ test('pods lie on their nodes and zones beside the call graph, and a node leads 
 
 test('after Reveal, the chain goes from the change to the users, and each link leads to its evidence', async (open) => {
   const { component, site, hops, change, evidence } = flagged;
-  const page = await open(address(flagged, '?tab=changes'));
+  const page = await open(viewer.url);
+  await page.getByRole('region', { name: 'By hops' }).getByRole('link', { name: '0%', exact: true }).click();
+  await eventually(() => page.locator('.case-table tbody code').allTextContents()).toEqual([flagged.case_id]);
+  await page.goto(address(flagged, '?tab=changes'));
   const changed = page.getByRole('row', { name: change });
   const { diff } = evidence.changes.find(({ id }) => id === change);
   await eventually(() => changed.getByRole('listitem').allTextContents()).toEqual(

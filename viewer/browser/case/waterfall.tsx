@@ -89,7 +89,7 @@ export function Waterfall({ pane, trace }: { pane: PaneProps; trace: Trace }) {
           );
         }}
       </LongList>
-      {detailed && <SpanDetail span={detailed} />}
+      {detailed && <SpanDetail incident={pane.incident} span={detailed} />}
     </>
   );
 }

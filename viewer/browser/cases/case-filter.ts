@@ -1,4 +1,5 @@
 import { NO_FAULT } from '../../../contract/task.js';
+import { hopGroupOf } from '../../hops.js';
 import type { CaseAnswer, CaseRow } from '../../site-data.js';
 import type { Outcome } from '../parts/mark.js';
 import { numberParam } from '../route.js';
@@ -69,6 +70,7 @@ export function filterCases(rows: CaseRow[], params: URLSearchParams): CaseRow[]
       (!partition || row.partition === partition) &&
       (!sought || `${id} ${params.has('causes') ? label?.cause_id : ''}`.toLowerCase().includes(sought)) &&
       wanted.every((field) => label?.[field] === params.get(field)) &&
+      (!params.has('hops') || hopGroupOf(label ?? {}) === params.get('hops')) &&
       (!params.has('faulty') || typeof label?.component === 'string') &&
       (a === undefined || Boolean(own?.length)) &&
       hasOutcome(own, label, outcome) &&

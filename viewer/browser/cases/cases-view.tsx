@@ -67,6 +67,7 @@ function Filters({ rows }: { rows: CaseRow[] }) {
       )}
       {agents.length > 1 && <Toggle param="disagree" label="Where they disagree" />}
       {params.has('faulty') && <FilterChip text="with a fault" clears={{ faulty: null }} />}
+      {params.has('hops') && <FilterChip text={`hops: ${params.get('hops')}`} clears={{ hops: null }} />}
       {params.has('truth') && <FilterChip text={`really ${params.get('truth')}`} clears={{ truth: null }} />}
       {params.has('answered') && <FilterChip text={`answered ${params.get('answered')}`} clears={{ answered: null }} />}
     </div>

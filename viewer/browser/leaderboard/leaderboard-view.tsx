@@ -15,7 +15,7 @@ import { Confusions } from './confusions.js';
 import { CostChart } from './cost-chart.js';
 import { OtherMeasures } from './other-measures.js';
 import { Ranking } from './ranking.js';
-import { SliceMap } from './slice-map.js';
+import { HopsMap, SliceMap } from './slice-map.js';
 
 function describe({ partition, origin, protocol, rows }: Board, runs: RunSummary[]): string {
   const whole = rows.filter(({ run }) => !runs[run]?.partial);
@@ -101,6 +101,7 @@ export function LeaderboardView() {
         <>
           <Ranking board={board} rows={rows} />
           <SliceMap board={board} rows={rows} />
+          <HopsMap board={board} rows={rows} />
           <div class="columns">
             <CostChart board={board} rows={rows} />
             <Confusions board={board} rows={rows} />

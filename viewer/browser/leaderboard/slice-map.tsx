@@ -1,3 +1,4 @@
+import { HOP_GROUPS } from '../../hops.js';
 import { count, percent } from '../format.js';
 import { Choice, type Option } from '../parts/filters.js';
 import { HeatMap } from '../parts/heat-map.js';
@@ -10,6 +11,43 @@ const DIFFICULTIES = ['easy', 'medium', 'hard'];
 interface Place {
   category?: string | undefined;
   difficulty?: string | undefined;
+  hops?: string | undefined;
+}
+
+/** Each agent's accuracy in each place. */
+function Slices({ board, rows, places, breaks = [] }: BoardProps & { places: Place[]; breaks?: number[] }) {
+  function cell(row: NamedRow | undefined, place: Place | undefined) {
+    const slice = row?.slices.find(
+      ({ category, difficulty, hops }) =>
+        category === place?.category && difficulty === place?.difficulty && hops === place?.hops,
+    );
+    if (!row || !slice) return { text: '·', title: row?.secretCases ? 'No case, or too few to publish' : 'No case' };
+    return {
+      text: percent(slice.accuracy.estimate, 0),
+      heat: slice.accuracy.estimate ?? 0,
+      title: `${count(slice.cases, 'case')}; ${intervalText(slice.accuracy)}`,
+      href: casesLink(board, row, { ...place }),
+    };
+  }
+
+  return (
+    <HeatMap
+      corner="Agent"
+      rows={rows.map(({ name }) => name)}
+      columns={places.map(({ category, difficulty, hops }) => category ?? difficulty ?? hops ?? '')}
+      breaks={breaks}
+      cell={(row, column) => cell(rows[row], places[column])}
+    />
+  );
+}
+
+export function HopsMap({ board, rows }: BoardProps) {
+  if (!rows.some(({ slices }) => slices.some(({ hops }) => hops))) return null;
+  return (
+    <Section title="By hops" note="Exact cause, by the entities crossed from the cause to where requests go wrong.">
+      <Slices board={board} rows={rows} places={HOP_GROUPS.map((hops) => ({ hops }))} />
+    </Section>
+  );
 }
 
 export function SliceMap({ board, rows }: BoardProps) {
@@ -20,19 +58,6 @@ export function SliceMap({ board, rows }: BoardProps) {
     ...(rated ? DIFFICULTIES.map((difficulty) => ({ difficulty })) : []),
   ];
   const secret = rows.some(({ secretCases }) => secretCases > 0);
-
-  function cell(row: NamedRow | undefined, place: Place | undefined) {
-    const slice = row?.slices.find(
-      ({ category, difficulty }) => category === place?.category && difficulty === place?.difficulty,
-    );
-    if (!row || !slice) return { text: '·', title: secret ? 'No case, or too few to publish' : 'No case' };
-    return {
-      text: percent(slice.accuracy.estimate, 0),
-      heat: slice.accuracy.estimate ?? 0,
-      title: `${count(slice.cases, 'case')}; ${intervalText(slice.accuracy)}`,
-      href: casesLink(board, row, { ...place }),
-    };
-  }
 
   return (
     <Section
@@ -49,13 +74,7 @@ export function SliceMap({ board, rows }: BoardProps) {
         )
       }
     >
-      <HeatMap
-        corner="Agent"
-        rows={rows.map(({ name }) => name)}
-        columns={columns.map(({ category, difficulty }) => category ?? difficulty ?? '')}
-        breaks={[board.categories.length]}
-        cell={(row, column) => cell(rows[row], columns[column])}
-      />
+      <Slices board={board} rows={rows} places={columns} breaks={[board.categories.length]} />
     </Section>
   );
 }
