@@ -5,14 +5,16 @@ import type { Topology } from '../contract/telemetry.js';
 
 const scenarioSchema = z.object({ injection: z.object({ victim: z.string() }) });
 
-/** A shortest way along the calls, in either direction, through what the fault changed where there is a choice. */
-function wayBetween({ calls }: Topology, start: string, end: string, changed: Set<string>): string[] {
+/** Of the shortest ways along the calls, in either direction, the one with the most signals that the fault changed. */
+function wayBetween({ calls }: Topology, start: string, end: string, changedAt: string[]): string[] {
+  const weight = (way: string[]) => changedAt.filter((name) => way.includes(name)).length;
   const ways = new Map([[start, [start]]]);
   // A map's iterator also visits what is added on the way.
   for (const [name, way] of ways) {
-    const next = calls.flatMap(({ from, to }) => (from === name ? to : to === name ? from : []));
-    for (const other of next.sort((a, b) => Number(changed.has(b)) - Number(changed.has(a))))
-      if (!ways.has(other)) ways.set(other, [...way, other]);
+    for (const next of calls.flatMap(({ from, to }) => (from === name ? to : to === name ? from : []))) {
+      const [known, longer] = [ways.get(next), [...way, next]];
+      if (!known || (known.length === longer.length && weight(longer) > weight(known))) ways.set(next, longer);
+    }
   }
   return ways.get(end) ?? [start, end];
 }
@@ -24,8 +26,8 @@ function wayBetween({ calls }: Topology, start: string, end: string, changed: Se
 export function chainOf({ component, site, hops }: Label, topology: Topology, record?: CaseRecord): string[] {
   if (!component || !site) return [];
   const { metrics = [], logs = [], spans = [] } = record?.changed ?? {};
-  const changed = new Set([...metrics, ...logs, ...spans].map((signal) => signal.component));
-  const way = (start: string, end: string) => wayBetween(topology, start, end, changed);
+  const changedAt = [...metrics, ...logs, ...spans].map((signal) => signal.component);
+  const way = (start: string, end: string) => wayBetween(topology, start, end, changedAt);
   const victim = scenarioSchema.safeParse(record?.scenario).data?.injection.victim ?? component;
   const onward = way(victim, site);
   // A fault can reach its victim along calls or, as from a neighbour on a node, with none.
