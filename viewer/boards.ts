@@ -1,6 +1,7 @@
 import { isOpen } from '../contract/label.js';
 import { mismatches } from '../harness/comparison/comparability.js';
 import type { Leaderboard, LeaderboardRow } from '../harness/comparison/leaderboard.js';
+import { harmAvoided } from '../harness/scoring/harm.js';
 import type { MarkedRun } from '../harness/scoring/marks.js';
 import type { Origin } from '../harness/scoring/measure.js';
 import type { Score } from '../harness/scoring/score.js';
@@ -33,8 +34,13 @@ export type Ranker = (runs: readonly MarkedRun[], origin: Origin) => Leaderboard
 export function publishableOrigins({ cases }: MarkedRun, disclosure: Disclosure): Origin[] {
   return (['simulated', 'collected'] as const).filter((origin) => {
     const own = cases.filter(({ label }) => label.origin === origin);
-    const tried = own.filter(({ attempts }) => attempts.length > 0).map(({ label }) => label);
-    return tried.length > 0 && disclosure.allowsFigure(disclosure.secretCount(tried));
+    const tried = own.filter(({ attempts }) => attempts.length > 0);
+    // A live run is ranked on its live cases alone.
+    const scored = [tried, tried.filter((marked) => harmAvoided(marked) !== null)];
+    return (
+      tried.length > 0 &&
+      scored.every((some) => disclosure.allowsFigure(disclosure.secretCount(some.map(({ label }) => label))))
+    );
   });
 }
 

@@ -1,7 +1,7 @@
 import type { MarkedRun } from '../harness/scoring/marks.js';
 import { casesOfOrigin, hasFault } from '../harness/scoring/measure.js';
 import type { Score } from '../harness/scoring/score.js';
-import { NO_ESTIMATE } from '../harness/statistics/interval.js';
+import { type Estimate, NO_ESTIMATE } from '../harness/statistics/interval.js';
 import type { Disclosure } from './disclosure.js';
 
 /** The parts of a score that are published. A part that is added to scores later stays out until it is named here. */
@@ -20,9 +20,15 @@ const PUBLISHED = [
   'cost',
   'latency',
   'explanations',
+  'harm_avoided',
+  'resolved',
 ] as const satisfies (keyof Score)[];
 
-export type PublishedScore = Pick<Score, (typeof PUBLISHED)[number]>;
+type Parts = Pick<Score, (typeof PUBLISHED)[number]>;
+
+export interface PublishedScore extends Parts {
+  live?: Record<'time_to_mitigate_s' | 'harm_to_other_journeys' | 'needless_actions' | 'no_fault_harm', Estimate>;
+}
 
 /** A score without the figures that describe a few secret cases: those with a fault, or those with none. */
 export function publishedScore(marked: MarkedRun, score: Score, disclosure: Disclosure): PublishedScore {
@@ -31,9 +37,18 @@ export function publishedScore(marked: MarkedRun, score: Score, disclosure: Disc
     disclosure.allowsFigure(
       disclosure.secretCount(tried.filter((one) => hasFault(one) === faulty).map(({ label }) => label)),
     );
+  const { live } = score;
   return {
-    ...(Object.fromEntries(PUBLISHED.map((part) => [part, score[part]])) as PublishedScore),
+    ...(Object.fromEntries(PUBLISHED.map((part) => [part, score[part]])) as Parts),
     ...(!allowed(true) && { component_accuracy: NO_ESTIMATE, missed_incident_rate: NO_ESTIMATE }),
+    ...(live && {
+      live: {
+        time_to_mitigate_s: live.time_to_mitigate_s,
+        harm_to_other_journeys: live.harm_to_other_journeys,
+        needless_actions: live.needless_actions,
+        no_fault_harm: allowed(false) ? live.no_fault.harm_added : NO_ESTIMATE,
+      },
+    }),
     // Either of these follows from the other and the accuracy.
     ...(!(allowed(true) && allowed(false)) && { fault_accuracy: NO_ESTIMATE, false_alarm_rate: NO_ESTIMATE }),
   };

@@ -83,10 +83,16 @@ export function caseRows(
       row.label = { cause_id, component, category, fault, difficulty, system, origin, unresolved, hops };
     }
     row.answers = lookups.map(({ results, marks }) =>
-      (results.get(id) ?? []).map(({ repeat, status, cause_id }): CaseAnswer => {
+      (results.get(id) ?? []).map(({ repeat, status, cause_id, live }): CaseAnswer => {
         const marked = marksOf(marks.get(id), repeat);
         row.confusion ??= marked?.truth;
-        return { repeat, status, cause_id, ...marked?.answer };
+        return {
+          repeat,
+          status,
+          cause_id,
+          ...marked?.answer,
+          ...(live && { live: { harm_avoided: live.harm_avoided, resolved: live.resolved } }),
+        };
       }),
     );
     return row;

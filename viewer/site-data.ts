@@ -4,6 +4,7 @@ import type { Benchmark } from '../contract/benchmark.js';
 import type { Card } from '../contract/card.js';
 import type { CaseRecord, CheckName, Rejection } from '../contract/case-record.js';
 import type { Label, Partition } from '../contract/label.js';
+import type { LiveOutcome } from '../contract/live/outcome.js';
 import type { AgentRecord, Result, RunRecord } from '../contract/run.js';
 import type { Task } from '../contract/task.js';
 import type { Change, Topology } from '../contract/telemetry.js';
@@ -64,6 +65,7 @@ export interface CaseAnswer
   extends Pick<Result, 'repeat' | 'status' | 'cause_id'>,
     Partial<Pick<MarkedAttempt, 'right' | 'rank' | 'componentRank'>> {
   confusion?: { category: string; fault: string };
+  live?: Pick<LiveOutcome, 'harm_avoided' | 'resolved'>;
 }
 
 export interface CaseRow {

@@ -10,7 +10,7 @@ import { PublicTestbed } from '../../contract/testbed.js';
 import { writeMadeUpRun } from '../fixtures/made-up-run.js';
 import { writeMadeUpTestbed } from '../fixtures/made-up-testbed.js';
 import { workspace } from '../fixtures/workspace.js';
-import { SEED, stageCase, stageTranscripts } from './staged-site.js';
+import { liveResult, SEED, stageCase, stageTranscripts } from './staged-site.js';
 
 const path = workspace();
 const oracle = ({ cause_id }) => cause_id;
@@ -61,6 +61,7 @@ async function reportOfWorld(shift, reveal) {
     run('easy-only', (label) =>
       label.difficulty === 'easy' ? { cause_id: label.cause_id, explanation: label.category } : 'none',
     ),
+    run('live', (label) => liveResult(label, label.category === 'memory' ? 1 : 0.25), { protocol: { live: true } }),
     run('rerun', oracle, { partial: true, case_ids: failedBefore }),
   ];
   await report({ runs, out: dir('report'), reveal });
@@ -127,6 +128,21 @@ test('false alarms on a few test cases are withheld, with the figure that they w
   expect(await figures(3, false)).toEqual([null, null, null]);
   expect(await figures(9, false)).toEqual([0, 1, 1]);
   expect(await figures(3, true)).toEqual([0, 1, 1]);
+});
+
+test('harm avoided on a few live test cases is withheld, as is the harm in a few with no fault', async () => {
+  const labels = writeMadeUpTestbed(path('live'));
+  const faulty = labels.filter((label) => isTest(label) && label.fault).map(({ case_id }) => case_id);
+  const published = async (cases) => {
+    const answer = (label) => liveResult(label, faulty.slice(0, cases).includes(label.case_id) ? 0.5 : null);
+    const runs = [writeMadeUpRun(path(`live-${cases}`), path('live'), answer, { protocol: { live: true } })];
+    await report({ runs, out: path('live-report') });
+    return dataOf(path('live-report'), 'overview').boards.flatMap(({ rows: [{ score }] }) =>
+      [score.harm_avoided, score.live.no_fault_harm].map(({ estimate }) => estimate),
+    );
+  };
+  expect(await published(4)).toEqual([]);
+  expect(await published(5)).toEqual([0.5, null]);
 });
 
 test('accuracy by hops is withheld whole if any group, or the cases with no hops, has a few test cases', async () => {

@@ -61,6 +61,24 @@ export function stageCase(testbedDir, { case_id, component, fault }, { logLines 
   return evidence;
 }
 
+/** The result of a live attempt that acts at 30 s, and avoids a share of the harm. */
+export function liveResult({ cause_id }, share) {
+  const curve = (badAfter) => Array.from({ length: 40 }, (_, i) => (i < 2 ? 100 : badAfter));
+  const live = {
+    steps: [
+      { at_s: 30, do: 'restart', target: MARKUP },
+      { at_s: 300, do: 'scale', target: 'api', value: 3 },
+    ],
+    harm_avoided: cause_id === 'none' ? null : share,
+    resolved: share > 0.7,
+    mitigated_s: share > 0.7 ? 30 : 600,
+    harm_added: 7,
+    needless_actions: 1,
+    bad_requests: { step_s: 15, nothing: curve(100), agent: curve(100 - 100 * share), remedy: curve(0) },
+  };
+  return { cause_id, live };
+}
+
 /** Gives each attempt of a stored run the transcript that `transcriptOf(result)` returns. */
 export function stageTranscripts(runDir, transcriptOf) {
   for (const result of readRun(runDir).results) {

@@ -8,6 +8,7 @@ import { RunFlags } from '../parts/run-flags.js';
 import { numberParam, useRoute } from '../route.js';
 import { useSite } from '../site.js';
 import { Citations } from './citations.js';
+import { LiveAttempt } from './live-attempt.js';
 import { Transcript } from './transcript.js';
 
 const MAX_RANKED = 5;
@@ -18,7 +19,8 @@ interface Props extends PaneProps {
   attempts: ShownAttempt[];
 }
 
-export function AttemptColumn({ incident, row, truth, side, run, attempts }: Props) {
+export function AttemptColumn({ side, run, attempts, ...pane }: Props) {
+  const { incident, row, truth } = pane;
   const summary = useSite().runs[run];
   const wanted = numberParam(useRoute().params, `${side}-repeat`);
   const attempt = attempts.find(({ result }) => result.repeat === wanted) ?? attempts[0];
@@ -64,6 +66,7 @@ export function AttemptColumn({ incident, row, truth, side, run, attempts }: Pro
           ]}
         />
       </div>
+      {attempt.result.live && <LiveAttempt {...pane} outcome={attempt.result.live} />}
       <Transcript key={`${run}.${repeat}`} attempt={attempt} />
     </article>
   );

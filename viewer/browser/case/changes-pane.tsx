@@ -1,16 +1,16 @@
+import { settingIn } from '../../../contract/live/settable.js';
 import { CHANGE_SLACK_MS } from '../../../harness/scoring/citations.js';
 import { classes, clock } from '../format.js';
 import { here } from '../route.js';
 import { at, inRange, NO_LINE_FILTERS } from './focus.js';
 import type { PaneProps } from './incident.js';
 
-/** A setting's line is "key: old -> new". Any other is a commit. */
 function DiffLine({ line }: { line: string }) {
-  const [, key, before, after] = /^(\S+): (.*) -> (.*)$/.exec(line) ?? [];
-  if (key === undefined) return <li>{line}</li>;
+  const setting = settingIn(line);
+  if (!setting) return <li>{line}</li>;
   return (
     <li>
-      {key}: <del>{before}</del> → <ins>{after}</ins>
+      {setting.key}: <del>{setting.from}</del> → <ins>{setting.to}</ins>
     </li>
   );
 }

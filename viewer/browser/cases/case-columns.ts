@@ -1,7 +1,7 @@
 import type { CaseRow, RunSummary } from '../../site-data.js';
 import type { Column } from '../download.js';
 import { numberParam } from '../route.js';
-import { answeringRuns, answerText, outcomeOf } from './case-filter.js';
+import { answeringRuns, answerText, harmAvoidedOf, outcomeOf } from './case-filter.js';
 
 /** What the list shows beside each case. The table and its CSV both follow this. */
 export interface CaseColumns {
@@ -14,6 +14,8 @@ export interface CaseColumns {
   chosen: boolean;
   /** Whether a count of the agents that were right stands in for them. */
   tallied: boolean;
+  /** Those of the runs whose harm avoided is shown. It tells of the cause. */
+  live: number[];
 }
 
 export function columnsOf(rows: CaseRow[], params: URLSearchParams): CaseColumns {
@@ -27,6 +29,7 @@ export function columnsOf(rows: CaseRow[], params: URLSearchParams): CaseColumns
     fields: causes ? ['difficulty', 'category', 'cause_id'] : ['system', 'difficulty'],
     runs,
     chosen: chosen.length > 0,
+    live: runs.filter((run) => causes && rows.some(({ answers }) => harmAvoidedOf(answers[run]) !== undefined)),
     tallied: runs.length === 0 && answering.length > 0,
   };
 }
@@ -38,7 +41,7 @@ export function tallyOf({ answers }: CaseRow): { share: number; text: string } |
   return outcomes.length > 0 ? { share: right / outcomes.length, text: `${right} of ${outcomes.length}` } : undefined;
 }
 
-export function csvColumns({ causes, fields, runs, tallied }: CaseColumns, summaries: RunSummary[]) {
+export function csvColumns({ causes, fields, runs, tallied, live }: CaseColumns, summaries: RunSummary[]) {
   const named: Column<CaseRow>[] = [
     ['case_id', ({ id }) => id],
     ['partition', ({ partition }) => partition],
@@ -49,6 +52,7 @@ export function csvColumns({ causes, fields, runs, tallied }: CaseColumns, summa
     const name = summaries[run]?.name ?? '';
     if (causes) named.push([name, ({ answers }) => answerText(answers[run])]);
     named.push([`${name} outcome`, ({ answers }) => outcomeOf(answers[run])]);
+    if (live.includes(run)) named.push([`${name} harm avoided`, ({ answers }) => harmAvoidedOf(answers[run])]);
   }
   return named;
 }

@@ -1,3 +1,4 @@
+import { mean } from '../../../contract/averages.js';
 import { NO_FAULT } from '../../../contract/task.js';
 import { hopGroupOf } from '../../hops.js';
 import type { CaseAnswer, CaseRow } from '../../site-data.js';
@@ -15,6 +16,12 @@ export function outcomeOf(answers: CaseAnswer[] = []): Outcome | undefined {
 
 export function answerText(answers: CaseAnswer[] = []): string {
   return [...new Set(answers.map(({ cause_id, status }) => cause_id ?? `(${status})`))].sort().join(', ');
+}
+
+/** The mean over a live run's repeats. */
+export function harmAvoidedOf(answers: CaseAnswer[] = []): number | undefined {
+  const shares = answers.flatMap(({ live }) => live?.harm_avoided ?? []);
+  return shares.length > 0 ? mean(shares) : undefined;
 }
 
 /** An infrastructure gap is not an answer, so it is no disagreement. */
@@ -41,6 +48,8 @@ export const OUTCOMES: [name: string, title: string, test: Test][] = [
     'Missed the incident',
     (one, label) => one.right === false && !raisesAlarm(one) && label?.cause_id !== NO_FAULT,
   ],
+  ['live', 'Counts towards harm avoided', ({ live }) => typeof live?.harm_avoided === 'number'],
+  ['resolved', 'Resolved', ({ live }) => typeof live?.harm_avoided === 'number' && live.resolved],
   ['failed', 'No valid answer', ({ status }) => status !== 'answered' && status !== 'infrastructure'],
   ['gap', 'Infrastructure gap', ({ status }) => status === 'infrastructure'],
 ];

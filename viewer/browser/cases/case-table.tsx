@@ -1,11 +1,12 @@
 import type { CaseRow } from '../../site-data.js';
+import { percent } from '../format.js';
 import { Mark } from '../parts/mark.js';
 import { RunFlags } from '../parts/run-flags.js';
 import { Tally } from '../parts/tally.js';
 import { link, numberParam, type Params, useRoute } from '../route.js';
 import { useSite } from '../site.js';
 import { type CaseColumns, tallyOf } from './case-columns.js';
-import { answerText, outcomeOf } from './case-filter.js';
+import { answerText, harmAvoidedOf, outcomeOf } from './case-filter.js';
 
 const TITLES = { system: 'System', difficulty: 'Difficulty', category: 'Category', cause_id: 'Cause' };
 
@@ -25,7 +26,7 @@ function Solved({ row, href }: { row: CaseRow; href: string }) {
 export function CaseTable({ rows, columns }: { rows: CaseRow[]; columns: CaseColumns }) {
   const { params } = useRoute();
   const summaries = useSite().runs;
-  const { causes, fields, runs, chosen, tallied } = columns;
+  const { causes, fields, runs, chosen, tallied, live } = columns;
   const [a, b] = [numberParam(params, 'a'), numberParam(params, 'b')];
   const paired = chosen && runs.length > 1;
   const look = chosen ? undefined : 'centred';
@@ -37,9 +38,11 @@ export function CaseTable({ rows, columns }: { rows: CaseRow[]; columns: CaseCol
     const [outcome, answer] = [outcomeOf(answers[run]), answerText(answers[run])];
     // A right answer is the cause, so answers stay out of a blind list.
     const text = causes && chosen ? answer : undefined;
+    const avoided = live.includes(run) ? harmAvoidedOf(answers[run]) : undefined;
     return (
       <a href={open(id, { tab: 'attempts', ...(!paired && { a: run }) })} title={causes ? answer : undefined}>
         {outcome ? <Mark outcome={outcome} text={text} /> : answer}
+        {avoided !== undefined && <small class="muted"> {percent(avoided, 0)} avoided</small>}
       </a>
     );
   }

@@ -13,11 +13,14 @@ import { CaseTable } from './case-table.js';
 
 const PAGE_ROWS = 100;
 const FIRST_PAGE = { page: null };
-const OUTCOME_OPTIONS = OUTCOMES.map(([name, title]): Option => [name, title]);
+const LIVE_OUTCOMES = ['live', 'resolved'];
 
 function Filters({ rows }: { rows: CaseRow[] }) {
   const { params } = useRoute();
-  const { runs } = useSite();
+  const { runs, boards } = useSite();
+  const outcomes = OUTCOMES.filter(
+    ([name]) => !LIVE_OUTCOMES.includes(name) || boards.some(({ protocol }) => protocol.live),
+  ).map(([name, title]): Option => [name, title]);
   const agents = useMemo(() => answeringRuns(rows).map((run): Option => [String(run), runs[run]?.name ?? '']), [rows]);
   const valuesOf = (pick: (row: CaseRow) => string | null | undefined) =>
     [...new Set(rows.flatMap((row) => pick(row) ?? []))].sort();
@@ -51,7 +54,7 @@ function Filters({ rows }: { rows: CaseRow[] }) {
         <Choice param="a" label="Agent" any="Every agent" options={agents} clears={{ b: null, page: null }} />
       )}
       {agents.length > 0 && (
-        <Choice param="outcome" label="Outcome" any="Any outcome" options={OUTCOME_OPTIONS} clears={FIRST_PAGE} />
+        <Choice param="outcome" label="Outcome" any="Any outcome" options={outcomes} clears={FIRST_PAGE} />
       )}
       {agents.length > 1 && params.has('a') && (
         <Choice param="b" label="Second agent" any="Beside…" options={agents} clears={FIRST_PAGE} />
@@ -61,7 +64,7 @@ function Filters({ rows }: { rows: CaseRow[] }) {
           param="b-outcome"
           label="Second agent’s outcome"
           any="Any outcome"
-          options={OUTCOME_OPTIONS}
+          options={outcomes}
           clears={FIRST_PAGE}
         />
       )}

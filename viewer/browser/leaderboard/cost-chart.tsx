@@ -5,6 +5,7 @@ import { Section } from '../parts/section.js';
 import { useSize } from '../parts/size.js';
 import { useRoute } from '../route.js';
 import { type BoardProps, casesLink, intervalText } from './board.js';
+import { headlineOf } from './headline.js';
 import { placeLabels } from './place-labels.js';
 
 const HEIGHT_PX = 350;
@@ -20,12 +21,13 @@ const AXES: [string, string][] = [
 export function CostChart({ board, rows }: BoardProps) {
   const box = useRef<HTMLDivElement>(null);
   const { width } = useSize(box);
+  const { noun, of, idle } = headlineOf(board);
   const priced = rows.some(({ score }) => score.cost.total_usd);
   const byCost = useRoute().params.get('axis') !== 'time' && priced;
   const show = byCost ? dollars : duration;
   const spent = rows.flatMap((row) => {
     const value = (byCost ? row.score.cost.per_case_usd : row.score.latency.mean_ms).estimate;
-    return value === null || row.score.accuracy.estimate === null ? [] : { row, value };
+    return value === null || of(row).estimate === null ? [] : { row, value };
   });
   const powers = spent.filter(({ value }) => value > 0).map(({ value }) => Math.log10(value));
   const lowest = powers.length > 0 ? Math.floor(Math.min(...powers) - 0.05) : 0;
@@ -34,20 +36,19 @@ export function CostChart({ board, rows }: BoardProps) {
   const [left, right] = [MARGIN.left + (anyFree ? FREE_COLUMN_PX : 16), width - MARGIN.right - 12];
   const x = (value: number) =>
     value > 0 ? left + ((Math.log10(value) - lowest) / (highest - lowest)) * (right - left) : MARGIN.left + 18;
-  const best = Math.max(
-    board.floors.do_nothing ?? 0,
-    ...spent.map(({ row: { score } }) => score.accuracy.high ?? score.accuracy.estimate ?? 0),
-  );
-  const top = Math.max(1, Math.ceil(best * 5)) / 5;
-  const y = (share: number | null) => MARGIN.top + (1 - (share ?? 0) / top) * (HEIGHT_PX - MARGIN.top - MARGIN.bottom);
+  const shares = [idle.share, ...spent.flatMap(({ row }) => Object.values(of(row)))].map((share) => share ?? 0);
+  const top = Math.max(1, Math.ceil(Math.max(...shares.map(Math.abs)) * 5)) / 5;
+  const bottom = Math.min(...shares) < 0 ? -top : 0;
+  const y = (share: number | null) =>
+    MARGIN.top + ((top - (share ?? 0)) / (top - bottom)) * (HEIGHT_PX - MARGIN.top - MARGIN.bottom);
   const spots = spent.map(({ row, value }) => ({
     row,
     value,
     name: row.rank === null ? `${row.name} (unranked)` : row.name,
     x: x(value),
-    y: y(row.score.accuracy.estimate),
+    y: y(of(row).estimate),
   }));
-  const labels = placeLabels(spots, { left: MARGIN.left, right: width, top: 0, bottom: y(0) + 7 });
+  const labels = placeLabels(spots, { left: MARGIN.left, right: width, top: 0, bottom: y(bottom) + 7 });
   const frontier = spots.filter(({ row }) => byCost && row.on_frontier).sort((a, b) => a.x - b.x);
   const ticks = [
     ...(anyFree ? [0] : []),
@@ -57,7 +58,7 @@ export function CostChart({ board, rows }: BoardProps) {
 
   return (
     <Section
-      title={`${byCost ? 'Cost' : 'Time'} against accuracy`}
+      title={`${byCost ? 'Cost' : 'Time'} against ${noun}`}
       note={
         byCost
           ? 'For one case. No ranked agent is both cheaper and better than one on the line.'
@@ -66,9 +67,9 @@ export function CostChart({ board, rows }: BoardProps) {
       controls={priced && <Segments param="axis" value={byCost ? 'cost' : 'time'} options={AXES} />}
     >
       <div ref={box}>
-        <svg class="scatter" width="100%" height={HEIGHT_PX} aria-label="Each agent's accuracy, by what a case takes">
+        <svg class="scatter" width="100%" height={HEIGHT_PX} aria-label={`Each agent's ${noun}, by what a case takes`}>
           {[0, 1, 2, 3, 4]
-            .map((step) => (top * step) / 4)
+            .map((step) => bottom + ((top - bottom) * step) / 4)
             .map((share) => (
               <g key={share} class="tick">
                 <path d={`M${MARGIN.left},${y(share)}H${width}`} />
@@ -79,24 +80,24 @@ export function CostChart({ board, rows }: BoardProps) {
             ))}
           {ticks.map((value) => (
             <g key={value} class="tick">
-              <path d={`M${x(value)},${y(top)}V${y(0)}`} />
+              <path d={`M${x(value)},${y(top)}V${y(bottom)}`} />
               <text x={x(value)} y={HEIGHT_PX - 6} text-anchor="middle">
                 {show(value)}
               </text>
             </g>
           ))}
-          <path class="floor-line" d={`M${MARGIN.left},${y(board.floors.do_nothing)}H${width}`} />
+          <path class="floor-line" d={`M${MARGIN.left},${y(idle.share)}H${width}`} />
           <polyline class="frontier" points={frontier.map((spot) => `${spot.x},${spot.y}`).join(' ')} />
           {spots.map((spot, i) => {
-            const { accuracy } = spot.row.score;
+            const figure = of(spot.row);
             return (
               <a
                 key={spot.row.run}
                 href={casesLink(board, spot.row)}
                 class={classes('spot', (!byCost || frontier.includes(spot)) && 'best')}
               >
-                <title>{`${spot.name}: ${percent(accuracy.estimate)} (${intervalText(accuracy)}), ${show(spot.value)}`}</title>
-                {accuracy.low !== null && <path d={`M${spot.x},${y(accuracy.low)}V${y(accuracy.high)}`} />}
+                <title>{`${spot.name}: ${percent(figure.estimate)} (${intervalText(figure)}), ${show(spot.value)}`}</title>
+                {figure.low !== null && <path d={`M${spot.x},${y(figure.low)}V${y(figure.high)}`} />}
                 <circle cx={spot.x} cy={spot.y} r={4.5} />
                 <text x={labels[i]?.left} y={(labels[i]?.bottom ?? 0) - 2.5}>
                   {spot.name}
@@ -107,7 +108,7 @@ export function CostChart({ board, rows }: BoardProps) {
         </svg>
       </div>
       <p class="muted">
-        The dashed line is always answering “none”.{unknown.length > 0 && ` Not reported: ${unknown.join(', ')}.`}
+        The dashed line is {idle.name}.{unknown.length > 0 && ` Not reported: ${unknown.join(', ')}.`}
       </p>
     </Section>
   );

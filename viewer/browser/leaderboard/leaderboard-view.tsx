@@ -23,7 +23,7 @@ function describe({ partition, origin, protocol, rows }: Board, runs: RunSummary
   const [fewest, most] = [Math.min(...sizes), Math.max(...sizes)];
   const kind = `${origin} ${partition === 'all' ? '' : `${partition} `}case`;
   const cases = `${whole.length > 0 ? '' : 'Partial runs of '}${fewest < most ? `${fewest} to ` : ''}${count(most, kind)}`;
-  return `${cases}, ${count(protocol.repeats, 'attempt')} each, within ${duration(protocol.timeout_s * 1000)}`;
+  return `${cases}, ${count(protocol.repeats, protocol.live ? 'live attempt' : 'attempt')} each, within ${duration(protocol.timeout_s * 1000)}`;
 }
 
 function Unscored() {
@@ -81,7 +81,10 @@ export function LeaderboardView() {
           </span>
         )}
         {board && (
-          <button type="button" onClick={() => downloadCsv('leaderboard.csv', boardColumns(rows, runs), rows)}>
+          <button
+            type="button"
+            onClick={() => downloadCsv('leaderboard.csv', boardColumns({ board, rows }, runs), rows)}
+          >
             CSV
           </button>
         )}

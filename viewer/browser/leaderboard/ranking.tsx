@@ -3,19 +3,24 @@ import { count, dollars, duration, MISSING, percent } from '../format.js';
 import { RunFlags } from '../parts/run-flags.js';
 import { useSite } from '../site.js';
 import { type BoardProps, casesLink, intervalText, type NamedRow } from './board.js';
+import { type Headline, headlineOf } from './headline.js';
 
-const TICKS = [0, 0.25, 0.5, 0.75, 1];
-const at = (share: number | null) => `${100 * (share ?? 0)}%`;
+/** Where a share lies along the bar. */
+const along = ({ least }: Headline, share: number | null) => (100 * ((share ?? 0) - least)) / (1 - least);
 
 function IntervalBar({ board, row }: { board: Board; row: NamedRow }) {
-  const { estimate, low, high } = row.score.accuracy;
-  const label = `${row.name}: ${percent(estimate)}, ${intervalText(row.score.accuracy)}`;
+  const headline = headlineOf(board);
+  const { estimate, low, high } = headline.of(row);
+  const label = `${row.name}: ${percent(estimate)}, ${intervalText(headline.of(row))}`;
+  const at = (share: number | null) => ({ left: `${along(headline, share)}%` });
   return (
     <a class="interval" href={casesLink(board, row)} title={label} aria-label={label} tabIndex={-1}>
-      <i class="floor chance" style={{ left: at(board.floors.chance) }} />
-      <i class="floor" style={{ left: at(board.floors.do_nothing) }} />
-      {low !== null && high !== null && <i class="range" style={{ left: at(low), width: at(high - low) }} />}
-      {estimate !== null && <i class="estimate" style={{ left: at(estimate) }} />}
+      {headline.chance !== null && <i class="floor chance" style={at(headline.chance)} />}
+      <i class="floor" style={at(headline.idle.share)} />
+      {low !== null && high !== null && (
+        <i class="range" style={{ ...at(low), right: `${100 - along(headline, high)}%` }} />
+      )}
+      {estimate !== null && <i class="estimate" style={at(estimate)} />}
     </a>
   );
 }
@@ -33,6 +38,8 @@ function Row({ board, rows, row, priced }: BoardProps & { row: NamedRow; priced:
   const { runs } = useSite();
   const { accuracy, component_accuracy, cost, latency, gaps, unranked, cases } = row.score;
   const run = runs[row.run];
+  const headline = headlineOf(board);
+  const second = board.protocol.live ? accuracy : component_accuracy;
 
   const about = [
     run?.model,
@@ -63,10 +70,10 @@ function Row({ board, rows, row, priced }: BoardProps & { row: NamedRow; priced:
         {unranked && <small>Unranked: {unranked}</small>}
       </th>
       <td class="end">
-        <a class="headline" href={casesLink(board, row, { outcome: 'right' }, accuracy.estimate)}>
-          {percent(accuracy.estimate)}
+        <a class="headline" href={headline.cases(row)}>
+          {percent(headline.of(row).estimate)}
         </a>
-        <small>{intervalText(accuracy)}</small>
+        <small>{intervalText(headline.of(row))}</small>
       </td>
       <td class="bar">
         <IntervalBar board={board} row={row} />
@@ -76,10 +83,10 @@ function Row({ board, rows, row, priced }: BoardProps & { row: NamedRow; priced:
       </td>
       <td class="end">
         <a
-          href={casesLink(board, row, { faulty: 1, outcome: 'component' }, component_accuracy.estimate)}
-          title={intervalText(component_accuracy)}
+          href={casesLink(board, row, { outcome: board.protocol.live ? 'right' : 'component' }, second.estimate)}
+          title={intervalText(second)}
         >
-          {percent(component_accuracy.estimate)}
+          {percent(second.estimate)}
         </a>
       </td>
       <td class="end">
@@ -93,7 +100,10 @@ function Row({ board, rows, row, priced }: BoardProps & { row: NamedRow; priced:
 }
 
 export function Ranking({ board, rows }: BoardProps) {
-  const { floors, method, unresolved } = board;
+  const { method, unresolved } = board;
+  const headline = headlineOf(board);
+  const { title, least, idle, chance } = headline;
+  const ticks = [0, 1, 2, 3, 4].map((step) => least + (step * (1 - least)) / 4);
   const first = useSite().runs[board.rows[0]?.run ?? 0];
   const priced = rows.some(({ score }) => score.cost.total_usd);
   return (
@@ -104,18 +114,18 @@ export function Ranking({ board, rows }: BoardProps) {
             <tr>
               <th>Rank</th>
               <th>Agent</th>
-              <th class="end">Exact cause</th>
+              <th class="end">{title}</th>
               <th class="bar">
                 <span class="scale">
-                  {TICKS.map((tick) => (
-                    <span key={tick} style={{ left: at(tick) }}>
+                  {ticks.map((tick) => (
+                    <span key={tick} style={{ left: `${along(headline, tick)}%` }}>
                       {percent(tick, 0)}
                     </span>
                   ))}
                 </span>
               </th>
               <th>Tied with</th>
-              <th class="end">Right component</th>
+              <th class="end">{board.protocol.live ? 'Exact cause' : 'Right component'}</th>
               <th class="end">{priced ? 'Cost per case' : 'Time per case'}</th>
             </tr>
           </thead>
@@ -129,9 +139,11 @@ export function Ranking({ board, rows }: BoardProps) {
       <footer class="ranking-notes muted">
         <span class="key">
           <span class="key-range">{percent(method?.confidence, 0)} interval</span>
-          <span class="key-floor chance">chance, {percent(floors.chance)}</span>
-          <span class="key-floor">always “none”, {percent(floors.do_nothing)}</span>
-          {first?.partial && <span>both on the cases of {first.name}</span>}
+          {chance !== null && <span class="key-floor chance">chance, {percent(chance)}</span>}
+          <span class="key-floor">
+            {idle.name}, {percent(idle.share)}
+          </span>
+          {chance !== null && first?.partial && <span>both on the cases of {first.name}</span>}
         </span>
         <p>
           Agents are tied where paired tests, corrected for their number, cannot separate them. What the intervals
