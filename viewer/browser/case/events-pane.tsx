@@ -10,18 +10,18 @@ import { adjust, numberParam, useRoute } from '../route.js';
 import { EntityLinks } from './entity-links.js';
 import { at, concerns, inRange, topRow } from './focus.js';
 import { FocusControls } from './focus-controls.js';
-import type { Incident, PaneProps } from './incident.js';
+import type { PaneProps } from './incident.js';
 
-function EventDetail({ incident, event }: { incident: Incident; event: ClusterEvent }) {
-  const { message, object, component, node, count } = event;
+function EventDetail({ pane, event }: { pane: PaneProps; event: ClusterEvent }) {
+  const { message, object, component, node, count, timeMs } = event;
   return (
     <section class="detail" aria-label="The event">
       <pre>{message}</pre>
       <Facts
         inline
         facts={[
-          ['component', component !== node && <EntityLinks key="own" incident={incident} name={component} />],
-          ['node', node && <EntityLinks key="node" incident={incident} name={node} />],
+          ['component', component !== node && <EntityLinks key="own" pane={pane} timeMs={timeMs} name={component} />],
+          ['node', node && <EntityLinks key="node" pane={pane} timeMs={timeMs} name={node} />],
           ['object', object],
           ['times so far', count],
         ]}
@@ -71,7 +71,7 @@ function Events({ events, ...pane }: PaneProps & { events: ClusterEvent[] }) {
           </>
         )}
       </LongList>
-      {detailed && <EventDetail incident={incident} event={detailed} />}
+      {detailed && <EventDetail pane={pane} event={detailed} />}
     </>
   );
 }

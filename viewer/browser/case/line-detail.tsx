@@ -39,8 +39,8 @@ export function LineDetail({ pane, line }: { pane: PaneProps; line: TimedLine })
       <Facts
         inline
         facts={[
-          ['component', <EntityLinks key="own" incident={pane.incident} name={line.component} />],
-          ['peer', line.peer && <EntityLinks key="peer" incident={pane.incident} name={line.peer} />],
+          ['component', <EntityLinks key="own" pane={pane} timeMs={line.timeMs} name={line.component} />],
+          ['peer', line.peer && <EntityLinks key="peer" pane={pane} timeMs={line.timeMs} name={line.peer} />],
           ['trace', line.trace_id && <TraceLink key="trace" pane={pane} line={line} />],
         ]}
       />

@@ -2,16 +2,16 @@ import type { TimedSpan } from '../evidence/traces.js';
 import { clock, duration } from '../format.js';
 import { Facts, factsOf } from '../parts/facts.js';
 import { EntityLinks } from './entity-links.js';
-import type { Incident } from './incident.js';
+import type { PaneProps } from './incident.js';
 
-export function SpanDetail({ incident, span }: { incident: Incident; span: TimedSpan }) {
+export function SpanDetail({ pane, span }: { pane: PaneProps; span: TimedSpan }) {
   return (
     <section class="detail" aria-label="The span">
       <Facts
         inline
         facts={[
-          ['component', <EntityLinks key="own" incident={incident} name={span.component} />],
-          ['peer', span.peer && <EntityLinks key="peer" incident={incident} name={span.peer} />],
+          ['component', <EntityLinks key="own" pane={pane} timeMs={span.startMs} name={span.component} />],
+          ['peer', span.peer && <EntityLinks key="peer" pane={pane} timeMs={span.startMs} name={span.peer} />],
           ['status', span.code ?? span.status],
           ['duration', duration(span.duration_ms)],
           ['attempt', span.attempt],

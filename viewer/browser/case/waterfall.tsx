@@ -89,7 +89,7 @@ export function Waterfall({ pane, trace }: { pane: PaneProps; trace: Trace }) {
           );
         }}
       </LongList>
-      {detailed && <SpanDetail incident={pane.incident} span={detailed} />}
+      {detailed && <SpanDetail pane={pane} span={detailed} />}
     </>
   );
 }
