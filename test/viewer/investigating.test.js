@@ -202,7 +202,8 @@ test('a load that failed is tried again, on request and on coming back', async (
 });
 
 test('no click is lost to a replay, however the two fall together', async (open) => {
-  const page = await open(address('?tab=logs&t=0'));
+  // It stops the clock, which belongs to the profile.
+  const page = await open(address('?tab=logs&t=0'), {});
   await row(page, 'Log lines', 'request 0 ').first().waitFor();
   await page.clock.install({ time: 0 });
   await page.clock.pauseAt(3_600_000);

@@ -5,23 +5,27 @@ import { launchChromium } from '../fixtures/browser.js';
 import { needs, testWith } from '../fixtures/needs.js';
 
 const PATIENCE_MS = 60_000;
+const WINDOW = { viewport: { width: 1440, height: 900 } };
 
 export const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS });
 
 /**
  * Returns a `test` whose body gets `open(address, options)`, which gives a page of real Chromium.
+ * A profile costs a second to make, so only a page that is given options has one of its own.
  * The test fails if a page throws, logs an error, runs markup from the data or asks for anything outside its site.
  */
 export function browserTests() {
   const test = testWith(needs.chromium());
-  let launched;
+  let [launched, shared] = [];
   afterAll(async () => (await launched)?.close());
   return (name, body) =>
     test(name, async () => {
       launched ??= launchChromium();
+      const browser = await launched;
+      shared ??= await browser.newContext(WINDOW);
       const [pages, problems] = [[], []];
       await body(async (address, options) => {
-        const page = await (await launched).newPage({ viewport: { width: 1440, height: 900 }, ...options });
+        const page = await (options ? browser.newPage({ ...WINDOW, ...options }) : shared.newPage());
         const site = new URL('.', address).href;
         pages.push(page);
         page.setDefaultTimeout(PATIENCE_MS);

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { afterAll, expect } from 'vitest';
-import { generate, view } from '../../api/index.js';
+import { generate } from '../../api/generate.js';
+import { view } from '../../api/view.js';
 import { HiddenTestbed, PublicTestbed } from '../../contract/testbed.js';
 import { writeMadeUpRun } from '../fixtures/made-up-run.js';
 import { workspace } from '../fixtures/workspace.js';
