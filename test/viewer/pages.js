@@ -9,9 +9,16 @@ const WINDOW = { viewport: { width: 1440, height: 900 } };
 
 export const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS });
 
+/** Its first page stays, or its window would be made again for each test. */
+async function openProfile(browser) {
+  const profile = await browser.newContext(WINDOW);
+  await profile.newPage();
+  return profile;
+}
+
 /**
  * Returns a `test` whose body gets `open(address, options)`, which gives a page of real Chromium.
- * A profile costs a second to make, so only a page that is given options has one of its own.
+ * A window costs a second to make, so only a page that is given options has one of its own.
  * The test fails if a page throws, logs an error, runs markup from the data or asks for anything outside its site.
  */
 export function browserTests() {
@@ -22,7 +29,7 @@ export function browserTests() {
     test(name, async () => {
       launched ??= launchChromium();
       const browser = await launched;
-      shared ??= await browser.newContext(WINDOW);
+      shared ??= await openProfile(browser);
       const [pages, problems] = [[], []];
       await body(async (address, options) => {
         const page = await (options ? browser.newPage({ ...WINDOW, ...options }) : shared.newPage());
