@@ -5,6 +5,7 @@
 import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { cpus, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { report } from '../api/report.js';
 import { view } from '../api/view.js';
@@ -23,6 +24,8 @@ const SMALL = { cases: 50, logLines: 1000 };
 const LARGE = { cases: 5000, logLines: 100_000 };
 const AGENTS = 3;
 const PAGE_LOADS = 3;
+/** Chromium goes on making a new window for a while, which a reader's browser has long done. */
+const SETTLE_MS = 3000;
 const FRAMES = 200;
 const LOG_ROW = '.logs [role=option]';
 const OPENINGS = [
@@ -71,11 +74,12 @@ async function timed(work) {
 }
 
 /** Opens an address in a fresh profile. `cpuMs` gives what the page's main thread has used so far. */
-async function open(browser, address, selector) {
+async function open(browser, address, selector, settleMs = 0) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   page.setDefaultTimeout(0);
   const session = await page.context().newCDPSession(page);
   await session.send('Performance.enable');
+  await setTimeout(settleMs);
   await page.goto(address, { waitUntil: 'commit' });
   await page.waitForFunction((wanted) => document.querySelector(wanted) !== null, selector);
   const wallMs = await page.evaluate(() => new Promise(requestAnimationFrame).then(() => performance.now()));
@@ -85,10 +89,10 @@ async function open(browser, address, selector) {
 }
 
 /** The median time from asking for an address to the frame after `selector` is there. */
-async function opening(browser, address, selector) {
+async function opening(browser, address, selector, settleMs) {
   const [walls, used] = [[], []];
   for (let i = 0; i < PAGE_LOADS; i++) {
-    const { page, wallMs, cpuMs } = await open(browser, address, selector);
+    const { page, wallMs, cpuMs } = await open(browser, address, selector, settleMs);
     walls.push(wallMs);
     used.push(await cpuMs());
     await page.close();
@@ -143,7 +147,7 @@ async function measureOpening(browser, dir) {
   for (const [title, file, query, selector] of OPENINGS) {
     const bytes = (id) => statSync(join(testbed.caseDir(id), STORED_NAMES[file])).size;
     const [id] = ids.toSorted((a, b) => bytes(b) - bytes(a));
-    const { wallMs, cpuMs } = await opening(browser, `${url}#/cases/${id}?${query}`, selector);
+    const { wallMs, cpuMs } = await opening(browser, `${url}#/cases/${id}?${query}`, selector, SETTLE_MS);
     const { components } = testbed.evidence(id).topology;
     rows.push([title, id, `${components.length}`, `${wallMs.toFixed(0)} ms`, `${cpuMs.toFixed(0)} ms`]);
   }
