@@ -7,6 +7,7 @@ import { withDigestNote } from './gzip-note.js';
 import { formatJson, formatJsonLines, MAX_FILE_BYTES, parseJson, parseJsonLines, readBytes } from './json-files.js';
 import { formatMetricsCsv, type MetricTable, parseMetricsCsv } from './metrics.js';
 import { type ObjectState, objectStateSchema } from './objects.js';
+import { once } from './once.js';
 import { formatOpenMetrics, type MetricFamily, parseOpenMetrics } from './series.js';
 import { givenTaskSchema, type Task } from './task.js';
 import {
@@ -128,49 +129,31 @@ export function readStoredFile(caseDir: string, file: EvidenceFile): Buffer {
   return STORED_NAMES[file] === file ? readBytes(path) : readGzip(path);
 }
 
+/** Evidence whose parts are each made when first used. */
+export function evidenceFrom(makers: { [Part in keyof Evidence]-?: () => Evidence[Part] }): Evidence {
+  const parts = Object.entries(makers).map(([part, make]) => [
+    part,
+    { get: once<unknown>(make), enumerable: true, configurable: true },
+  ]);
+  return Object.defineProperties({} as Evidence, Object.fromEntries(parts));
+}
+
 /** Evidence whose files are each read and checked when first used. `where` is the folder that errors name. */
 export function lazyEvidence(read: (file: EvidenceFile) => Uint8Array, where: string): Evidence {
-  const once = <T>(file: EvidenceFile, parse: (text: string, path: string) => T) => {
-    let value: T | undefined;
-    return () => {
-      value ??= parse(new TextDecoder().decode(read(file)), join(where, file));
-      return value;
-    };
-  };
-  const task = once('task.json', (text, path) => parseJson(text, givenTaskSchema, path));
-  const topology = once('topology.json', (text, path) => parseJson(text, topologySchema, path));
-  const metrics = once('metrics.csv', parseMetricsCsv);
-  const logs = once('logs.jsonl', (text, path) => parseJsonLines(text, logLineSchema, path));
-  const spans = once('traces.jsonl', (text, path) => parseJsonLines(text, spanSchema, path));
-  const changes = once('changes.jsonl', (text, path) => parseJsonLines(text, changeSchema, path));
-  const series = once('series.om', parseOpenMetrics);
-  const objects = once('objects.jsonl', (text, path) => parseJsonLines(text, objectStateSchema, path));
-  return {
-    get task() {
-      return task();
-    },
-    get topology() {
-      return topology();
-    },
-    get metrics() {
-      return metrics();
-    },
-    get logs() {
-      return logs();
-    },
-    get spans() {
-      return spans();
-    },
-    get changes() {
-      return changes();
-    },
-    get series() {
-      return task().alert && series();
-    },
-    get objects() {
-      return task().alert && objects();
-    },
-  };
+  const parsed = <T>(file: EvidenceFile, parse: (text: string, path: string) => T) =>
+    parse(new TextDecoder().decode(read(file)), join(where, file));
+  const task = once(() => parsed('task.json', (text, path) => parseJson(text, givenTaskSchema, path)));
+  return evidenceFrom({
+    task,
+    topology: () => parsed('topology.json', (text, path) => parseJson(text, topologySchema, path)),
+    metrics: () => parsed('metrics.csv', parseMetricsCsv),
+    logs: () => parsed('logs.jsonl', (text, path) => parseJsonLines(text, logLineSchema, path)),
+    spans: () => parsed('traces.jsonl', (text, path) => parseJsonLines(text, spanSchema, path)),
+    changes: () => parsed('changes.jsonl', (text, path) => parseJsonLines(text, changeSchema, path)),
+    series: () => task().alert && parsed('series.om', parseOpenMetrics),
+    objects: () =>
+      task().alert && parsed('objects.jsonl', (text, path) => parseJsonLines(text, objectStateSchema, path)),
+  });
 }
 
 /** The evidence of a case in a testbed. */

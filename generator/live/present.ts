@@ -1,4 +1,5 @@
-import type { Evidence } from '../../contract/evidence.js';
+import { type Evidence, evidenceFrom } from '../../contract/evidence.js';
+import { once } from '../../contract/once.js';
 import type { Task } from '../../contract/task.js';
 import type { LogLine, Span } from '../../contract/telemetry.js';
 import { topologyOf } from '../../contract/topology.js';
@@ -17,11 +18,6 @@ import type { LiveRun } from './live-run.js';
 
 /** What began this long before the report has ended by it, and need be put into words only once. */
 const SETTLED_US = 90_000_000;
-
-function once<T>(make: () => T): () => T {
-  let made: T | undefined;
-  return () => (made ??= make());
-}
 
 /** The usual sample, and the traces that a probe kept. */
 class ProbedIds extends TraceIds {
@@ -105,27 +101,15 @@ export class Present {
       this.settledSpans ??= captureSpans(whole, world().recording, this.ids).filter(({ start }) => start < settled);
       return this.settledSpans.concat(captureSpans(recent, world().recording, this.ids));
     });
-    const series = once(() => scrapeSeries(world(), history()));
-    const objects = once(() => history().map(({ timeUs, ...state }) => ({ time: iso(timeUs), ...state })));
-    return {
-      task: { ...task, window: { ...task.window, end: iso(run.nowUs) } },
-      topology: topologyOf(whole.system),
-      changes: changeLog(changes, whole.timeline),
-      get metrics() {
-        return metrics();
-      },
-      get logs() {
-        return logs();
-      },
-      get spans() {
-        return spans();
-      },
-      get series() {
-        return series();
-      },
-      get objects() {
-        return objects();
-      },
-    };
+    return evidenceFrom({
+      task: () => ({ ...task, window: { ...task.window, end: iso(whole.timeline.windowEndUs) } }),
+      topology: () => topologyOf(whole.system),
+      changes: () => changeLog(changes, whole.timeline),
+      metrics,
+      logs,
+      spans,
+      series: () => scrapeSeries(world(), history()),
+      objects: () => history().map(({ timeUs, ...state }) => ({ time: iso(timeUs), ...state })),
+    });
   }
 }
