@@ -8,10 +8,10 @@ const stepSchema = z.strictObject({
       "One of a live agent's actions. Roll-back takes the fault's change back. Undo ends what the mechanism did; no agent can, so such cases get no harm_avoided.",
     ),
   at: z
-    .enum(['target', 'victim', 'victims', 'residents'])
+    .enum(['target', 'victim', 'victims', 'residents', 'callers'])
     .default('target')
     .describe(
-      'What is acted on. The victims are all that the fault could land on, and the residents of a node or zone are the components that it usually holds. To drain a zone is to drain its nodes.',
+      'What is acted on. The victims are all that the fault could land on, and the residents of a node or zone are the components that it usually holds. The queues of a consumer are among its callers. To drain a zone is to drain its nodes.',
     ),
   key: z.string().optional().describe('For set: the key. The fault ends when it is given another value.'),
   value: z.union([z.string(), z.number()]).optional().describe('For set, scale and limit-client: the value.'),

@@ -57,9 +57,14 @@ function* ofRemedy(fault: Fault): Generator<Problem> {
     const at = ['remedy', i];
     if (step.do === 'roll-back' && !changeOf(fault))
       yield [at, 'the remedy rolls back a change, and the fault has none. Add "change", or use "undo".'];
-    const among = { target: targets.kinds, residents: systemKind.options };
-    const kinds: string[] | undefined =
-      step.at === 'target' || step.at === 'residents' ? among[step.at] : targets.victim?.kinds;
+    const [victim, any] = [targets.victim?.kinds, systemKind.options];
+    const kinds: string[] | undefined = {
+      target: targets.kinds,
+      victim,
+      victims: victim,
+      residents: any,
+      callers: any,
+    }[step.at];
     const needed: readonly string[] = step.do === 'undo' ? [] : ACTIONS[step.do].on;
     const place = kinds?.find((kind) => PLACES.includes(kind));
     const fits = (kind: string) => needed.includes(step.do === 'drain' && kind === 'zone' ? 'node' : kind);

@@ -12,6 +12,8 @@ mechanism: block-handlers
 onsets: [sudden, intermittent]
 
 carrier: process
+# What the new pods have not caught up on within a minute is given up.
+remedy: [{ do: restart }, { do: wait, for_s: 60 }, { do: skip-backlog, at: callers }]
 preconditions:
   - { metric: requests_per_s, above: 0.2 }
 

@@ -19,14 +19,15 @@ function actionsOf(scenario: Scenario, injection: Injection, step: RemedyStep): 
   const { do: name, key, value, share, for_s } = step;
   if (name === 'undo') return [];
   if (name === 'wait') return [{ do: name, value: Math.round(for_s) }];
-  if (name === 'roll-back') return [takingBack(scenario, injection)];
+  if (name === 'roll-back') return injection.change ? [takingBack(scenario, injection)] : [];
   const { component, victim = component, victims = [] } = injection;
   const kinds = kindsIn(topologyOf(scenario.system));
   const nodesOf = (zone: string) =>
     layoutOf(scenario.system).nodes.flatMap((node) => (node.zone === zone ? node.name : []));
   const here = (topologyOf(scenario.system).nodes ?? []).filter((node) => [node.name, node.zone].includes(component));
   const residents = [...new Set(here.flatMap((node) => node.components))];
-  const targets = { target: [component], victim: [victim], victims, residents }[step.at]
+  const callers = topologyOf(scenario.system).calls.flatMap(({ from, to }) => (to === component ? from : []));
+  const targets = { target: [component], victim: [victim], victims, residents, callers }[step.at]
     .flatMap((entity) => (name === 'drain' && kinds.get(entity) === 'zone' ? nodesOf(entity) : entity))
     .filter((entity) => ACTIONS[name].on.includes(kinds.get(entity) ?? ''));
   const each = (more: Pick<LiveAction, 'key' | 'value'>) => targets.map((target) => ({ do: name, target, ...more }));

@@ -46,7 +46,7 @@ export class Controller {
   cluster: Cluster = NOWHERE.cluster;
   private second = 0;
   private deferred: { second: number; action: Action }[] = [];
-  /** The sources that have marked processes. */
+  /** By component: the sources that have marked its processes. */
   private readonly marking = new Set<string>();
 
   constructor(
@@ -121,8 +121,8 @@ export class Controller {
       case 'lay': {
         const { source, processesOf } = action.layer;
         overlay.lay(action.layer);
-        if (processesOf === null || this.marking.has(source)) break;
-        this.marking.add(source);
+        if (processesOf === null || this.marking.has(`${processesOf} ${source}`)) break;
+        this.marking.add(`${processesOf} ${source}`);
         for (const pod of this.sets.get(processesOf)?.pods ?? []) pod.marks.add(source);
         break;
       }

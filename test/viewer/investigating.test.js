@@ -179,11 +179,12 @@ test('at 1024 by 640, after Reveal, a span leaves room for its waterfall, and li
   await page.getByRole('region', { name: 'The span' }).waitFor();
   expect((await page.locator('.waterfall').boundingBox()).height).toBeGreaterThan(6 * 26);
   await tab(page, 'Logs').click();
-  const letters = await row(page, 'Log lines', 'served')
-    .first()
-    .locator('> :last-child')
-    .evaluate(({ textContent, clientWidth, scrollWidth }) => (textContent.length * clientWidth) / scrollWidth);
-  expect(letters).toBeGreaterThan(80);
+  // The list draws its rows again once it knows its size, so a row is found and measured in one step.
+  const letters = () =>
+    row(page, 'Log lines', 'served')
+      .locator('> :last-child')
+      .evaluateAll(([cell]) => (cell ? (cell.textContent.length * cell.clientWidth) / cell.scrollWidth : 0));
+  await eventually(letters).toBeGreaterThan(80);
 });
 
 test('a load that failed is tried again, on request and on coming back', async (open) => {
