@@ -1,6 +1,6 @@
 // Whether a remedy and a wrong action come to the same in containers as on the virtual clock. It needs a Docker engine
-// and an idle machine, and takes about twelve minutes.
-//   node dist/bench/live/containers.js [AT_ONCE]
+// and an idle machine, and takes six minutes a run. Two cores carry two runs at once.
+//   node dist/bench/live/containers.js [AT_ONCE] [FAULT...]
 import PQueue from 'p-queue';
 import { table } from '../../cli/terminal.js';
 import type { Slot } from '../../contract/generation.js';
@@ -56,14 +56,16 @@ async function outcomeOn(runtime: Runtime, scenario: Scenario, fault: string, ac
   return { met: after?.met, text };
 }
 
+const [atOnce = 2, ...chosen] = process.argv.slice(2);
 const pairs = [];
 for (const [fault, wrong] of Object.entries(WRONG)) {
+  if (chosen.length > 0 && !chosen.includes(fault)) continue;
   const scenario = await scenarioOf(fault);
   for (const actions of [remedyActions(scenario), [{ do: wrong, target: scenario.injection?.component }]])
     pairs.push({ fault, scenario, actions, virtual: await outcomeOn(runVirtual, scenario, fault, actions) });
 }
 await prepareDocker();
-const rows = await new PQueue({ concurrency: Number(process.argv[2] ?? 4) }).addAll(
+const rows = await new PQueue({ concurrency: Number(atOnce) }).addAll(
   pairs.map(({ fault, scenario, actions, virtual }) => async () => {
     const real = await outcomeOn(runDocker, scenario, fault, actions);
     if (real.met !== virtual.met) process.exitCode = 1;
