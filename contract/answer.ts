@@ -3,7 +3,7 @@ import { isoTime } from './format.js';
 
 const period = { from: isoTime.optional(), to: isoTime.optional() };
 
-const citationSchema = z.discriminatedUnion('kind', [
+export const citationSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('metric'),
     component: z.string(),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { caseId, formatVersion, isoTime } from './format.js';
 import { difficultySchema } from './label.js';
+import { storySchema } from './story.js';
 
 export const checkName = z.enum(['baseline', 'effect', 'impact', 'cause', 'label', 'answerable', 'recovery']);
 export type CheckName = z.infer<typeof checkName>;
@@ -38,6 +39,7 @@ export const caseRecordSchema = z.object({
   scenario: z.record(z.string(), z.unknown()).describe('The scenario that was run.'),
   injection: z.array(z.record(z.string(), z.unknown())).describe('Each setting that the fault changed, and when.'),
   changed: changedSignalsSchema.nullable().describe('The signals that the fault changed; null with no control.'),
+  story: storySchema.optional().describe('On a platform: the chain from the cause to the site, and the bystanders.'),
 });
 export type CaseRecord = z.infer<typeof caseRecordSchema>;
 
