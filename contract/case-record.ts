@@ -37,7 +37,9 @@ export const caseRecordSchema = z.object({
     .describe('What shows the cause: an exact control, or a breach that begins and ends with the fault.'),
   checks: z.array(checkResultSchema).describe('The checks that the case passed.'),
   scenario: z.record(z.string(), z.unknown()).describe('The scenario that was run.'),
-  injection: z.array(z.record(z.string(), z.unknown())).describe('Each setting that the fault changed, and when.'),
+  injection: z
+    .array(z.record(z.string(), z.unknown()))
+    .describe('Each setting that the fault changed, and when. Those of a bystander or a rule say whose they are.'),
   changed: changedSignalsSchema.nullable().describe('The signals that the fault changed; null with no control.'),
   story: storySchema.optional().describe('On a platform: the chain from the cause to the site, and the bystanders.'),
 });

@@ -82,12 +82,22 @@ const rangeSchema = z
   .tuple([z.number(), z.number()], 'write a range as [mildest, harshest]')
   .describe('From the mildest value to the harshest.');
 
+const reactionSchema = z.strictObject({
+  name: slug.describe("What the service's configuration calls it."),
+  aftermath: remedySchema.optional().describe('The steps that mend what stays once it has stopped.'),
+});
+
 export const faultSchema = z.strictObject({
   id: notNone.describe("The fault's name, and the second half of a cause id."),
   category: notNone.describe('The category that it is scored in.'),
   set: slug.optional().describe('Only specs that list this set know the fault. With no set, every spec does.'),
   also_in: z.array(slug).optional().describe('Further sets that it is in.'),
   description: z.string().min(1).describe('What it is. Agents are shown this.'),
+  platform_description: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('What agents are shown in its place on a platform. It says what is wrong, and not what to look for.'),
   blame: z.string().min(1).describe('Which component is to blame. Agents are shown this.'),
   targets: targetsSchema.describe('Where it can strike.'),
   mechanism: z.string().describe('The code that applies and removes it.'),
@@ -118,6 +128,13 @@ export const faultSchema = z.strictObject({
     .describe(
       'On a platform: faults whose signatures its later links may show. Where its own holds, they yield to it.',
     ),
+  dormant: z
+    .enum(['expiry', 'schedule', 'load'])
+    .optional()
+    .describe('With depth: its change may do nothing until old values expire, a set time comes, or the load rises.'),
+  reaction: reactionSchema
+    .optional()
+    .describe('With depth: a service may also do this by a standing rule, while one of its peers is in trouble.'),
   preconditions: z.array(conditionSchema).default([]).describe('What must hold at the target before the onset.'),
   signature: z
     .array(routeSchema)

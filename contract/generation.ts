@@ -55,6 +55,7 @@ const decoyKind = z.enum([
   'failing-uploads',
   'bulk-export',
   'crashing-sidecar',
+  'bystanders',
 ]);
 export type DecoyKind = z.infer<typeof decoyKind>;
 

@@ -29,7 +29,8 @@ export const PLATFORM_PROMPTS = {
     'At most one fault is behind it. Trouble spreads through what components share, so the place where requests',
     'suffer may be several links from the cause, and those links can look like faults of their own. Name the earliest',
     "link behind the alert: the entity and the fault, by that fault's blame rule. Ordinary load and standing limits",
-    'are never the cause. Answer with exactly one id from allowed_causes. If the alert is a passing blip, and its',
+    'are never the cause, and nor is what a service does, as it has long been configured to, while a peer is in trouble.',
+    'Other faults may be in force that are not behind this alert. Answer with exactly one id from allowed_causes. If the alert is a passing blip, and its',
     'journey has met its objective, answer "none", however unusual something looks.',
   ].join(' '),
 };

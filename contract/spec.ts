@@ -79,6 +79,12 @@ export const specSchema = z.strictObject({
     .refine(someWeight, 'give some difficulty a weight')
     .default({ easy: 1, medium: 2, hard: 2 })
     .describe("Each difficulty's weight."),
+  depth: z
+    .boolean()
+    .optional()
+    .describe(
+      'On a platform: if true, difficulty sets the length of the chain, and other faults of the catalog stand by in place of decoys.',
+    ),
   window: windowSchema.prefault({}).describe('What a case records.'),
   cases_per_family: z.number().int().min(1).default(1).describe('The most cases that one family may have.'),
   max_attempts: z

@@ -162,6 +162,9 @@ function offPlatform({
   carrier: _carrier,
   remedy: _remedy,
   leads_to: _leadsTo,
+  platform_description: _description,
+  dormant: _dormant,
+  reaction: _reaction,
   ...fault
 }: Fault): Fault {
   return fault;

@@ -87,3 +87,10 @@ export function candidatesOf(system: System, faults: readonly Fault[]): Candidat
 export function allowedCauses(candidates: readonly Candidate[]): string[] {
   return [NO_FAULT, ...candidates.map(({ component, fault }) => causeId(component, fault.id))];
 }
+
+/** The candidate that a placed fault stands for. */
+export function candidateOf(candidates: readonly Candidate[], placed: { component: string; fault: string }): Candidate {
+  const found = candidates.find(({ component, fault }) => component === placed.component && fault.id === placed.fault);
+  if (!found) throw new Error(`${causeId(placed.component, placed.fault)} is no candidate`);
+  return found;
+}

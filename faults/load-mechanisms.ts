@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
 import { InputError } from '../contract/errors.js';
+import type { Fault } from '../contract/fault.js';
 import type { Catalog } from '../contract/generation.js';
 import { packagePath } from '../contract/package.js';
 import { importPinned } from './import-pinned.js';
@@ -40,4 +41,14 @@ export async function loadMechanism(catalog: Pick<Catalog, 'mechanisms'>, name: 
     );
   }
   return mechanism as Mechanism;
+}
+
+/** By the ids of these faults. */
+export async function mechanismsOf(
+  catalog: Pick<Catalog, 'mechanisms'>,
+  faults: readonly Fault[],
+): Promise<Map<string, Mechanism>> {
+  const mechanisms = new Map<string, Mechanism>();
+  for (const { id, mechanism } of faults) mechanisms.set(id, await loadMechanism(catalog, mechanism));
+  return mechanisms;
 }

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import type { CaseRecord, Rejection } from '../contract/case-record.js';
+import type { CaseRecord, CheckName, Rejection } from '../contract/case-record.js';
 import { type PackedCase, packCase } from '../contract/evidence.js';
 import { FORMAT_VERSION } from '../contract/format.js';
 import type { Slot } from '../contract/generation.js';
@@ -7,13 +7,13 @@ import { GENERATED_SYSTEM, type Label, type RuntimeName } from '../contract/labe
 import { formatMetricsCsv } from '../contract/metrics.js';
 import { causeId, NO_FAULT } from '../contract/task.js';
 import { CONTROL_FILE, RECORD_FILE } from '../contract/testbed.js';
-import { hopsOf } from '../faults/signatures/chains.js';
 import { movedSignals } from '../faults/signatures/moved-signals.js';
 import { calendar } from './capture/calendar.js';
 import { capturePlatform, metricTable } from './capture/evidence.js';
 import { underSpanNames } from './capture/span-conventions.js';
 import { worldOf } from './capture/world/world.js';
 import type { Drawn } from './scenarios/slot-scenarios.js';
+import { hopsIn, storyOf } from './story/story.js';
 import { addControl, runFaulty, type Trial, type TrialSettings } from './try-scenario.js';
 
 export interface MadeCase {
@@ -31,9 +31,18 @@ export async function makeCase(
   const { runtime } = settings;
   const component = scenario.injection?.component ?? null;
   const system = generated ? GENERATED_SYSTEM : scenario.system.id;
+  const rejectedBy = (reason: CheckName, detail: string): Rejection => ({
+    reason,
+    detail,
+    system,
+    category,
+    fault,
+    component,
+    difficulty,
+  });
   const rejection = ({ checks }: Pick<Trial, 'checks'>): Rejection | undefined => {
     const failed = checks.find(({ passed }) => !passed);
-    return failed && { reason: failed.check, detail: failed.detail, system, category, fault, component, difficulty };
+    return failed && rejectedBy(failed.check, failed.detail);
   };
   const faulty = await runFaulty(scenario, { ...settings, caseId: case_id });
   // No control can save a run that fails by itself.
@@ -58,22 +67,31 @@ export async function makeCase(
   };
   const rejected = rejection(trial);
   if (rejected) return rejected;
+  const changed = changedIn(trial, runtime);
+  const { story, unseen = [] } = scenario.alert ? storyOf(trial, changed) : {};
+  if (scenario.depth && unseen.length > 0)
+    return rejectedBy('answerable', `The agent's files show nothing that the control lacks at ${unseen.join(', ')}.`);
   const packed = packCase({ ...trial.evidence, ...capturePlatform(trial.scenario, trial.run, trial.journal) });
-  return { label, packed, hiddenFiles: hiddenFilesOf(trial, runtime) };
+  return { label, packed, hiddenFiles: hiddenFilesOf(trial, { changed, ...(story && { story }) }, runtime) };
 }
 
-function chainOf({ scenario: { injection }, cause, site, scene }: Trial): Pick<Label, 'site' | 'hops' | 'change'> {
-  const hops = cause && site ? hopsOf(cause, injection?.victim, site, scene.topology) : null;
-  return { site, hops, ...(injection?.change && { change: injection.change }) };
+function chainOf(trial: Trial): Pick<Label, 'site' | 'hops' | 'change'> {
+  const change = trial.scenario.injection?.change;
+  return { site: trial.site, hops: hopsIn(trial), ...(change && { change }) };
+}
+
+function changedIn({ scenario, run, control, scene }: Trial, runtime: RuntimeName): CaseRecord['changed'] {
+  if (!control) return runtime === 'virtual' ? { metrics: [], logs: [], spans: [] } : null;
+  const moved = movedSignals(scene.after, scene.reference);
+  return scenario.system.platform ? { ...moved, spans: underSpanNames(worldOf(scenario, run), moved.spans) } : moved;
 }
 
 function hiddenFilesOf(
-  { scenario, cause, run, control, checks, scene, journal, evidence }: Trial,
+  { scenario, cause, run, control, checks, journal, evidence }: Trial,
+  told: Pick<CaseRecord, 'changed' | 'story'>,
   runtime: RuntimeName,
 ): PackedCase['files'] {
   const iso = calendar(scenario.timeline.epochMs);
-  const unchanged = runtime === 'virtual' ? { metrics: [], logs: [], spans: [] } : null;
-  const moved = control ? movedSignals(scene.after, scene.reference) : unchanged;
   const record: CaseRecord = {
     format_version: FORMAT_VERSION,
     case_id: evidence.task.case_id,
@@ -86,10 +104,7 @@ function hiddenFilesOf(
       stacks: scenario.stacks?.map(({ id }) => id),
     },
     injection: journal.map(({ time_us, ...entry }) => ({ time: iso(time_us), ...entry })),
-    changed:
-      moved && scenario.system.platform
-        ? { ...moved, spans: underSpanNames(worldOf(scenario, run), moved.spans) }
-        : moved,
+    ...told,
   };
   const files = { [RECORD_FILE]: Buffer.from(`${JSON.stringify(record)}\n`) };
   if (runtime !== 'virtual') return files;

@@ -2,17 +2,16 @@ import type { Catalog } from '../contract/generation.js';
 import type { RuntimeName } from '../contract/label.js';
 import { faultOf } from '../faults/catalog.js';
 import { candidatesOf } from '../faults/eligibility.js';
-import type { InjectionEntry } from '../faults/injection.js';
-import { loadMechanism } from '../faults/load-mechanisms.js';
+import { loadMechanism, mechanismsOf } from '../faults/load-mechanisms.js';
 import type { Mechanism } from '../faults/mechanism.js';
 import { captureEvidence } from './capture/evidence.js';
 import { perform } from './scenarios/perform.js';
 import type { Scenario } from './scenarios/scenario.js';
-import { type Observations, readsBaselineSpans, type Verdict, verify, verifyAlone } from './verification/checks.js';
+import { readsBaselineSpans, verify, verifyAlone } from './verification/checks.js';
 import { controlRuntime, faultyRuntime } from './verification/excerpts.js';
+import type { Observations, Verdict } from './verification/verdict.js';
 
 export interface Trial extends Observations, Verdict {
-  journal: InjectionEntry[];
   standing: ReadonlyMap<string, Mechanism>;
 }
 
@@ -49,18 +48,14 @@ export async function runFaulty(
   const { recording: run, journal } = await perform(scenario, mechanism, engine, { signal, standing });
   const candidates = candidatesOf(scenario.system, catalog.faults);
   const evidence = captureEvidence(caseId, scenario, candidates, run, journal);
-  const observed = { scenario, candidates, cause, run, evidence };
-  return { ...observed, ...verifyAlone(observed), journal, standing };
+  const observed = { scenario, candidates, cause, run, evidence, journal };
+  return { ...observed, ...verifyAlone(observed), standing };
 }
 
-export async function standingMechanisms(
-  { standing = [] }: Scenario,
-  catalog: Catalog,
-): Promise<Map<string, Mechanism>> {
-  const mechanisms = new Map<string, Mechanism>();
-  for (const { fault } of standing)
-    mechanisms.set(fault, await loadMechanism(catalog, faultOf(catalog, fault).mechanism));
-  return mechanisms;
+/** Those of all that the control has too. */
+export function standingMechanisms({ standing = [], depth }: Scenario, catalog: Catalog) {
+  const faults = [...standing, ...(depth?.rules ?? [])].map(({ fault }) => faultOf(catalog, fault));
+  return mechanismsOf(catalog, faults);
 }
 
 export async function addControl(faulty: FaultyRun, runtime: RuntimeName): Promise<Trial> {

@@ -23,7 +23,7 @@ export default async function remake(
   if (!own || !latest) return null;
   await loadSubsystems(own.catalog);
   let skipped = 0;
-  for (const drawn of scenariosFor(slot, own.spec, own.catalog)) {
+  for await (const drawn of scenariosFor(slot, own.spec, own.catalog)) {
     if (skipped++ === rejected) return makeCase(slot, drawn, { catalog: latest.catalog, runtime: 'virtual' });
   }
   return null;

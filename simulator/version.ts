@@ -2,4 +2,4 @@
 export const SIMULATOR_VERSION = 2;
 
 /** The same for cases on a platform. */
-export const PLATFORM_VERSION = 5;
+export const PLATFORM_VERSION = 6;

@@ -37,7 +37,7 @@ const catalog = catalogFor(study, whole);
 async function scenarioOf(fault: string): Promise<Scenario> {
   const spec = narrowSpec(study, catalog, { cases: 1, systems: ['kiosk'], faults: [fault] });
   const slot = planCases({ seed: `live/${fault}`, spec, catalog, excluded_families: [] }).slots[0] as Slot;
-  for (const { scenario } of scenariosFor(slot, spec, catalog, 'docker')) {
+  for await (const { scenario } of scenariosFor(slot, spec, catalog, 'docker')) {
     const { checks } = await tryScenario(scenario, { caseId: slot.case_id, catalog, runtime: 'virtual' });
     if (checks.every(({ passed }) => passed)) return scenario;
   }

@@ -13,6 +13,7 @@ params:
 change: scale
 touches: [autoscaler.max_replicas]
 leads_to: [cpu-throttling, runaway-task, slow-replica, zone-pinning, network-partition, pool-too-small, gc-pauses]
+dormant: load
 signature:
   - via: metrics
     all:

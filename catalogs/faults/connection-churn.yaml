@@ -13,6 +13,7 @@ params:
 change: deploy
 touches: [report timings to the collector, replace the HTTP client]
 leads_to: [network-partition, packet-loss, timeout-too-low, slow-replica, pool-too-small]
+reaction: { name: fresh-connections }
 signature:
   - via: metrics
     all:

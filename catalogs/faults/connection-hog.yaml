@@ -13,6 +13,8 @@ params:
 change: config
 touches: [db.pool.min_idle, db.pool.warm_connections]
 remedy: [{ do: roll-back }]
+reaction: { name: widen-pools }
+dormant: expiry
 signature:
   - via: metrics
     peer: callee

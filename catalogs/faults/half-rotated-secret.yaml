@@ -14,6 +14,7 @@ mechanism: rotate-halfway
 change: config
 touches: [secrets.version]
 leads_to: [revoked-credential, clock-skew]
+dormant: expiry
 signature:
   - via: logs
     peer: callee

@@ -14,6 +14,8 @@ params:
 change: flag
 touches: [consistent-reads, new-read-path]
 leads_to: [slow-query, slow-replica, pool-too-small, timeout-too-low, network-partition, connection-leak, n-plus-one]
+reaction: { name: read-through }
+dormant: schedule
 signature:
   - via: metrics
     peer: callee

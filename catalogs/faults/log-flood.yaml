@@ -12,6 +12,8 @@ params:
 change: config
 touches: [log.level, log.request_bodies]
 leads_to: [disk-full]
+reaction: { name: verbose-diagnostics, aftermath: [{ do: restart }] }
+dormant: schedule
 signature:
   - via: metrics
     all:

@@ -16,6 +16,7 @@ carrier: flag
 touches: [batch-prefetch, streaming-exports, background-refresh]
 remedy: [{ do: roll-back }, { do: restart }]
 leads_to: [crash-loop]
+dormant: schedule
 preconditions:
   - { metric: requests_per_s, above: 0.2 }
 

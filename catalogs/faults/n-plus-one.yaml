@@ -16,6 +16,7 @@ params:
 onsets: [sudden]
 change: deploy
 
+reaction: { name: split-batches }
 preconditions:
   - { metric: outbound_per_s, above: 0.2 }
 

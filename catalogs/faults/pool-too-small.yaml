@@ -17,6 +17,7 @@ onsets: [sudden]
 change: config
 touches: [client.pool_size]
 
+dormant: load
 preconditions:
   - { metric: outbound_per_s, above: 0.2 }
   - { metric: pool_waiting, instances: every, below: 0.1 }

@@ -14,6 +14,8 @@ change: flag
 touches: [read-your-writes, consistent-reads]
 remedy: [{ do: roll-back }]
 leads_to: [slow-query, pool-too-small, timeout-too-low, slow-replica, network-partition]
+reaction: { name: strong-reads }
+dormant: schedule
 signature:
   - via: metrics
     peer: callee

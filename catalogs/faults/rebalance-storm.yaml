@@ -14,6 +14,7 @@ change: config
 touches: [consumer.max_poll_interval_ms, consumer.session_timeout_ms]
 preconditions:
   - { metric: requests_per_s, above: 0.2 }
+dormant: schedule
 signature:
   - via: logs
     peer: caller

@@ -13,6 +13,8 @@ params:
 change: config
 touches: [dns.ndots, dns.cache_ttl_s]
 leads_to: [dns-failure, pool-too-small, slow-replica]
+reaction: { name: rediscover-peers }
+dormant: expiry
 signature:
   - via: metrics
     all:

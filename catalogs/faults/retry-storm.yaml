@@ -18,6 +18,8 @@ onsets: [sudden]
 change: config
 touches: [client.retry_policy]
 
+reaction: { name: hedge-requests }
+dormant: schedule
 preconditions:
   - { metric: outbound_per_s, above: 0.2 }
 

@@ -16,6 +16,8 @@ touches: [cache.ttl_s, cache.max_age_s]
 remedy: [{ do: roll-back }, { do: warm-cache, at: victim, for_s: 80 }]
 leads_to:
   [cache-eviction, slow-query, slow-replica, pool-too-small, timeout-too-low, network-partition, connection-leak]
+reaction: { name: refresh-early, aftermath: [{ do: warm-cache, at: victim, for_s: 40 }] }
+dormant: expiry
 signature:
   - via: metrics
     peer: callee

@@ -17,6 +17,8 @@ onsets: [sudden]
 change: config
 touches: [client.timeout_ms]
 
+reaction: { name: fail-fast }
+dormant: expiry
 preconditions:
   - { metric: outbound_per_s, above: 0.2 }
 

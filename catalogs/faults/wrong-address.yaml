@@ -16,6 +16,7 @@ onsets: [sudden]
 change: config
 touches: [client.endpoints]
 
+dormant: expiry
 preconditions:
   - { metric: outbound_per_s, above: 0.2 }
 

@@ -34,6 +34,7 @@ systems:
   platform: true
 workloads: [steady, ramping, bursty]
 difficulty: { easy: 1, medium: 2, hard: 2 }
+depth: true
 window: { evidence_s: 1200, scrape_s: 15, trace_share: 0.05, recovery_s: 180 }
 cases_per_family: 1
 split: { validation: 1, test: 2 }

@@ -2,18 +2,26 @@ import { type Relation, reachedFrom, related } from '../../contract/relations.js
 import type { Topology } from '../../contract/telemetry.js';
 import type { Candidate } from '../eligibility.js';
 
+const FAR = 100;
+
 /** The entities on which a fault lands first. */
-function landings({ component, fault: { targets } }: Candidate, topology: Topology): string[] {
+export function landings({ component, fault: { targets } }: Candidate, topology: Topology): string[] {
   return targets.victim ? related(topology, component, targets.victim.is) : [];
 }
 
-/** Where a fault's trouble can show: where it lands, and up and down the calls from there. */
-function reachOf(candidate: Candidate, topology: Topology): Set<string> {
+/** The entities on which a fault acts. */
+function startsOf(candidate: Candidate, topology: Topology): string[] {
   const { component } = candidate;
   // A cache's misses fall on the databases of its callers, and so hurt whoever else uses those.
   const isCache = topology.components.some(({ name, kind }) => name === component && kind === 'cache');
   const behind = isCache ? related(topology, component, 'sibling', ['database']) : [];
-  const starts = [component, ...landings(candidate, topology), ...behind];
+  return [component, ...landings(candidate, topology), ...behind];
+}
+
+/** Where a fault's trouble can show: where it lands, and up and down the calls from there. */
+export function reachOf(candidate: Candidate, topology: Topology): Set<string> {
+  const { component } = candidate;
+  const starts = startsOf(candidate, topology);
   return new Set([
     ...reachedFrom(topology, starts, 'callers'),
     ...reachedFrom(topology, starts, 'callees'),
@@ -22,32 +30,71 @@ function reachOf(candidate: Candidate, topology: Topology): Set<string> {
   ]);
 }
 
-/** Of the causes whose signatures hold, those that have a chain to the site and are not a later link of another's. */
-export function earliestLinks(holding: readonly Candidate[], topology: Topology, site: string | null): Candidate[] {
-  const linked = holding
-    .map((candidate) => ({ candidate, reach: reachOf(candidate, topology) }))
-    .filter(({ reach }) => site === null || reach.has(site));
-  const follows = (later: Candidate) =>
-    linked.some(
-      ({ candidate, reach }) =>
-        candidate !== later && candidate.fault.leads_to?.includes(later.fault.id) && reach.has(later.component),
-    );
-  return linked.map(({ candidate }) => candidate).filter((candidate) => !follows(candidate));
+/** The calls between an entity and the nearest place where a fault acts. */
+export function distanceOf(candidate: Candidate, entity: string, topology: Topology): number {
+  return Math.min(...startsOf(candidate, topology).map((start) => callsBetween(topology, start, entity, FAR)));
 }
 
-/** The fewest calls between two components, in either direction. Any that are not joined count as one apart. */
-function callsBetween({ calls }: Topology, start: string, end: string): number {
-  const distances = new Map([[start, 0]]);
-  for (const [name, distance] of distances) {
+/** A standing rule that is seen to be acting. It looks like its fault, and is a link after the peer that it watches. */
+export interface Reacting extends Candidate {
+  watches: string;
+}
+
+export interface Weighing {
+  reacting?: readonly Reacting[];
+  /** Where other faults are in force too, only those nearest to the trouble count. */
+  nearest?: boolean;
+}
+
+/** Of the causes whose signatures hold, those that have a chain to the site and are not a later link of another's. */
+export function earliestLinks(
+  holding: readonly Candidate[],
+  topology: Topology,
+  site: string | null,
+  { reacting = [], nearest = false }: Weighing = {},
+): Candidate[] {
+  const isReaction = ({ component, fault }: Candidate) =>
+    reacting.some((rule) => rule.component === component && rule.fault.id === fault.id);
+  const all = [...reacting, ...holding.filter((candidate) => !isReaction(candidate))];
+  const reaches = new Map(all.map((candidate) => [candidate, reachOf(candidate, topology)]));
+  const behind = (end: string | null, passed: readonly Candidate[]): Candidate[] => {
+    const linked = all.filter((candidate) => end === null || reaches.get(candidate)?.has(end));
+    // A rule has a reason of its own to act, so it is never a mere consequence.
+    const follows = (later: Candidate) =>
+      !isReaction(later) &&
+      [...linked, ...passed].some(
+        (other) =>
+          other !== later && other.fault.leads_to?.includes(later.fault.id) && reaches.get(other)?.has(later.component),
+      );
+    const first = linked.filter((candidate) => !follows(candidate) && !passed.includes(candidate));
+    const distances = first.map((candidate) => (nearest && end ? distanceOf(candidate, end, topology) : 0));
+    return first
+      .filter((_, place) => distances[place] === Math.min(...distances))
+      .flatMap((link) => {
+        const rule = reacting.find((each) => each === link);
+        return rule ? behind(rule.watches, [...passed, rule]) : link;
+      });
+  };
+  return [...new Set(behind(site, []))];
+}
+
+/** The components on a shortest way along calls, in either direction, with both ends; null if there is none. */
+export function wayBetween({ calls }: Topology, start: string, end: string): string[] | null {
+  const ways = new Map([[start, [start]]]);
+  for (const [name, way] of ways) {
+    if (name === end) return way;
     for (const { from, to } of calls) {
       const next = from === name ? to : to === name ? from : name;
-      if (!distances.has(next)) distances.set(next, distance + 1);
+      if (!ways.has(next)) ways.set(next, [...way, next]);
     }
   }
-  return distances.get(end) ?? 1;
+  return null;
 }
 
-const ALONG_CALLS: Relation[] = ['caller', 'callee', 'sibling', 'downstream'];
+const callsBetween = (topology: Topology, start: string, end: string, ifNotJoined = 1) =>
+  (wayBetween(topology, start, end)?.length ?? ifNotJoined + 1) - 1;
+
+export const ALONG_CALLS: Relation[] = ['caller', 'callee', 'sibling', 'downstream'];
 
 /** The entities crossed on the shortest way from a cause to the site. A pod's own node or zone is no hop. */
 export function hopsOf(cause: Candidate, victim: string | undefined, site: string, topology: Topology): number {

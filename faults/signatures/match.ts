@@ -2,7 +2,7 @@ import { related } from '../../contract/relations.js';
 import type { Route } from '../../contract/signature.js';
 import { causeId } from '../../contract/task.js';
 import type { Candidate } from '../eligibility.js';
-import { earliestLinks } from './chains.js';
+import { earliestLinks, type Weighing } from './chains.js';
 import { describeReading, read, type Scene, type Subject } from './conditions.js';
 
 function subjectsOf({ peer, peer_kinds }: Route, { topology }: Scene, target: string): Subject[] {
@@ -21,13 +21,27 @@ export function signatureHolds({ component, fault }: Candidate, scene: Scene): b
   );
 }
 
+/** A fault as a standing rule shows it, which is with no change. */
+export function asReaction({ component, fault }: Candidate): Candidate {
+  const signature = fault.signature.map((route) => ({
+    ...route,
+    all: route.all.filter((each) => !('change' in each)),
+  }));
+  return { component, fault: { ...fault, signature } };
+}
+
 /**
  * Every cause whose signature holds or, on a platform, those of them that are the earliest link behind the site. This
  * is all that a verifier does, and it is not told the answer.
  */
-export function matchingCauses(candidates: readonly Candidate[], scene: Scene, site: string | null = null): string[] {
+export function matchingCauses(
+  candidates: readonly Candidate[],
+  scene: Scene,
+  site: string | null = null,
+  weighing?: Weighing,
+): string[] {
   const holding = candidates.filter((candidate) => signatureHolds(candidate, scene));
-  const matches = scene.topology.nodes ? earliestLinks(holding, scene.topology, site) : holding;
+  const matches = scene.topology.nodes ? earliestLinks(holding, scene.topology, site, weighing) : holding;
   return matches.map(({ component, fault }) => causeId(component, fault.id));
 }
 

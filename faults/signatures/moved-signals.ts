@@ -44,7 +44,7 @@ function directionOf(value: number, reference: number, least: number): Direction
   return value > reference ? 'up' : 'down';
 }
 
-function movedMetrics(after: Period, reference: Period): ChangedSignals['metrics'] {
+export function movedMetrics(after: Period, reference: Period): ChangedSignals['metrics'] {
   const moved: ChangedSignals['metrics'] = [];
   for (const [component, instances] of after.samples) {
     for (const [instance, samples] of instances) {

@@ -88,7 +88,12 @@ export function captureEvidence(
     }),
     objectives,
     allowed_causes: allowedCauses(candidates),
-    faults: faults.map(({ id, category, description, blame }) => ({ id, category, description, blame })),
+    faults: faults.map(({ id, category, description, platform_description, blame }) => ({
+      id,
+      category,
+      description: (alert && platform_description) ?? description,
+      blame,
+    })),
   });
   return {
     task: additions ? withColumns(task, additions.metrics) : task,

@@ -48,8 +48,9 @@ export async function runPair(
     return { checks: trial.checks, symptoms: symptomsOf(movedSignals(after, reference)) };
   }
 
-  for (const [draw, { scenario }] of [...scenariosFor(slot, spec, catalog, 'docker')].entries()) {
-    if (draw < firstDraw || !scenario.injection) continue;
+  let draw = -1;
+  for await (const { scenario } of scenariosFor(slot, spec, catalog, 'docker')) {
+    if (++draw < firstDraw || !scenario.injection) continue;
     const virtual = await outcomeOn('virtual', scenario);
     if (!isVerified(virtual)) continue;
     return { draw, component: scenario.injection.component, virtual, docker: await outcomeOn('docker', scenario) };

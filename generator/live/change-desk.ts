@@ -1,11 +1,12 @@
 import { PROBE_S } from '../../contract/live/clock.js';
 import { SETTABLE, type settingIn, settingsIn } from '../../contract/live/settable.js';
-import { type InjectionEntry, keyTag } from '../../faults/injection.js';
+import { keyTag } from '../../faults/hand.js';
+import type { InjectionEntry } from '../../faults/injection.js';
 import type { Carrier, Switchboard } from '../../faults/switchboard.js';
 import type { Script } from '../../simulator/play.js';
 import type { SettingsPatch } from '../../simulator/settings.js';
 import { changesAsMade } from '../scenarios/diffs.js';
-import type { ChangeEvent, Scenario } from '../scenarios/scenario.js';
+import { type ChangeEvent, faultsIn, type Scenario } from '../scenarios/scenario.js';
 import { KEYS } from '../scenarios/setting-keys.js';
 import { lasting } from './timed.js';
 
@@ -126,8 +127,7 @@ export class ChangeDesk {
   /** The key of a change that all its effects go with. */
   private mainKeyOf(change: ChangeEvent): string | undefined {
     const keys = settingsIn([change], change.component).map(({ key }) => key);
-    const { injection } = this.scenario;
-    const carrying = injection?.change === change.id ? injection?.key : undefined;
+    const carrying = faultsIn(this.scenario).find((fault) => fault.change === change.id)?.key;
     return carrying ?? keys.find((key) => Object.hasOwn(KEYS, key) && KEYS[key]?.effect) ?? keys[0];
   }
 

@@ -21,7 +21,7 @@ export type Harm = z.infer<typeof harmSchema>;
 
 /** Load was shed, or too many pods were held, until `strainedUntilS`. */
 export function harmOf(scenario: Scenario, recording: Recording, strainedUntilS: number): Harm {
-  const { objectives, timeline, alert } = scenario;
+  const { objectives, timeline, alert, depth } = scenario;
   const us = (timeS: number) => timeline.reportedUs + 1e6 * timeS;
   const requests = userRequests(recording).filter(({ startUs }) => startUs >= us(0));
   const between = (fromS: number, toS: number, judged = objectives) =>
@@ -34,7 +34,7 @@ export function harmOf(scenario: Scenario, recording: Recording, strainedUntilS:
   const starts = Array.from({ length: HORIZON_S / STEP_S }, (_, step) => step * STEP_S);
   const steps = starts.map((fromS) => between(fromS, fromS + STEP_S));
   const holds = between(HORIZON_S - SETTLED_S, HORIZON_S).every(({ journey, met, breached }) =>
-    journey === alert?.journey ? met : !breached,
+    journey === alert?.journey ? met : !breached || depth?.troubled.includes(journey),
   );
   const lastBreach = starts.findLastIndex((fromS) => between(fromS, fromS + STEP_S, judgedIn(scenario))[0]?.breached);
   const losses = recording.events.filter(({ event, timeUs }) => event === 'work.lost' && timeUs >= us(0));

@@ -5,7 +5,9 @@ import { settingsIn } from '../../contract/live/settable.js';
 import type { RemedyStep } from '../../contract/remedy.js';
 import { topologyOf } from '../../contract/topology.js';
 import type { Injection } from '../../faults/injection.js';
-import type { Scenario } from '../scenarios/scenario.js';
+import { rulesOf, type Scenario } from '../scenarios/scenario.js';
+
+const CALMING_S = 60;
 
 /** Where others rely on the rest of the fault's change, only its own key is set back. */
 function takingBack({ changes }: Scenario, { component, change, key }: Injection): LiveAction {
@@ -37,8 +39,15 @@ function actionsOf(scenario: Scenario, injection: Injection, step: RemedyStep): 
   return each({ ...(key && { key }), ...(value !== undefined && { value }) });
 }
 
-/** A scenario's remedy, in the actions that any agent has. With no fault it is to do nothing. */
+/**
+ * A scenario's remedy, in the actions that any agent has. With no fault it is to do nothing. A reaction ends by itself,
+ * some time after the link before it, and what it leaves behind is mended then.
+ */
 export function remedyActions(scenario: Scenario): LiveAction[] {
   const { injection } = scenario;
-  return injection?.remedy?.flatMap((step) => actionsOf(scenario, injection, step)) ?? [];
+  if (!injection?.remedy) return [];
+  const own = (fault: Injection) => (fault.remedy ?? []).flatMap((step) => actionsOf(scenario, fault, step));
+  const rules = rulesOf(scenario);
+  const mended = rules.slice(0, rules.findLastIndex(({ remedy }) => remedy) + 1);
+  return [...own(injection), ...mended.flatMap((rule) => [{ do: 'wait' as const, value: CALMING_S }, ...own(rule)])];
 }

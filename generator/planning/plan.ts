@@ -129,7 +129,7 @@ function withDifficulties<T extends Pick<Slot, 'fault' | 'loud' | 'partition'>>(
     .shuffled(members.filter((member) => !isQuiet(member)))
     .sort((a, b) => (trait(a) < trait(b) ? -1 : Number(trait(a) > trait(b))));
   const { medium = 0, hard = 0 } = spec.difficulty;
-  const weights = ordered[0]?.loud && medium + hard > 0 ? { medium, hard } : spec.difficulty;
+  const weights = ordered[0]?.loud && !spec.depth && medium + hard > 0 ? { medium, hard } : spec.difficulty;
   const difficulties = deal<Slot['difficulty']>(
     ordered.map(() => 1),
     weights,

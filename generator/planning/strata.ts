@@ -19,7 +19,7 @@ export interface Stratum {
 export function strataOf(category: string, spec: Spec, catalog: Catalog, excluded: ReadonlySet<string>): Stratum[] {
   const kinds =
     category === NO_FAULT
-      ? [true, false].map((loud) => ({ fault: null, loud }))
+      ? (spec.depth ? [true] : [true, false]).map((loud) => ({ fault: null, loud }))
       : catalog.faults
           .filter(({ id, category: own }) => own === category && (spec.faults?.includes(id) ?? true))
           .map(({ id }) => ({ fault: id, loud: false }));

@@ -36,7 +36,7 @@ export interface DecoyPlan {
 }
 
 export function drawDecoy(kind: DecoyKind, { run, timeline, targets, workload }: DecoyPlan, dice: Dice): Decoy[] {
-  if (kind === 'changes' || targets.length === 0) return [];
+  if (kind === 'changes' || kind === 'bystanders' || targets.length === 0) return [];
   const startUs = dice.chance(0.6)
     ? timeline.onsetUs + dice.between(-NEAR_ONSET_US, NEAR_ONSET_US)
     : drawOnsetUs(timeline, dice);

@@ -4,7 +4,7 @@ import type { ChangeKind } from '../../contract/telemetry.js';
 import type { InjectionEntry } from '../../faults/injection.js';
 import type { SettingsPatch } from '../../simulator/settings.js';
 import type { Dice } from '../dice.js';
-import type { ChangeEvent, Scenario } from './scenario.js';
+import { type ChangeEvent, faultsIn, type Scenario } from './scenario.js';
 import { KEYS, switched } from './setting-keys.js';
 
 /** Writes the diffs of one history, so that each key's values follow on from one another. */
@@ -38,13 +38,13 @@ export class DiffWriter {
   }
 }
 
-/** A scenario has each change as the control makes it. The one that carries the fault has the fault's values instead. */
-export function changesAsMade(
-  { changes, injection, system }: Scenario,
-  journal: readonly InjectionEntry[],
-): ChangeEvent[] {
+/** A scenario has each change with harmless values. One that carries a fault has the fault's values instead. */
+export function changesAsMade(scenario: Scenario, whole: readonly InjectionEntry[]): ChangeEvent[] {
+  const { changes, system } = scenario;
   return changes.map((change) => {
-    if (!injection?.change || change.id !== injection.change) return change;
+    const injection = faultsIn(scenario).find((fault) => fault.change && fault.change === change.id);
+    if (!injection) return change;
+    const journal = whole.filter(({ by }) => by === injection.by);
     const asMade = (entry: string) => {
       const setting = settingIn(entry);
       const harmful = setting && Object.hasOwn(KEYS, setting.key) && KEYS[setting.key]?.harmful;

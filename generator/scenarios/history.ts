@@ -1,15 +1,14 @@
-import { changeOf, type Fault } from '../../contract/fault.js';
+import { delayEntry } from '../../contract/dormancy.js';
+import { changeOf } from '../../contract/fault.js';
 import { settingIn } from '../../contract/live/settable.js';
-import type { System } from '../../contract/system.js';
 import type { ChangeKind } from '../../contract/telemetry.js';
 import type { Candidate } from '../../faults/eligibility.js';
-import type { Injection } from '../../faults/injection.js';
+import { calendar } from '../capture/calendar.js';
 import type { Dice } from '../dice.js';
 import { DiffWriter } from './diffs.js';
-import type { ChangeEvent, Timeline } from './scenario.js';
+import { type HistoryPlan, type Placed, placeChanges } from './place-changes.js';
+import type { ChangeEvent } from './scenario.js';
 
-const OTHER_FLURRIES = 2;
-const FLURRY_US = 20_000_000;
 const MOST_SIDE_EFFECT_MS = 2;
 
 /** The share of harmless changes that were made for a reason which still holds, so that taking them back hurts. */
@@ -59,62 +58,31 @@ const SUMMARIES: Record<ChangeKind, (number: number) => string> = {
   policy: (number) => `Applied platform rules, revision ${number}`,
 };
 
-/** A cause that is not there, placed and timed as if it were. */
-export interface Absent {
-  like: Candidate;
-  drawn: Injection;
-}
-
-export interface HistoryPlan {
-  system: System;
-  timeline: Timeline;
-  /** Harmless changes are drawn from the causes that a change can bring, so that they fall where harmful ones do. */
-  candidates: readonly Candidate[];
-  nearOnset: number;
-  cause: Candidate | null;
-  absent: readonly Absent[];
+export interface Carrier {
+  change: string;
+  key: string | undefined;
 }
 
 /** The changes of a platform case, in order, with versions that go forward. Each takes effect, and alters a little. */
 export function drawHistory(
-  { system, timeline, candidates, nearOnset, cause, absent }: HistoryPlan,
+  plan: HistoryPlan,
   dice: Dice,
-): { changes: ChangeEvent[]; carrier?: { change: string | undefined; key: string | undefined } } {
-  const { onsetUs, windowStartUs, windowEndUs } = timeline;
-  const changeable = candidates.filter(({ fault }) => changeOf(fault));
-  if (changeable.length === 0) return { changes: [] };
-  const faults = [...new Set(changeable.map(({ fault }) => fault))];
-  const targetOf = (fault: Fault) => dice.pick(changeable.filter((each) => each.fault === fault));
-  const at = (timeUs: number, like: Candidate | null = null) => ({
-    timeUs: 1000 * Math.round(timeUs / 1000),
-    like: like && changeOf(like.fault) ? like : targetOf(dice.pick(faults)),
-  });
-  const around = (timeUs: number) =>
-    Array.from({ length: nearOnset }, () => at(Math.max(windowStartUs, timeUs + dice.between(-FLURRY_US, FLURRY_US))));
-  const first = at(onsetUs, cause);
-  const drawn = [
-    first,
-    ...around(onsetUs),
-    ...absent.flatMap(({ like, drawn: { onsetUs: timeUs } }, place) => {
-      if (place < OTHER_FLURRIES) return [at(timeUs, like), ...around(timeUs)];
-      return changeOf(like.fault) ? [at(timeUs, like)] : [];
-    }),
-    ...Array.from({ length: dice.integer(1, 4) }, () => at(dice.between(windowStartUs, windowEndUs - 1e6))),
-  ]
-    .filter(({ timeUs }) => timeUs < windowEndUs)
-    .sort((a, b) => a.timeUs - b.timeUs);
+): { changes: ChangeEvent[]; carriers: Map<Candidate, Carrier> } {
+  const { system, timeline } = plan;
+  const { leading, drawn } = placeChanges(plan, dice);
+  const carriers = new Map<Candidate, Carrier>();
+  if (drawn.length === 0) return { changes: [], carriers };
   const versions = new Map<string, number>();
   let serial = dice.integer(1000, 9000);
   const writer = new DiffWriter(system, dice);
   // A component has one change of each fault's sort, so that no other overwrites the values that it sets.
-  const touches = (each: (typeof drawn)[number]) =>
-    [first, ...drawn].find(({ like }) => like.component === each.like.component && like.fault === each.like.fault) ===
-    each;
-  const carries = cause !== null && changeOf(cause.fault) !== undefined;
+  const touches = (each: Placed) =>
+    [...leading, ...drawn].find(
+      ({ like }) => like.component === each.like.component && like.fault === each.like.fault,
+    ) === each;
   const widened = new Set<string>();
-  let key: string | undefined;
   const changes = drawn.map((each): ChangeEvent => {
-    const { timeUs, like } = each;
+    const { timeUs, like, carries, delay } = each;
     const { component, fault } = like;
     const kind = changeOf(fault) ?? 'deploy';
     const version = (versions.get(`${component} ${kind}`) ?? dice.integer(100, 900)) + 1;
@@ -127,11 +95,13 @@ export function drawHistory(
     if (widens) widened.add(`${component} ${kind}`);
     const { diff, settings } = writer.write(component, kind, dice.shuffled([own, others, widening].flat()));
     const isCode = kind === 'deploy' || kind === 'migration';
-    if (each === first && !isCode) key = own.map(keyOf)[0];
-    const reliedOn = dice.chance(NEEDED_SHARE) && !(each === first && carries) ? (isCode ? diff : own) : [];
+    const id = `chg-${serial}`;
+    if (carries) carriers.set(like, { change: id, key: isCode ? undefined : own.map(keyOf)[0] });
+    if (delay) diff.push(delayEntry(delay.by, calendar(timeline.epochMs)(timeUs + 1e6 * delay.forS), delay.forS));
+    const reliedOn = dice.chance(NEEDED_SHARE) && !carries ? (isCode ? diff : own) : [];
     return {
       timeUs,
-      id: `chg-${serial}`,
+      id,
       component,
       kind,
       summary: SUMMARIES[kind](version),
@@ -140,5 +110,5 @@ export function drawHistory(
       needed: { entries: [reliedOn, widening].flat().map(keyOf), share: dice.between(...RELYING_SHARE) },
     };
   });
-  return { changes, ...(carries && { carrier: { change: changes[drawn.indexOf(first)]?.id, key } }) };
+  return { changes, carriers };
 }

@@ -1,7 +1,9 @@
 import { inTurn, type LiveAction } from '../../contract/live/actions.js';
 import { instancesOf } from '../../contract/system.js';
-import { type InjectionEntry, inject, prepare } from '../../faults/injection.js';
+import { inject, outOfStep, prepare } from '../../faults/inject.js';
+import type { Injection, InjectionEntry } from '../../faults/injection.js';
 import type { Mechanism } from '../../faults/mechanism.js';
+import { react } from '../../faults/reaction.js';
 import { Switchboard } from '../../faults/switchboard.js';
 import type { Runtime, Script } from '../../simulator/play.js';
 import type { Recording } from '../../simulator/recording.js';
@@ -16,7 +18,7 @@ export interface Performance {
 
 export interface Direction {
   signal?: AbortSignal | undefined;
-  /** By fault: the mechanisms of the scenario's standing conditions. */
+  /** By fault: the mechanisms of the scenario's standing conditions, rules and bystanders. */
   standing?: ReadonlyMap<string, Mechanism>;
   /** On a platform: what is done in place of the remedy. */
   actions?: LiveAction[];
@@ -64,6 +66,14 @@ export function scriptsOf(scenario: Scenario, mechanism: Mechanism | null, stand
     ...scenario.changes.map(makeChange),
     ...scenario.decoys.map(stageDecoy),
   ];
-  if (injection && mechanism) scripts.push(inject(system, injection, mechanism, board, journal));
+  const strike = (fault: Injection, own: Mechanism | null | undefined) =>
+    own ? outOfStep(fault).map((part) => inject(system, part, own, board, journal)) : [];
+  for (const rule of scenario.depth?.rules ?? []) {
+    const own = standing?.get(rule.fault);
+    if (own) scripts.push(react(scenario, rule, own, board, journal));
+  }
+  for (const bystander of scenario.depth?.bystanders ?? [])
+    scripts.push(...strike(bystander, standing?.get(bystander.fault)));
+  if (injection) scripts.push(...strike(injection, mechanism));
   return { scripts, board, journal };
 }

@@ -5,6 +5,7 @@ import type { System } from '../../contract/system.js';
 import type { Objective } from '../../contract/task.js';
 import type { Change } from '../../contract/telemetry.js';
 import type { Injection } from '../../faults/injection.js';
+import type { Reaction } from '../../faults/reaction.js';
 import type { Additions } from '../../simulator/added/additions.js';
 import type { SettingsPatch } from '../../simulator/settings.js';
 import type { Stage, Workload } from '../../simulator/stage.js';
@@ -48,6 +49,26 @@ export type ChangeEvent = Omit<Change, 'time'> & {
   needed?: { entries: string[]; share: number };
 };
 
+/** Another fault of the catalog, which the control has too. */
+export interface Bystander extends Injection {
+  by: string;
+  /** Whether the alerted journey meets it, at a dose that its objective can bear. */
+  onPath: boolean;
+  /** The rules that it is to set off, in order, by their `by`. */
+  chain: string[];
+}
+
+/** What a scenario with depth has besides. */
+export interface Depth {
+  /** The rules that the cause is to set off, in order, by their `by`. */
+  chain: string[];
+  /** All the standing rules. Most are never set off. */
+  rules: Reaction[];
+  bystanders: Bystander[];
+  /** The journeys that the bystanders hurt. */
+  troubled: string[];
+}
+
 /** All that decides one run and its evidence. It is plain data, but for `additions`. */
 export interface Scenario {
   system: System;
@@ -68,6 +89,7 @@ export interface Scenario {
   alert?: { journey: string };
   /** On a platform: the faults whose standing conditions hold, in the control too. */
   standing?: Injection[];
+  depth?: Depth;
   /** The catalog's own subsystems, which the control has too. */
   additions?: Additions;
   /** The catalog's own stacks. */
@@ -77,6 +99,16 @@ export interface Scenario {
 /** The objectives that a scenario is judged by. */
 export const judgedIn = ({ objectives, alert }: Scenario) =>
   objectives.filter(({ journey }) => journey === (alert?.journey ?? journey));
+
+/** The cause, if there is one, and the bystanders. */
+export const faultsIn = ({ injection, depth }: Scenario): Injection[] => [
+  ...(injection ? [injection] : []),
+  ...(depth?.bystanders ?? []),
+];
+
+/** The rules of a chain, in its order: the cause's, unless another is given. */
+export const rulesOf = ({ depth }: Scenario, chain = depth?.chain ?? []): Reaction[] =>
+  chain.flatMap((name) => depth?.rules.find(({ by }) => by === name) ?? []);
 
 const stages = new WeakMap<Scenario, Stage>();
 

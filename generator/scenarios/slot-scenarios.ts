@@ -4,14 +4,16 @@ import type { RuntimeName } from '../../contract/label.js';
 import type { Spec } from '../../contract/spec.js';
 import { faultOf, hasPlatform, systemOf } from '../../faults/catalog.js';
 import { candidatesOf } from '../../faults/eligibility.js';
+import { mechanismsOf } from '../../faults/load-mechanisms.js';
 import { additionsOf } from '../../faults/load-subsystems.js';
+import { DEPTHS, drawDeep } from '../depth/draw-deep.js';
 import { Dice, deriveKey } from '../dice.js';
 import { withContainerRoom } from '../systems/container-room.js';
 import { type HealthyRun, healthyRun } from '../systems/healthy-run.js';
 import { inventSystem } from '../systems/invent-system.js';
 import { drawableTargets } from '../systems/sites.js';
 import { LOUD_DECOYS, QUIET_DECOYS } from './decoys.js';
-import { drawScenario } from './draw-scenario.js';
+import { drawScenario, type Order } from './draw-scenario.js';
 import type { Scenario } from './scenario.js';
 import { drawFrame } from './timeline.js';
 
@@ -19,6 +21,8 @@ import { drawFrame } from './timeline.js';
 const ATTEMPTS_A_SYSTEM = 6;
 /** A slot whose own families keep failing then turns to generated systems, if the spec has any. */
 const ATTEMPTS_ON_NAMED = 18;
+/** Some faults hurt every journey at once, and start no chain. A slot then settles for one rule fewer. */
+const ATTEMPTS_A_DEPTH = 4;
 
 export interface Drawn {
   scenario: Scenario;
@@ -36,18 +40,18 @@ export function familiesIn(
 ): Family[] {
   const system = run.system.id;
   if (fault) return drawableTargets(run, faultOf(catalog, fault)).map((component) => ({ system, fault, component }));
-  return [...new Set(spec.workloads)].flatMap((workload) =>
-    (loud ? LOUD_DECOYS : QUIET_DECOYS).map((decoy) => ({ system, workload, decoy })),
-  );
+  const decoys = spec.depth ? ['bystanders' as const] : loud ? LOUD_DECOYS : QUIET_DECOYS;
+  return [...new Set(spec.workloads)].flatMap((workload) => decoys.map((decoy) => ({ system, workload, decoy })));
 }
 
 /** The scenarios to try for one slot, in order, at most the spec's `max_attempts`. They depend on nothing but the slot. */
-export function* scenariosFor(
+export async function* scenariosFor(
   slot: Slot,
   spec: Spec,
   catalog: Catalog,
   runtime: RuntimeName = 'virtual',
-): Generator<Drawn> {
+): AsyncGenerator<Drawn> {
+  const mechanisms = spec.depth ? await mechanismsOf(catalog, catalog.faults) : null;
   const frame = drawFrame(spec.window, new Dice(slot.key, 'frame'));
   const size = Math.round(new Dice(slot.key, 'size').scaled(...spec.systems.generated_components));
   let invented: { run: HealthyRun; families: Family[]; uses: number } | undefined;
@@ -64,7 +68,7 @@ export function* scenariosFor(
     if (families.length === 0) continue;
     const family = dice.pick(families);
     const run = invented?.run ?? healthyRun(systemOf(catalog, family.system), additionsOf(catalog));
-    const scenario = drawScenario({
+    const order: Order = {
       key,
       run: runtime === 'docker' ? withContainerRoom(run) : run,
       candidates: candidatesOf(run.system, catalog.faults),
@@ -74,7 +78,10 @@ export function* scenariosFor(
       workload: 'workload' in family ? family.workload : dice.pick(spec.workloads),
       subject:
         'decoy' in family ? family.decoy : { component: family.component, fault: faultOf(catalog, family.fault) },
-    });
+    };
+    const leastRules = DEPTHS[slot.difficulty].rules - Math.floor(attempt / ATTEMPTS_A_DEPTH);
+    const scenario = mechanisms ? drawDeep(order, mechanisms, leastRules) : drawScenario(order);
+    if (!scenario) continue;
     yield {
       scenario,
       family: familyName(family),

@@ -1,13 +1,9 @@
 import { type CheckName, type CheckResult, checkName } from '../../contract/case-record.js';
-import type { Evidence } from '../../contract/evidence.js';
 import { readsSpans } from '../../contract/signature.js';
-import { causeId } from '../../contract/task.js';
 import type { Candidate } from '../../faults/eligibility.js';
-import { describeReading, read, type Scene } from '../../faults/signatures/conditions.js';
-import { explainSignature, matchingCauses, signatureHolds } from '../../faults/signatures/match.js';
+import { describeReading, read } from '../../faults/signatures/conditions.js';
 import { Period } from '../../faults/signatures/period.js';
-import { siteOf } from '../../faults/signatures/site.js';
-import { type Recording, userRequests } from '../../simulator/recording.js';
+import { userRequests } from '../../simulator/recording.js';
 import { type SpanRecord, SpanTable } from '../../simulator/span-table.js';
 import { arrivalsOf } from '../../simulator/workload/arrivals.js';
 import { calendar } from '../capture/calendar.js';
@@ -15,33 +11,12 @@ import { telemetryOf } from '../capture/telemetry.js';
 import { worldOf } from '../capture/world/world.js';
 import { judgedIn, type Scenario, stageOf } from '../scenarios/scenario.js';
 import { ALERT_WINDOW_US, attainments, describeWorst } from './objectives.js';
+import { checkChain, checkOnlyCause } from './only-cause.js';
 import { evidenceScene, unsampledScene } from './scenes.js';
+import type { Finding, Observations, Verdict } from './verdict.js';
 
 const LEAST_LOAD_SHARE = 0.97;
 const SPELL_US = 60_000_000;
-
-/** What the checks are made on. `control` is null in containers, and where there is no fault. */
-export interface Observations {
-  scenario: Scenario;
-  candidates: readonly Candidate[];
-  /** The cause that the label would name; null for none. */
-  cause: Candidate | null;
-  run: Recording;
-  control: Recording | null;
-  evidence: Evidence;
-}
-
-export interface Verdict {
-  /** In the design's order. A case must pass all. */
-  checks: CheckResult[];
-  scene: Scene;
-  /** Other causes whose signatures hold. */
-  rivals: string[];
-  /** On a platform, with a fault: where the alerted journey's bad requests go wrong. */
-  site: string | null;
-}
-
-type Finding = Omit<CheckResult, 'check'>;
 
 /** Beside a control, only a precondition reads the unsampled spans from before the onset. With no fault, they are the reference. */
 export const readsBaselineSpans = (cause: Candidate | null) => !cause || cause.fault.preconditions.some(readsSpans);
@@ -54,7 +29,7 @@ export function verifyAlone(observed: Omit<Observations, 'control'>): Omit<Verdi
   const baseline = checkBaseline(observed, requests);
   const world = scenario.system.platform && worldOf(scenario, run);
   const seen = evidenceScene(evidence, calendar(timeline.epochMs)(timeline.onsetUs), scenario.additions, world);
-  const { rivals, site: _seenSite, ...answerable } = checkOnlyCause(observed, seen, "the agent's files");
+  const { rivals, site: _seenSite, ...answerable } = checkOnlyCause(observed, seen, 'files');
   if (!cause)
     return {
       checks: named({
@@ -86,9 +61,9 @@ export function verifyAlone(observed: Omit<Observations, 'control'>): Omit<Verdi
 export function verify(observed: Observations, alone = verifyAlone(observed)): Verdict {
   const { scenario, cause, run, control } = observed;
   const scene = unsampledScene(scenario, run, control);
-  const { rivals, site, ...label } = checkOnlyCause(observed, scene, 'the unsampled telemetry');
+  const { rivals, site, ...label } = checkOnlyCause(observed, scene, 'unsampled');
   const causal = cause && {
-    effect: { passed: signatureHolds(cause, scene), detail: `The signature ${explainSignature(cause, scene)}` },
+    effect: checkChain(observed, cause, scene),
     cause: control ? checkControl(scenario, userRequests(control)) : checkCoincidence(scenario, userRequests(run)),
   };
   const place = ({ check }: CheckResult) => checkName.options.indexOf(check);
@@ -102,29 +77,6 @@ export function verify(observed: Observations, alone = verifyAlone(observed)): V
 
 function named(findings: Partial<Record<CheckName, Finding>>): CheckResult[] {
   return Object.entries(findings).map(([check, finding]) => ({ check: check as CheckName, ...finding }));
-}
-
-function checkOnlyCause(
-  { scenario, candidates, cause }: Pick<Observations, 'scenario' | 'candidates' | 'cause'>,
-  seen: Scene,
-  source: string,
-): Finding & Pick<Verdict, 'rivals' | 'site'> {
-  const expected = cause && causeId(cause.component, cause.fault.id);
-  const [alerted] = cause && scenario.alert ? judgedIn(scenario) : [];
-  const site = alerted ? siteOf(seen, alerted) : null;
-  const matches = matchingCauses(candidates, seen, site);
-  const rivals = matches.filter((id) => id !== expected);
-  const found = (passed: boolean, what: string) => ({
-    passed,
-    detail: `Of ${candidates.length} causes tried on ${source}, ${what}`,
-    rivals,
-    site,
-  });
-  if (rivals.length > 0) return found(false, `these hold that should not: ${rivals.join(', ')}.`);
-  if (!cause || matches.length > 0) return found(true, `${expected ? `only ${expected}` : 'none'} holds.`);
-  if (signatureHolds(cause, seen))
-    return found(false, `${expected} holds, and is not the earliest link behind the site, ${site}.`);
-  return found(false, `none holds. ${expected} ${explainSignature(cause, seen)}`);
 }
 
 function checkBaseline(

@@ -1,3 +1,4 @@
+import { delayMs } from '../../contract/dormancy.js';
 import type { Evidence } from '../../contract/evidence.js';
 import { USERS } from '../../contract/telemetry.js';
 import { topologyOf } from '../../contract/topology.js';
@@ -7,7 +8,7 @@ import type { Additions } from '../../simulator/added/additions.js';
 import { NO_PARENT, NO_TRACE, type Recording } from '../../simulator/recording.js';
 import { SpanTable } from '../../simulator/span-table.js';
 import { stackWith } from '../capture/added-stack.js';
-import { microsecondsSince } from '../capture/calendar.js';
+import { calendar, microsecondsSince } from '../capture/calendar.js';
 import { operationReader } from '../capture/span-conventions.js';
 import { LineReader } from '../capture/speech/read-back.js';
 import { telemetryOf } from '../capture/telemetry.js';
@@ -25,13 +26,16 @@ const justBefore =
 export function unsampledScene(scenario: Scenario, run: Recording, control: Recording | null): Scene {
   const { system, timeline, changes } = scenario;
   const { windowStartUs, onsetUs, windowEndUs } = timeline;
+  const iso = calendar(timeline.epochMs);
   return {
     topology: topologyOf(system),
     after: new Period(telemetryOf(run, scenario), onsetUs, windowEndUs),
     reference: control
       ? new Period(telemetryOf(control, scenario), onsetUs, windowEndUs)
       : new Period(telemetryOf(run, scenario), windowStartUs, onsetUs),
-    changes: changes.filter(justBefore(onsetUs)),
+    changes: changes
+      .map((change) => ({ ...change, timeUs: change.timeUs + 1000 * delayMs({ ...change, time: iso(change.timeUs) }) }))
+      .filter(justBefore(onsetUs)),
   };
 }
 
@@ -95,16 +99,11 @@ function readStacksBack(logs: Evidence['logs'], us: (time: string) => number, wo
   });
 }
 
-/** What can be seen from an agent's files and the onset alone. */
-export function evidenceScene(
-  { task, topology, metrics, logs, spans, changes }: Evidence,
-  onset: string,
-  additions?: Additions,
-  world?: World,
-): Scene {
+/** An agent's files as a verifier reads them. Times count from the window's start. */
+export function telemetryIn({ task, metrics, logs, spans }: Evidence, additions?: Additions, world?: World): Telemetry {
   const own = Object.keys(additions?.metrics ?? {}).map((name) => [name, metrics.columns.indexOf(name)] as const);
   const us = microsecondsSince(task.window.start);
-  const telemetry: Telemetry = {
+  return {
     samples: metrics.rows.map(({ time, component, instance, values }) => ({
       timeUs: us(time),
       component,
@@ -116,11 +115,20 @@ export function evidenceScene(
     logs: world ? readStacksBack(logs, us, world) : readBack(logs, us, additions),
     spans: tableOf(spans, us, world),
   };
+}
+
+/** What can be seen from an agent's files and the onset alone. */
+export function evidenceScene(evidence: Evidence, onset: string, additions?: Additions, world?: World): Scene {
+  const { task, topology, changes } = evidence;
+  const telemetry = telemetryIn(evidence, additions, world);
+  const us = microsecondsSince(task.window.start);
   const onsetUs = us(onset);
   return {
     topology,
     after: new Period(telemetry, onsetUs, us(task.window.end)),
     reference: new Period(telemetry, 0, onsetUs),
-    changes: changes.map((change) => ({ ...change, timeUs: us(change.time) })).filter(justBefore(onsetUs)),
+    changes: changes
+      .map((change) => ({ ...change, timeUs: us(change.time) + 1000 * delayMs(change) }))
+      .filter(justBefore(onsetUs)),
   };
 }

@@ -106,5 +106,8 @@ export function configMaps(view: ComponentView, all: readonly ChangeEvent[]) {
   const usual = Object.keys(KEYS)
     .filter((key) => uses[key.split('.')[0] ?? ''] ?? true)
     .map((key) => [key, view.setting(key, new Set())] as const);
-  return [mapOf('config', [...usual, ...firstValues('config')]), mapOf('flags', firstValues('flag'))];
+  const rules = (world.scenario.depth?.rules ?? [])
+    .flatMap((rule) => (rule.component === component ? [[`on_trouble.${rule.watches}`, rule.name] as const] : []))
+    .sort();
+  return [mapOf('config', [...usual, ...rules, ...firstValues('config')]), mapOf('flags', firstValues('flag'))];
 }

@@ -1,0 +1,96 @@
+import { type Injection, landingOf } from '../../faults/injection.js';
+import { type Reaction, TROUBLED_SHARE } from '../../faults/reaction.js';
+import { burnOf, type Call, type Effects } from './rehearsal.js';
+import { clashes, type Drawing, rulesOn } from './rules.js';
+
+/** A journey that uses up this many budgets is surely hurt, and one that uses fewer than this is not. */
+export const HURT = 4;
+export const UNHURT = 0.6;
+/** Chance alone neither sets a rule off below the one share, nor fails to above the other. */
+const [CALM, TROUBLED] = [TROUBLED_SHARE / 3, 1.8 * TROUBLED_SHARE];
+
+/** A fault, the rules that it sets off one after another, and what each longer part of the chain does. */
+export interface Chain {
+  head: Injection;
+  rules: Reaction[];
+  effects: Effects[];
+}
+
+export const partsOf = ({ head, rules }: Chain): Injection[] => [head, ...rules];
+export const entitiesIn = (chain: Chain) => [
+  ...partsOf(chain).flatMap((part) => [part.component, landingOf(part)]),
+  ...chain.rules.map(({ watches }) => watches),
+];
+export const wholeOf = ({ effects }: Chain) => effects.at(-1) as Effects;
+export const isCalm = (call: Call, { badShares }: Effects) => (badShares.get(call) ?? 1) < CALM;
+const isTroubled = (call: Call, { badShares }: Effects) => (badShares.get(call) ?? 0) >= TROUBLED;
+
+export const callOf = ({ component, watches }: Reaction, { rehearsals }: Drawing) =>
+  rehearsals.calls.find(({ from, to }) => from === component && to === watches) as Call;
+
+/** The journeys that the whole chain hurts, and no shorter part of it. */
+export function newlyHurt(chain: Chain): string[] {
+  const earlier = chain.effects.slice(0, -1);
+  return [...wholeOf(chain).burns].flatMap(([journey, burn]) =>
+    burn >= HURT && earlier.every((effects) => burnOf(effects, journey) < UNHURT) ? journey : [],
+  );
+}
+
+/** The calls that the chain's last link spoils at first hand, and not by way of further calls. */
+function spoiltCalls(chain: Chain, { rehearsals }: Drawing): Call[] {
+  const [whole, earlier] = [wholeOf(chain), chain.effects.slice(0, -1)];
+  const spoilt = rehearsals.calls.filter(
+    (call) => isTroubled(call, whole) && earlier.every((each) => isCalm(call, each)),
+  );
+  const actors = partsOf(chain).map(({ component }) => component);
+  const passesOn = (name: string) => spoilt.some(({ from }) => from === name);
+  return spoilt.filter(({ from, to }) => !actors.includes(from) && (actors.includes(to) || !passesOn(to)));
+}
+
+/** The chains with one more rule, which hurts a journey that was well. Each that is tried takes one of the `budget`. */
+function* longer(
+  chain: Chain,
+  drawing: Drawing,
+  taken: readonly Reaction[],
+  budget: { left: number },
+): Generator<Chain> {
+  const { rehearsals, dice } = drawing;
+  const met = entitiesIn(chain);
+  const options = dice
+    .shuffled(spoiltCalls(chain, drawing))
+    .flatMap((call) => rulesOn(call, drawing).map((rule, place) => ({ rule, place })))
+    .sort((a, b) => a.place - b.place);
+  for (const { rule } of options) {
+    const isWell = chain.effects.every((effects) => burnOf(effects, rule.journey ?? '') < UNHURT);
+    const repeats = chain.rules.some(({ fault }) => fault === rule.fault) || chain.head.fault === rule.fault;
+    if (!isWell || repeats || clashes(rule, taken) || met.includes(landingOf(rule))) continue;
+    if (budget.left-- <= 0) return;
+    const rules = [...chain.rules, rule];
+    const next = { ...chain, rules, effects: [...chain.effects, rehearsals.of([chain.head, ...rules])] };
+    if (newlyHurt(next).length === 0 || !rules.every((each) => isTroubled(callOf(each, drawing), wholeOf(next))))
+      continue;
+    // A rule that spoils the calls which set it off would outlive the cause, and be a second one.
+    const alone = rehearsals.of([rule]);
+    if (rules.every((each) => isCalm(callOf(each, drawing), alone))) yield next;
+  }
+}
+
+/** The longest chain, of at most `wanted` rules, that a bounded search finds. It is composed by trial, and never scripted. */
+export function drawChain(
+  head: Injection,
+  { wanted, trials, taken = [] }: { wanted: number; trials: number; taken?: readonly Reaction[] },
+  drawing: Drawing,
+): Chain {
+  const budget = { left: trials };
+  const grow = (chain: Chain): Chain => {
+    let best = chain;
+    if (chain.rules.length === wanted) return best;
+    for (const next of longer(chain, drawing, taken, budget)) {
+      const grown = grow(next);
+      if (grown.rules.length > best.rules.length) best = grown;
+      if (best.rules.length === wanted) break;
+    }
+    return best;
+  };
+  return grow({ head, rules: [], effects: [drawing.rehearsals.of([head])] });
+}

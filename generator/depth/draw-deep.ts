@@ -1,0 +1,152 @@
+import type { Difficulty } from '../../contract/label.js';
+import { related } from '../../contract/relations.js';
+import type { Candidate } from '../../faults/eligibility.js';
+import { type Injection, landingOf } from '../../faults/injection.js';
+import type { Mechanism } from '../../faults/mechanism.js';
+import type { Reaction } from '../../faults/reaction.js';
+import { journeyPerS } from '../../faults/traffic.js';
+import { Dice } from '../dice.js';
+import { drawInjection } from '../scenarios/draw-injection.js';
+import { drawBare, type Order } from '../scenarios/draw-scenario.js';
+import { onPlatform } from '../scenarios/on-platform.js';
+import type { Scenario, Timeline } from '../scenarios/scenario.js';
+import { type Range, STRUCTURE } from '../scenarios/structure.js';
+import { drawOnsetUs } from '../scenarios/timeline.js';
+import { drawBystanders, type Standers } from './bystanders.js';
+import { type Chain, drawChain, isCalm, newlyHurt, partsOf, UNHURT, wholeOf } from './chain.js';
+import { dosedForSurge, SURGE, unevenly } from './pacing.js';
+import { burnOf, Rehearsals } from './rehearsal.js';
+import { clashes, type Drawing, rulesOn } from './rules.js';
+
+interface Depths {
+  /** The most rules between the cause and the users. */
+  rules: number;
+  bystanders: Range;
+  dormantChance: number;
+}
+
+/** What each difficulty means with depth. It is fixed here, before any agent runs. */
+export const DEPTHS: Record<Difficulty, Depths> = {
+  easy: { rules: 0, bystanders: [2, 3], dormantChance: 0 },
+  medium: { rules: 1, bystanders: [3, 4], dormantChance: 0.5 },
+  hard: { rules: 2, bystanders: [3, 5], dormantChance: 0.8 },
+};
+
+const TRIALS_A_RULE = 5;
+/** About the time from one link's trouble to the next one's. */
+const LINK_US = 45e6;
+const LEAD_US = [150e6, 330e6] as const;
+const TOGETHER_CHANCE = 0.4;
+const TOGETHER_US = 15e6;
+const SURGE_CHANCE = 0.25;
+/** The share of the calls that could be watched which are, though nothing is to spoil them. */
+const IDLE_SHARE = 0.3;
+
+/** A scenario whose cause is at least `leastRules` reactions from the users; null if none was found. */
+export function drawDeep(
+  order: Order,
+  mechanisms: ReadonlyMap<string, Mechanism>,
+  leastRules: number,
+): Scenario | null {
+  const { key, run, candidates, difficulty, subject } = order;
+  const [structure, depths, dice] = [STRUCTURE[difficulty], DEPTHS[difficulty], new Dice(key, 'depth')];
+  const drawing = { rehearsals: new Rehearsals(run, mechanisms), candidates, dice };
+  const bare = drawBare(order, new Dice(key, 'setting'));
+  const timeline = timelineFor(bare.timeline, depths.rules, dice);
+  const inject = (candidate: Candidate, own: Timeline) => {
+    const drawn = drawInjection(run, candidate, structure, own, dice);
+    return structure.anyOnset ? unevenly(drawn, candidate.fault, run.system, dice) : drawn;
+  };
+  const cause = typeof subject === 'string' ? null : subject;
+  const chain =
+    cause &&
+    drawChain(inject(cause, timeline), { wanted: depths.rules, trials: TRIALS_A_RULE * depths.rules }, drawing);
+  const journey = alertedJourney(chain, drawing);
+  if (!journey || (chain && chain.rules.length < leastRules)) return null;
+
+  const onsetOfOther = () =>
+    dice.chance(TOGETHER_CHANCE)
+      ? timeline.onsetUs + 1000 * Math.round(dice.between(-TOGETHER_US, TOGETHER_US) / 1000)
+      : drawOnsetUs({ ...timeline, earliestOnsetUs: 0 }, dice);
+  const standers = drawBystanders(
+    {
+      journey,
+      chain,
+      // Otherwise their number would tell whether there is a cause.
+      wanted: dice.integer(...depths.bystanders) + Number(!cause),
+      reactionChance: depths.rules > 0 ? 0.7 : 0,
+      place: (candidate) => inject(candidate, { ...timeline, onsetUs: onsetOfOther() }),
+    },
+    drawing,
+  );
+  const waitsForLoad =
+    cause?.fault.dormant === 'load' && chain?.rules.length === 0 && dice.chance(depths.dormantChance);
+  const fromUs = Math.round(timeline.onsetUs + dice.between(0.3, 0.5) * (timeline.reportedUs - timeline.onsetUs));
+  const surges =
+    waitsForLoad || dice.chance(SURGE_CHANCE) ? [{ fromUs, toUs: timeline.windowEndUs, factor: SURGE }] : [];
+  const head = chain && (waitsForLoad ? dosedForSurge(chain.head) : chain.head);
+  const chains = [...(chain ? [chain] : []), ...standers.chains];
+  const chained = chains.flatMap(({ rules }) => rules);
+  const depth = {
+    chain: chain?.rules.map(({ by }) => by) ?? [],
+    rules: [...chained, ...idleRules(chained, chain, standers, drawing)],
+    bystanders: standers.bystanders,
+    troubled: [...run.journeys.keys()].filter((name) => standers.effects && burnOf(standers.effects, name) >= UNHURT),
+  };
+  const lures = chains.flatMap((each) =>
+    each === chain || dice.chance(0.5)
+      ? lureFor(each, each === chain && waitsForLoad ? fromUs : each.head.onsetUs, drawing)
+      : [],
+  );
+  return onPlatform(
+    { ...bare, timeline, injection: head, decoys: [], workload: { shape: order.workload, surges, crawls: [] } },
+    {
+      run,
+      candidates,
+      cause,
+      nearOnset: Math.min(1, dice.integer(...structure.changesNearOnset)),
+      inject,
+      cast: { journey, depth, lures, dormantChance: depths.dormantChance },
+    },
+    dice,
+  );
+}
+
+/** Trouble needs time to travel along a chain, and the calm after a remedy does too. */
+function timelineFor(usual: Timeline, rules: number, dice: Dice): Timeline {
+  const { windowStartUs, reportedUs, settledUs, endUs } = usual;
+  const travelUs = rules * LINK_US;
+  const leadUs = Math.min(dice.between(...LEAD_US) + travelUs, 0.7 * (reportedUs - windowStartUs));
+  const onsetUs = reportedUs - 1000 * Math.round(leadUs / 1000);
+  return { ...usual, onsetUs, settledUs: settledUs + 1.5 * travelUs, endUs: endUs + 1.5 * travelUs };
+}
+
+/** The busiest of the journeys that only the whole chain hurts. With no cause, any that is not rare. */
+function alertedJourney(chain: Chain | null, { rehearsals: { run }, dice }: Drawing): string | undefined {
+  const perS = (journey: string) => journeyPerS(run.system, journey);
+  if (!chain) return dice.pick([...run.journeys.keys()]);
+  if (chain.rules.length === 0) return chain.head.journey;
+  return newlyHurt(chain).sort((a, b) => perS(b) - perS(a))[0];
+}
+
+/** Rules on calls that no fault spoils, so that having one says nothing of a service. */
+function idleRules(chained: Reaction[], chain: Chain | null, { effects }: Standers, drawing: Drawing): Reaction[] {
+  const rehearsed = [chain && wholeOf(chain), effects].filter((each) => each !== null);
+  const idle: Reaction[] = [];
+  for (const call of drawing.rehearsals.calls) {
+    if (!drawing.dice.chance(IDLE_SHARE) || !rehearsed.every((each) => isCalm(call, each))) continue;
+    idle.push(
+      ...rulesOn(call, drawing)
+        .filter((rule) => !clashes(rule, [...chained, ...idle]))
+        .slice(0, 1),
+    );
+  }
+  return idle;
+}
+
+/** Asks for an innocent change where a chain ends, or at a caller, just before the trouble gets there. */
+function lureFor(chain: Chain, fromUs: number, { rehearsals: { run }, dice }: Drawing) {
+  const end = landingOf(partsOf(chain).at(-1) as Injection);
+  const near = [end, ...dice.shuffled(related(run.scene.topology, end, 'caller'))];
+  return { near, timeUs: fromUs + 0.8 * chain.rules.length * LINK_US - dice.between(3e6, 20e6) };
+}

@@ -1,0 +1,135 @@
+import type { ChangedSignals } from '../../contract/case-record.js';
+import { RESOLVER } from '../../contract/platform.js';
+import { related } from '../../contract/relations.js';
+import type { Link, Story } from '../../contract/story.js';
+import { type Topology, USERS } from '../../contract/telemetry.js';
+import { type Candidate, candidateOf } from '../../faults/eligibility.js';
+import { type Injection, landingOf } from '../../faults/injection.js';
+import { type Reaction, trippedUs } from '../../faults/reaction.js';
+import { ALONG_CALLS, hopsOf, landings, wayBetween } from '../../faults/signatures/chains.js';
+import { calendar } from '../capture/calendar.js';
+import { rulesOf } from '../scenarios/scenario.js';
+import type { Trial } from '../try-scenario.js';
+import { telemetryIn } from '../verification/scenes.js';
+import { type Sign, Signs } from './signs.js';
+
+/** One fault or reaction of a chain, and the entity that it reaches. */
+interface Leg {
+  actor: Injection | Reaction;
+  like: Candidate;
+  end: string;
+}
+
+function legsOf({ candidates }: Trial, head: Injection, rules: Reaction[], site: string | null): Leg[] {
+  return [head, ...rules].map((actor, place) => ({
+    actor,
+    like: candidateOf(candidates, actor),
+    end: rules[place]?.watches ?? site ?? actor.peer ?? landingOf(actor),
+  }));
+}
+
+/** The entities crossed from the cause to the site. From a watched peer to the service that reacts is one more. */
+export function hopsIn(trial: Trial): number | null {
+  const { scenario, site, scene } = trial;
+  if (!scenario.injection || !site) return null;
+  const legs = legsOf(trial, scenario.injection, rulesOf(scenario), site);
+  return legs.reduce(
+    (hops, { like, actor, end }) => hops + hopsOf(like, actor.victim, end, scene.topology),
+    legs.length - 1,
+  );
+}
+
+/** The entities after a leg's actor, up to its end. */
+function wayOf({ actor, like, end }: Leg, topology: Topology): string[] {
+  const { component } = actor;
+  const relation = like.fault.targets.victim?.is;
+  const isDirect = relation && !ALONG_CALLS.includes(relation) && landings(like, topology).includes(end);
+  const landing = isDirect ? end : landingOf(actor);
+  const [node] = related(topology, component, 'node').filter((name) =>
+    related(topology, landing, 'node').includes(name),
+  );
+  const shared = (relation === 'neighbour' && node) || (relation === 'any' && RESOLVER) || [];
+  return [...new Set([shared, wayBetween(topology, landing, end) ?? [landing, end]].flat())].filter(
+    (name) => name !== component,
+  );
+}
+
+function openingOf({ actor }: Leg, { evidence, scenario, journal }: Trial): { says: string[]; signs: Sign[] } {
+  if ('watches' in actor) {
+    const began = calendar(scenario.timeline.epochMs)(trippedUs(actor, journal) ?? 0);
+    return {
+      says: [`at ${began.slice(11, 19)} its calls to ${actor.watches} set off its rule ${actor.name}`],
+      signs: [],
+    };
+  }
+  const change = actor.change && evidence.changes.find(({ id }) => id === actor.change);
+  if (!change) return { says: [], signs: [] };
+  const { id, kind, time, component } = change;
+  return {
+    says: [],
+    signs: [
+      {
+        says: `it had the ${kind} change ${id} at ${time.slice(11, 19)}`,
+        citation: { kind: 'change', component, time },
+      },
+    ],
+  };
+}
+
+/** The links that can be cited, and the entities that must be and cannot. */
+function chainOf(legs: Leg[], signs: Signs, trial: Trial): { chain: Link[]; unseen: string[] } {
+  const links = legs.flatMap((leg) => {
+    const { actor, like, end } = leg;
+    const named = like.fault.signature.flatMap(({ all }) => all.flatMap((each) => ('metric' in each ? each : [])));
+    const namedAt = (own: boolean) => named.flatMap(({ metric, at }) => ((at === 'target') === own ? metric : []));
+    const opening = openingOf(leg, trial);
+    const link = (entity: string, found: Sign[], lead: string[] = []) => {
+      const says = [...lead, ...found.map(({ says }) => says)].join('; ');
+      return {
+        entity,
+        says: `${says.replace(/^(?:it|at|a) /, (word) => word.charAt(0).toUpperCase() + word.slice(1))}.`,
+        citations: found.map(({ citation }) => citation),
+      };
+    };
+    const first: Link = {
+      ...link(actor.component, [...opening.signs, ...signs.at(actor.component, namedAt(true))], opening.says),
+      role: 'watches' in actor ? 'reaction' : 'cause',
+      fault: actor.fault,
+    };
+    const further = wayOf(leg, trial.scene.topology).map(
+      (entity): Link => ({ ...link(entity, signs.at(entity, namedAt(false))), role: 'passage' }),
+    );
+    return [first, ...further].map((each) => ({ link: each, needed: each === first || each.entity === end }));
+  });
+  return {
+    chain: links.flatMap(({ link }) => (link.citations.length > 0 ? link : [])),
+    unseen: links.flatMap(({ link, needed }) => (needed && link.citations.length === 0 ? link.entity : [])),
+  };
+}
+
+/** What happened in a trial on a platform. `unseen` are the links of the cause's chain that the agent's files do not show. */
+export function storyOf(trial: Trial, changed: ChangedSignals | null): { story: Story; unseen: string[] } {
+  const { scenario, evidence, site, journal } = trial;
+  const { injection, timeline, depth, additions } = scenario;
+  const telemetry = telemetryIn({ ...evidence, logs: [], spans: [] }, additions);
+  const tell = (head: Injection, rules: Reaction[], end: string | null, against: ChangedSignals | null) => {
+    const signs = new Signs(evidence, telemetry, calendar(timeline.epochMs)(head.onsetUs), against);
+    return chainOf(legsOf(trial, head, rules, end), signs, trial);
+  };
+  const { chain, unseen } = injection ? tell(injection, rulesOf(scenario), site, changed) : { chain: [], unseen: [] };
+  const touched = new Set([...(changed?.metrics ?? []), ...(changed?.logs ?? [])].map(({ component }) => component));
+  const bystanders = (depth?.bystanders ?? []).map((bystander) => {
+    const { by, change, onPath } = bystander;
+    const acting = rulesOf(scenario, bystander.chain).filter(
+      (rule) => (trippedUs(rule, journal) ?? timeline.endUs) < timeline.reportedUs,
+    );
+    return {
+      cause_id: by,
+      ...(change && { change }),
+      on_path: onPath,
+      chain: tell(bystander, acting, null, null).chain,
+    };
+  });
+  const victims = [...touched].filter((name) => name !== USERS && !chain.some(({ entity }) => entity === name)).sort();
+  return { story: { chain, victims, bystanders }, unseen };
+}
