@@ -16,8 +16,8 @@ export interface Reaction extends Injection {
   slowMs: number;
 }
 
-/** It begins when this share of calls is bad, and ends when less than half of that is. */
-export const TROUBLED_SHARE = 0.25;
+/** It begins when this share of calls is bad, and ends when less is. */
+export const TROUBLED_SHARE = 0.35;
 /** Either must hold at this many scrapes in a row, which a blip does not. */
 const SCRAPES = 2;
 /** In containers a scrape takes a moment to come in. */
@@ -39,7 +39,7 @@ export function* react(
     const moment = yield { kind: 'sleep', untilUs };
     const { calls, bad } = watch.look(moment.samples);
     if (calls === 0) continue;
-    const turning = reacting ? bad < (TROUBLED_SHARE / 2) * calls : bad >= TROUBLED_SHARE * calls;
+    const turning = bad >= TROUBLED_SHARE * calls === (reacting === null);
     inARow = turning ? inARow + 1 : 0;
     if (inARow < SCRAPES) continue;
     inARow = 0;

@@ -2,6 +2,7 @@ id: blocked-migration
 category: data
 set: platform
 description: A migration waits for a table that a long read is using, and every later statement on it waits behind the migration.
+platform_description: A migration is stuck waiting for its table.
 blame: The service that runs the migration, not the database or the long read, which held nobody up before.
 targets:
   kinds: [service]

@@ -2,6 +2,7 @@ id: blocked-scale-up
 category: platform
 set: platform
 description: A new ceiling keeps a component from having the pods that its ordinary load needs.
+platform_description: A component may no longer have as many pods as it needs.
 blame: The component that is held back.
 targets:
   kinds: [service, gateway]

@@ -3,6 +3,7 @@ category: cache-queue
 set: classic
 also_in: [platform]
 description: A cache keeps losing most of its keys, and the misses stampede what is behind it.
+platform_description: A cache has too little room for its keys.
 blame: The cache.
 
 targets:

@@ -3,6 +3,7 @@ category: dependency
 set: classic
 also_in: [platform]
 description: A component's clock is behind, so the services that it calls find its tokens expired.
+platform_description: A component's clock is wrong.
 blame: The component whose clock is wrong.
 
 targets:

@@ -2,6 +2,7 @@ id: cold-cache
 category: load
 set: platform
 description: A cache has come back empty and cannot refill, since its misses overload the store that it is filled from.
+platform_description: A cache has lost its contents, and cannot get them back by itself.
 blame: The cache, which has room for its keys, and not the store behind it.
 targets:
   kinds: [cache]

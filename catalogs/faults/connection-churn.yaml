@@ -2,6 +2,7 @@ id: connection-churn
 category: nodes
 set: platform
 description: A new release opens so many short connections that its node's connection table fills, and drops others' too.
+platform_description: A new release does not reuse its connections.
 blame: The service that opens the connections.
 targets:
   kinds: [service]

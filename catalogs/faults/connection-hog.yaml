@@ -2,6 +2,7 @@ id: connection-hog
 category: data
 set: platform
 description: A new setting has one service hold all the connections that a database allows, so others cannot connect.
+platform_description: A service is now set to keep far too many database connections.
 blame: The service that holds the connections, not the database or the services that are refused.
 targets:
   kinds: [service]

@@ -3,6 +3,7 @@ category: database
 set: classic
 also_in: [platform]
 description: A service does not return some database connections, until its pool is empty. The database is idle.
+platform_description: A service does not give its database connections back.
 blame: The service that keeps the connections.
 
 targets:

@@ -3,6 +3,7 @@ category: process
 set: classic
 also_in: [platform]
 description: The process exits a few seconds after each start, with memory to spare, and refuses its callers until it is back.
+platform_description: A process has a bug that ends it soon after it starts.
 blame: The component that crashes.
 
 targets:

@@ -3,6 +3,7 @@ category: network
 set: classic
 also_in: [platform]
 description: A component's name lookups fail, so some of its calls are never sent.
+platform_description: A component's own name resolution is broken.
 blame: The calling end, whose lookups fail.
 
 targets:

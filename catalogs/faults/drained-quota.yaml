@@ -2,6 +2,7 @@ id: drained-quota
 category: load
 set: platform
 description: One client sends so many requests that it uses up a provider's quota, which everyone shares.
+platform_description: A client takes far more than its share of a provider's quota.
 blame: The client, not the provider, whose quota is as it was.
 targets:
   kinds: [client]

@@ -2,6 +2,7 @@ id: dropped-index
 category: data
 set: platform
 description: One service's migration has dropped an index that another service's query needs.
+platform_description: A migration has removed an index that is still needed.
 blame: The service that ran the migration, not the database or the service whose query is slow.
 targets:
   kinds: [service]

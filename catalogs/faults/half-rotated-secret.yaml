@@ -2,6 +2,7 @@ id: half-rotated-secret
 category: changes
 set: platform
 description: A secret's rotation has stopped halfway. Some of a service's pods have the new one, which their peer does not accept.
+platform_description: A secret's rotation has stopped halfway.
 blame: The service whose pods hold different secrets, not the peer that refuses them.
 targets:
   kinds: [service]

@@ -2,6 +2,7 @@ id: heavy-report
 category: data
 set: platform
 description: A job's large reads take up a database, and everyone else's statements queue behind them.
+platform_description: A job reads far too much from a database.
 blame: The job that reads, not the database.
 targets:
   kinds: [job]

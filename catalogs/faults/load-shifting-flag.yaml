@@ -2,6 +2,7 @@ id: load-shifting-flag
 category: changes
 set: platform
 description: A flag sends a service's reads past its cache, to a store that cannot carry them.
+platform_description: A flag has a service go round its cache.
 blame: The service whose flag changed, not the store.
 targets:
   kinds: [service, gateway]

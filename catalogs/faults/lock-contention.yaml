@@ -3,6 +3,7 @@ category: database
 set: classic
 also_in: [platform]
 description: Long transactions hold a lock, and writes wait for it.
+platform_description: A database has transactions that hold a lock for too long.
 blame: The database.
 
 targets:

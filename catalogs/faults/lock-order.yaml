@@ -2,6 +2,7 @@ id: lock-order
 category: changes
 set: platform
 description: A new release locks two rows in the opposite order to other transactions, so that they deadlock.
+platform_description: A new release takes its locks in the wrong order.
 blame: The service that was released, not the database.
 targets:
   kinds: [service]

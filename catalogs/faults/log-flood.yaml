@@ -2,6 +2,7 @@ id: log-flood
 category: nodes
 set: platform
 description: A new setting has a service write so many logs that its node's disk fills, under the other pods too.
+platform_description: A service is now set to log far too much.
 blame: The service that writes the logs.
 targets:
   kinds: [service, gateway]

@@ -2,6 +2,7 @@ id: lost-node
 category: nodes
 set: platform
 description: A node has stopped answering, with every pod on it.
+platform_description: A node has failed.
 blame: The node.
 targets:
   kinds: [node]

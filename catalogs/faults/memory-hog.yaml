@@ -2,6 +2,7 @@ id: memory-hog
 category: nodes
 set: platform
 description: A job holds most of its node's memory, and other pods are evicted to make room.
+platform_description: A job takes far too much memory.
 blame: The job, not the node or the pods that were evicted.
 targets:
   kinds: [job]

@@ -3,6 +3,7 @@ category: compute
 set: classic
 also_in: [platform]
 description: Memory grows until the process is killed at its limit; after the restart it grows again.
+platform_description: A component does not free its memory.
 blame: The component that leaks.
 
 targets:

@@ -2,6 +2,7 @@ id: metastable-retries
 category: load
 set: platform
 description: A database was slow for some seconds. That has passed, but one caller's retries, under a policy that has not changed, keep it overloaded.
+platform_description: A caller's long-standing retry policy keeps up an overload whose trigger has passed.
 blame: The caller that retries, not the database, which would recover without them.
 targets:
   kinds: [service]

@@ -2,6 +2,7 @@ id: missed-failover
 category: data
 set: platform
 description: After a database's orderly failover, a service goes on writing to the old primary, which is now read-only.
+platform_description: A service has not followed its database's failover.
 blame: The service that did not follow, not the database.
 targets:
   kinds: [service]

@@ -2,6 +2,7 @@ id: mixed-versions
 category: changes
 set: platform
 description: A rollout has stopped halfway, and the old and new pods cannot read each other's records.
+platform_description: A rollout has stopped halfway between two versions that do not work together.
 blame: The component that runs two versions.
 targets:
   kinds: [service, gateway]

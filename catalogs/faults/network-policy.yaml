@@ -2,6 +2,7 @@ id: network-policy
 category: platform
 set: platform
 description: A new network policy stops a component from reaching one of its peers.
+platform_description: A new network policy forbids a call that is needed.
 blame: The calling end, whose policy changed.
 targets:
   kinds: [service, gateway]

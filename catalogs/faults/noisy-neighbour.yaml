@@ -2,6 +2,7 @@ id: noisy-neighbour
 category: nodes
 set: platform
 description: A job uses all the cores of its node, and the pods beside it wait for them.
+platform_description: A job takes far too much CPU.
 blame: The job, not the node or the pods that wait.
 targets:
   kinds: [job]

@@ -2,6 +2,7 @@ id: oversized-file
 category: changes
 set: platform
 description: A job has written a file so large that the services which load it run out of memory.
+platform_description: A job has published a file that is far too large.
 blame: The job that writes the file, not the services that crash.
 targets:
   kinds: [job]

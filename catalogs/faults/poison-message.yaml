@@ -3,6 +3,7 @@ category: cache-queue
 set: classic
 also_in: [platform]
 description: Messages that cannot be decoded are redelivered again and again, and hold up those behind them.
+platform_description: A queue holds messages that are malformed.
 blame: The queue that holds the messages.
 
 targets:

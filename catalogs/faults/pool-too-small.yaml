@@ -3,6 +3,7 @@ category: configuration
 set: classic
 also_in: [platform]
 description: A new setting leaves too few outgoing connections, so calls queue although every peer is fast.
+platform_description: A component is now set to have too few outgoing connections.
 blame: The calling end, whose setting changed.
 
 targets:

@@ -3,6 +3,7 @@ category: dependency
 set: classic
 also_in: [platform]
 description: An outside provider lowers its quota, and refuses the calls above it.
+platform_description: An outside provider has lowered its quota.
 blame: The provider.
 
 targets:

@@ -2,6 +2,7 @@ id: reads-on-primary
 category: data
 set: platform
 description: A flag sends a service's reads from a database's replicas to its primary, which has no room for them.
+platform_description: A flag has a service read from a database's primary, and not its replicas.
 blame: The service whose flag changed, not the database.
 targets:
   kinds: [service]

@@ -2,6 +2,7 @@ id: rebalance-storm
 category: load
 set: platform
 description: A new setting gives consumers too little time for a message, so they keep losing their places, and their group stops to rebalance again and again.
+platform_description: A consumer is now set to have too little time for a message.
 blame: The consuming service, whose setting changed, not the queue.
 targets:
   kinds: [service]

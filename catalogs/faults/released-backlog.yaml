@@ -2,6 +2,7 @@ id: released-backlog
 category: load
 set: platform
 description: A job has published a large backlog all at once, and new messages wait behind it.
+platform_description: A job has published far too many messages at once.
 blame: The job, even if it has finished, and not the queue or its consumer.
 targets:
   kinds: [job]

@@ -2,6 +2,7 @@ id: replica-lag
 category: data
 set: platform
 description: A job writes faster than a database's replica can apply, so the replica falls behind and its answers are stale.
+platform_description: A job writes far too much to a database.
 blame: The job that writes, not the database or the services that read.
 targets:
   kinds: [job]

@@ -2,6 +2,7 @@ id: resolver-flood
 category: platform
 set: platform
 description: A new setting has one service look up so many names that the shared resolver drops everyone's lookups.
+platform_description: A service is now set to look up far too many names.
 blame: The service that asks, not the resolver or the services whose lookups fail.
 targets:
   kinds: [service]

@@ -3,6 +3,7 @@ category: configuration
 set: classic
 also_in: [platform]
 description: A new retry policy sends many attempts for every call, which floods the peer and the caller's own pool.
+platform_description: A new retry policy makes far too many attempts.
 blame: The calling end, whose policy changed.
 
 targets:

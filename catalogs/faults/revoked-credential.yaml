@@ -3,6 +3,7 @@ category: dependency
 set: classic
 also_in: [platform]
 description: A database or provider no longer accepts the credential of one of its callers.
+platform_description: A service's credential has been withdrawn.
 blame: The calling end, which holds the credential.
 
 targets:

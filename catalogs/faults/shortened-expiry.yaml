@@ -2,6 +2,7 @@ id: shortened-expiry
 category: changes
 set: platform
 description: A new setting has a service's cached entries expire within seconds, so most reads fall on the store behind.
+platform_description: A service is now set to keep its cached entries for too short a time.
 blame: The service whose setting changed, not the cache or the store.
 targets:
   kinds: [service, gateway]

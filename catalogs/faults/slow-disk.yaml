@@ -2,6 +2,7 @@ id: slow-disk
 category: nodes
 set: platform
 description: A node's disk has become slow, and so have the stores that keep their data on it.
+platform_description: A node's disk is failing.
 blame: The node.
 targets:
   kinds: [node]

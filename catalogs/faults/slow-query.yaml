@@ -3,6 +3,7 @@ category: database
 set: classic
 also_in: [platform]
 description: A query has lost its index, so it takes far more time and CPU.
+platform_description: A database has taken a bad plan for one query, with no migration behind it.
 blame: The database.
 
 targets:

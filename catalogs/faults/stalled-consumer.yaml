@@ -3,6 +3,7 @@ category: cache-queue
 set: classic
 also_in: [platform]
 description: A consumer's handlers block and acknowledge nothing, although its process is up. The queue fills and refuses messages.
+platform_description: A consumer's handlers are stuck.
 blame: The consuming service.
 
 targets:

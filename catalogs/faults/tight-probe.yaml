@@ -2,6 +2,7 @@ id: tight-probe
 category: platform
 set: platform
 description: A new probe allows less time than a healthy answer takes, so healthy pods are taken out of service and killed.
+platform_description: A component's probe is now set to allow too little time.
 blame: The component whose probe changed.
 targets:
   kinds: [service, gateway]

@@ -3,6 +3,7 @@ category: configuration
 set: classic
 also_in: [platform]
 description: A new setting gives calls to one peer less time than a healthy call takes.
+platform_description: A component is now set to give one peer too little time.
 blame: The calling end, whose setting changed.
 
 targets:

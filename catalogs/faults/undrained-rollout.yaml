@@ -2,6 +2,7 @@ id: undrained-rollout
 category: platform
 set: platform
 description: Since a new setting, a component's pods stop at once when they are replaced, while callers still send to them.
+platform_description: A component's pods are now set to stop without draining.
 blame: The component whose pods are replaced.
 targets:
   kinds: [service, gateway]

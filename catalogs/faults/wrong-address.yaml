@@ -3,6 +3,7 @@ category: configuration
 set: classic
 also_in: [platform]
 description: A new setting sends calls for one peer to an address where nothing listens. The peer is healthy.
+platform_description: A component is now set to use a wrong address for one peer.
 blame: The calling end, whose setting changed.
 
 targets:

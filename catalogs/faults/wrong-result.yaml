@@ -3,6 +3,7 @@ category: release
 set: classic
 also_in: [platform]
 description: A new release returns a wrong value with no error. Its caller passes the value on, and a later service rejects it.
+platform_description: A new release computes a wrong value.
 blame: The component that was released, not the one that rejects the value.
 
 targets:

@@ -2,6 +2,7 @@ id: wrong-selector
 category: platform
 set: platform
 description: A service's new selector also matches another service's pods, which are sent calls that they do not know.
+platform_description: A service's new selector matches pods that are not its own.
 blame: The service whose selector changed, not the one whose pods fail the calls.
 targets:
   kinds: [service]

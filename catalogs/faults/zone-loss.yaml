@@ -2,6 +2,7 @@ id: zone-loss
 category: nodes
 set: platform
 description: Packets are lost between one zone and the others.
+platform_description: One zone's network links are failing.
 blame: The zone that is at one end of every lossy link.
 targets:
   kinds: [zone]

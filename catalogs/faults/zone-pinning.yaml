@@ -2,6 +2,7 @@ id: zone-pinning
 category: platform
 set: platform
 description: A new routing rule sends all of a component's calls to its pods in one zone, while the others idle.
+platform_description: A new routing rule keeps a component's calls to one zone.
 blame: The component whose routing changed, not the zone.
 targets:
   kinds: [service, gateway]

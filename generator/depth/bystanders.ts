@@ -68,6 +68,13 @@ export function drawBystanders(order: BystanderOrder, drawing: Drawing): Stander
     kept.chains.push(next);
     kept.effects = effects;
   }
+  // With the chain's earlier links they could exhaust a gateway, and the journey would be hurt by another way.
+  const earlier = own.flatMap(partsOf).slice(0, -1);
+  const hurtsSooner = () => burnOf(rehearsals.of([...earlier, ...kept.chains.flatMap(partsOf)]), journey) >= 1;
+  while (earlier.length > 0 && kept.chains.length > 0 && hurtsSooner()) {
+    kept.chains.pop();
+    kept.bystanders.pop();
+  }
   return kept;
 }
 

@@ -7,7 +7,7 @@ import { clashes, type Drawing, rulesOn } from './rules.js';
 export const HURT = 4;
 export const UNHURT = 0.6;
 /** Chance alone neither sets a rule off below the one share, nor fails to above the other. */
-const [CALM, TROUBLED] = [TROUBLED_SHARE / 3, 1.8 * TROUBLED_SHARE];
+const [CALM, TROUBLED] = [0.6 * TROUBLED_SHARE, 1.5 * TROUBLED_SHARE];
 
 /** A fault, the rules that it sets off one after another, and what each longer part of the chain does. */
 export interface Chain {
@@ -59,12 +59,15 @@ function* longer(
   const options = dice
     .shuffled(spoiltCalls(chain, drawing))
     .flatMap((call) => rulesOn(call, drawing).map((rule, place) => ({ rule, place })))
-    .sort((a, b) => a.place - b.place);
+    // What falls on a service's own calls goes no further, so it is the last resort.
+    .sort((a, b) => Number(!a.rule.victim) - Number(!b.rule.victim) || a.place - b.place);
+  const tried = new Set<string>();
   for (const { rule } of options) {
     const isWell = chain.effects.every((effects) => burnOf(effects, rule.journey ?? '') < UNHURT);
     const repeats = chain.rules.some(({ fault }) => fault === rule.fault) || chain.head.fault === rule.fault;
-    if (!isWell || repeats || clashes(rule, taken) || met.includes(landingOf(rule))) continue;
+    if (!isWell || repeats || tried.has(rule.by) || clashes(rule, taken) || met.includes(landingOf(rule))) continue;
     if (budget.left-- <= 0) return;
+    tried.add(rule.by);
     const rules = [...chain.rules, rule];
     const next = { ...chain, rules, effects: [...chain.effects, rehearsals.of([chain.head, ...rules])] };
     if (newlyHurt(next).length === 0 || !rules.every((each) => isTroubled(callOf(each, drawing), wholeOf(next))))

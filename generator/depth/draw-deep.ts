@@ -26,13 +26,14 @@ interface Depths {
 }
 
 /** What each difficulty means with depth. It is fixed here, before any agent runs. */
-export const DEPTHS: Record<Difficulty, Depths> = {
+const DEPTHS: Record<Difficulty, Depths> = {
   easy: { rules: 0, bystanders: [2, 3], dormantChance: 0 },
   medium: { rules: 1, bystanders: [3, 4], dormantChance: 0.5 },
   hard: { rules: 2, bystanders: [3, 5], dormantChance: 0.8 },
 };
 
-const TRIALS_A_RULE = 5;
+const LEAST_BYSTANDERS = 2;
+const TRIALS_A_RULE = 3;
 /** About the time from one link's trouble to the next one's. */
 const LINK_US = 45e6;
 const LEAD_US = [150e6, 330e6] as const;
@@ -42,11 +43,11 @@ const SURGE_CHANCE = 0.25;
 /** The share of the calls that could be watched which are, though nothing is to spoil them. */
 const IDLE_SHARE = 0.3;
 
-/** A scenario whose cause is at least `leastRules` reactions from the users; null if none was found. */
+/** Null if the chain that was found is shorter than the difficulty asks, and than `enoughRules`, or if it leaves no room for bystanders. */
 export function drawDeep(
   order: Order,
   mechanisms: ReadonlyMap<string, Mechanism>,
-  leastRules: number,
+  enoughRules: number,
 ): Scenario | null {
   const { key, run, candidates, difficulty, subject } = order;
   const [structure, depths, dice] = [STRUCTURE[difficulty], DEPTHS[difficulty], new Dice(key, 'depth')];
@@ -62,7 +63,7 @@ export function drawDeep(
     cause &&
     drawChain(inject(cause, timeline), { wanted: depths.rules, trials: TRIALS_A_RULE * depths.rules }, drawing);
   const journey = alertedJourney(chain, drawing);
-  if (!journey || (chain && chain.rules.length < leastRules)) return null;
+  if (!journey || (chain && chain.rules.length < Math.min(enoughRules, depths.rules))) return null;
 
   const onsetOfOther = () =>
     dice.chance(TOGETHER_CHANCE)
@@ -79,6 +80,7 @@ export function drawDeep(
     },
     drawing,
   );
+  if (enoughRules > 0 && standers.bystanders.length < LEAST_BYSTANDERS) return null;
   const waitsForLoad =
     cause?.fault.dormant === 'load' && chain?.rules.length === 0 && dice.chance(depths.dormantChance);
   const fromUs = Math.round(timeline.onsetUs + dice.between(0.3, 0.5) * (timeline.reportedUs - timeline.onsetUs));

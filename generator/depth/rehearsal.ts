@@ -12,7 +12,7 @@ import type { HealthyRun } from '../systems/healthy-run.js';
 import { attainments } from '../verification/objectives.js';
 
 /** Standing conditions settle before the onset, and what builds up slowly has done so by the time that is judged. */
-const [ONSET_US, JUDGED_US, END_US] = [30e6, 75e6, 120e6];
+const [ONSET_US, JUDGED_US, END_US] = [15e6, 45e6, 75e6];
 const SCRAPE_US = 15e6;
 /** With fewer calls, one scrape says too little for a rule to act on. */
 const LEAST_CALLS_PER_S = 0.5;
@@ -33,7 +33,7 @@ export interface Effects {
   badShares: Map<Call, number>;
 }
 
-/** Tries faults on a system for two minutes, to see whom they hurt. It costs a small part of a case's run. */
+/** Tries faults on a system for about a minute, to see whom they hurt. It costs a small part of a case's run. */
 export class Rehearsals {
   readonly calls: Call[];
 

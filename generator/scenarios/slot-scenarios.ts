@@ -6,7 +6,7 @@ import { faultOf, hasPlatform, systemOf } from '../../faults/catalog.js';
 import { candidatesOf } from '../../faults/eligibility.js';
 import { mechanismsOf } from '../../faults/load-mechanisms.js';
 import { additionsOf } from '../../faults/load-subsystems.js';
-import { DEPTHS, drawDeep } from '../depth/draw-deep.js';
+import { drawDeep } from '../depth/draw-deep.js';
 import { Dice, deriveKey } from '../dice.js';
 import { withContainerRoom } from '../systems/container-room.js';
 import { type HealthyRun, healthyRun } from '../systems/healthy-run.js';
@@ -21,8 +21,8 @@ import { drawFrame } from './timeline.js';
 const ATTEMPTS_A_SYSTEM = 6;
 /** A slot whose own families keep failing then turns to generated systems, if the spec has any. */
 const ATTEMPTS_ON_NAMED = 18;
-/** Some faults hurt every journey at once, and start no chain. A slot then settles for one rule fewer. */
-const ATTEMPTS_A_DEPTH = 4;
+/** Some faults hurt every journey at once, and start no chain. After this many misses a slot settles for one rule, then none. */
+const [MISSES_OF_MANY, MISSES_OF_ONE] = [2, 6];
 
 export interface Drawn {
   scenario: Scenario;
@@ -55,6 +55,7 @@ export async function* scenariosFor(
   const frame = drawFrame(spec.window, new Dice(slot.key, 'frame'));
   const size = Math.round(new Dice(slot.key, 'size').scaled(...spec.systems.generated_components));
   let invented: { run: HealthyRun; families: Family[]; uses: number } | undefined;
+  let misses = 0;
   for (let attempt = 0; attempt < spec.max_attempts; attempt++) {
     const key = deriveKey(slot.key, attempt);
     const dice = new Dice(key, 'family');
@@ -79,9 +80,12 @@ export async function* scenariosFor(
       subject:
         'decoy' in family ? family.decoy : { component: family.component, fault: faultOf(catalog, family.fault) },
     };
-    const leastRules = DEPTHS[slot.difficulty].rules - Math.floor(attempt / ATTEMPTS_A_DEPTH);
-    const scenario = mechanisms ? drawDeep(order, mechanisms, leastRules) : drawScenario(order);
-    if (!scenario) continue;
+    const enough = misses < MISSES_OF_MANY ? Number.POSITIVE_INFINITY : Number(misses < MISSES_OF_ONE);
+    const scenario = mechanisms ? drawDeep(order, mechanisms, enough) : drawScenario(order);
+    if (!scenario) {
+      misses++;
+      continue;
+    }
     yield {
       scenario,
       family: familyName(family),

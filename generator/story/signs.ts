@@ -18,7 +18,8 @@ export interface Sign {
 const TELLING: MetricName[] = ['up', 'errors_per_s', 'latency_p95_ms', 'outbound_errors_per_s', 'queue_depth'];
 const MOST_METRICS = 3;
 const LEAST_LINES = 3;
-const [LEAST_QUOTED, MOST_QUOTED] = [12, 100];
+/** Three to twelve words in a row, which a line's fields and stack frames do not have. */
+const PHRASE = /(?<![\w.$/=-])[a-z][\w'-]*(?:[,:]? [a-z][\w'-]*){2,11}(?![\w.$/=-])/gi;
 const LEAST_SLOW_MS = 50;
 
 const shown = (number: number) => Number(number.toPrecision(3));
@@ -71,7 +72,7 @@ export class Signs {
       }));
   }
 
-  /** The most frequent of its warnings and errors that are new, by the longest words that all of them have. */
+  /** The most frequent of its warnings and errors that are new, by the longest phrase that they all have. */
   private lineAt(component: string): Sign[] {
     const lines = this.evidence.logs.filter((line) => line.component === component);
     const counts = new Map<string, number>();
@@ -84,9 +85,9 @@ export class Signs {
       this.changed?.logs.some((each) => each.component === component && each.pattern === pattern) ?? true;
     for (const [pattern, count] of [...counts].sort((a, b) => b[1] - a[1])) {
       if (count < LEAST_LINES) break;
-      const [longest = ''] = pattern.split(/[#\n]/).sort((a, b) => b.length - a.length);
-      const contains = longest.replace(/^\W+|\W+$/g, '').slice(-MOST_QUOTED);
-      if (contains.length < LEAST_QUOTED || !differs(pattern)) continue;
+      const phrases = [...pattern.replaceAll(/\\[nt]/g, '\n').matchAll(PHRASE)].map(([words]) => words);
+      const [contains = ''] = phrases.sort((a, b) => b.length - a.length);
+      if (contains === '' || !differs(pattern)) continue;
       const cited = lines.filter(
         ({ time, message }) => isAfter(this.from)(time) && message.toLowerCase().includes(contains.toLowerCase()),
       );
