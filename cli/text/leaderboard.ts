@@ -2,6 +2,7 @@ import { percent } from '../../contract/percent.js';
 import type { Leaderboard, LeaderboardRow, Track } from '../../harness/comparison/leaderboard.js';
 import { table } from '../terminal.js';
 import { effortText, hopsText } from './effort.js';
+import { failuresByAgentText } from './failures.js';
 import { cells, count, dollars, figure, floorsText, overridesText, paragraphs } from './figures.js';
 
 export function leaderboardText({ rows, tracks, testbed, partition, origin, floors }: Leaderboard): string {
@@ -36,6 +37,7 @@ export function leaderboardText({ rows, tracks, testbed, partition, origin, floo
     table([[...header, ...(priced ? ['Cost/case'] : []), 'Test runs', 'Uses catalog'], ...lines]),
     hopsText(rows),
     effortText(rows),
+    failuresByAgentText(rows),
     ...tracks.filter(({ places }) => places.length < rows.length).map((track) => trackText(track, rows)),
     [
       'Agents are tied where paired tests, corrected for their number, cannot separate them.',

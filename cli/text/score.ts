@@ -1,6 +1,7 @@
 import { percent } from '../../contract/percent.js';
 import type { Score } from '../../harness/scoring/score.js';
 import { table } from '../terminal.js';
+import { failedAttemptsText, failuresText } from './failures.js';
 import { bounds, count, figure, floorsText, overridesText, paragraphs } from './figures.js';
 import { judgeText } from './judge.js';
 import { liveText } from './live.js';
@@ -32,6 +33,8 @@ export function scoreText(score: Score, details = false): string {
       (dimension) => (details || breakdowns[dimension].length > 1) && breakdownText(dimension, breakdowns[dimension]),
     ),
     breakdowns.hops && breakdownText('hops', breakdowns.hops),
+    score.failures && failuresText(score.failures),
+    failedAttemptsText(score),
     details && confusionText(score.confusion),
     details && score.calibration && reliabilityText(score.calibration),
     [

@@ -30,6 +30,16 @@ export const SCORE = {
     flag: '--replay',
     type: 'switch',
   },
+  failures: {
+    help: 'list each wrong attempt on a platform: what it blamed, and which links of the chain it was shown',
+    flag: '--failures',
+    type: 'switch',
+  },
+  reveal: {
+    help: 'with --failures, list those on test cases too, which gives their labels away',
+    flag: '--reveal',
+    type: 'switch',
+  },
 } as const satisfies Declarations;
 
 export const COMPARE = {

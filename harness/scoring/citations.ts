@@ -2,6 +2,7 @@ import type { Citation } from '../../contract/answer.js';
 import type { CaseRecord, ChangedSignals } from '../../contract/case-record.js';
 import type { Evidence } from '../../contract/evidence.js';
 import { logPattern } from '../../contract/log-pattern.js';
+import type { Change } from '../../contract/telemetry.js';
 
 export interface CitationCheck {
   /** It points at something in the evidence. */
@@ -15,17 +16,17 @@ export type Citable = Pick<Evidence, 'metrics' | 'logs' | 'spans' | 'changes'>;
 /** People quote a change's time to the second. */
 export const CHANGE_SLACK_MS = 1000;
 
+export function citesChange(cited: Cited<'change'>, { component, time }: Change): boolean {
+  return component === cited.component && Math.abs(Date.parse(time) - Date.parse(cited.time)) < CHANGE_SLACK_MS;
+}
+
 export function checkCitation(
   citation: Citation,
   evidence: Citable,
   record?: Pick<CaseRecord, 'onset' | 'changed'>,
 ): CitationCheck {
   if (citation.kind === 'change') {
-    const near = (time: string) => Math.abs(Date.parse(time) - Date.parse(citation.time)) < CHANGE_SLACK_MS;
-    return {
-      exists: evidence.changes.some(({ component, time }) => component === citation.component && near(time)),
-      changed: null,
-    };
+    return { exists: evidence.changes.some((change) => citesChange(citation, change)), changed: null };
   }
   const fault = record?.onset && record.changed ? { onsetMs: Date.parse(record.onset), ...record.changed } : undefined;
   const { exists, changed } =
@@ -37,15 +38,15 @@ export function checkCitation(
   return { exists, changed: fault ? changed : null };
 }
 
-type Of<Kind> = Extract<Citation, { kind: Kind }>;
+export type Cited<Kind> = Extract<Citation, { kind: Kind }>;
 type Fault = (ChangedSignals & { onsetMs: number }) | undefined;
 
-function during({ from, to }: Of<'metric' | 'log'>, time: string): boolean {
+function during({ from, to }: Cited<'metric' | 'log'>, time: string): boolean {
   const timeMs = Date.parse(time);
   return (from === undefined || timeMs >= Date.parse(from)) && (to === undefined || timeMs <= Date.parse(to));
 }
 
-function checkMetric(cited: Of<'metric'>, { metrics }: Citable, fault: Fault): CitationCheck {
+function checkMetric(cited: Cited<'metric'>, { metrics }: Citable, fault: Fault): CitationCheck {
   const column = metrics.columns.indexOf(cited.metric);
   const rows = metrics.rows.filter(
     ({ component, instance, time, values }) =>
@@ -63,7 +64,7 @@ function checkMetric(cited: Of<'metric'>, { metrics }: Citable, fault: Fault): C
   return { exists: rows.length > 0, changed };
 }
 
-function checkLog(cited: Of<'log'>, { logs }: Citable, fault: Fault): CitationCheck {
+function checkLog(cited: Cited<'log'>, { logs }: Citable, fault: Fault): CitationCheck {
   const text = cited.contains.toLowerCase();
   const lines = logs.filter(
     ({ component, message, time }) =>
@@ -79,7 +80,7 @@ function checkLog(cited: Of<'log'>, { logs }: Citable, fault: Fault): CitationCh
   return { exists: lines.length > 0, changed: 2 * changed.length > lines.length };
 }
 
-function checkSpan(cited: Of<'span'>, evidence: Citable, fault: Fault): CitationCheck {
+function checkSpan(cited: Cited<'span'>, evidence: Citable, fault: Fault): CitationCheck {
   const spans = evidence.spans.filter(
     ({ trace_id, span_id }) => trace_id === cited.trace_id && span_id === (cited.span_id ?? span_id),
   );

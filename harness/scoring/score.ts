@@ -10,6 +10,8 @@ import type { CitationScore } from './citation-score.js';
 import { type ConfusionCell, type ConfusionLevel, confusionTable } from './confusion.js';
 import { type DiagnosisMetrics, diagnosisMetrics } from './diagnosis.js';
 import { type Effort, effortOf } from './effort.js';
+import type { Postmortem } from './failures/postmortem.js';
+import { type Failures, failuresOf } from './failures/summary.js';
 import { countStatuses, type Gaps, gapsOf, incompleteness } from './gaps.js';
 import { type LiveScore, liveScore } from './harm.js';
 import type { MarkedRun } from './marks.js';
@@ -18,7 +20,7 @@ import { type Method, methodOf } from './method.js';
 import { type RepeatMetrics, repeatMetrics } from './repeats.js';
 import { type Cost, costOf, type Latency, latencyOf } from './spending.js';
 
-/** What one run scored, on the cases of one origin. It holds no mark for a single case. */
+/** What one run scored, on the cases of one origin. It holds no mark for a single case, unless asked. */
 export interface Score extends DiagnosisMetrics, Partial<LiveScore> {
   format_version: 1;
   /** The primary metric: exact match. */
@@ -54,6 +56,10 @@ export interface Score extends DiagnosisMetrics, Partial<LiveScore> {
   /** `origin` lists every origin in the run; the others break down the one scored here. Only a platform has `hops`. */
   breakdowns: Record<Exclude<Dimension, 'hops'>, Slice[]> & { hops?: Slice[] };
   confusion: Record<ConfusionLevel, ConfusionCell[]>;
+  /** Where cases have a story: what the wrong attempts blamed, and what they had been shown. */
+  failures?: Failures;
+  /** With the option `failures`: each of those attempts. Those on secret cases need `reveal`. */
+  failed_attempts?: Postmortem[];
   /** In a prose run: the model that mapped its reports, and how many of its mappings were corrected. */
   mapper?: { model: string; corrected: number };
   /** Secondary scores. They never touch the accuracy. */
@@ -78,6 +84,7 @@ export function scoreRun(marked: MarkedRun, wantedOrigin?: Origin, citations: Ci
   const scored = (category: string) => sample.some((stratum) => stratum.category === category);
   const by = (dimension: Dimension) => breakDown(cases, dimension, benchmark);
   const origins = [...groupBy(marked.cases, ({ label }) => label.origin)].sort(([a], [b]) => (a < b ? 1 : -1));
+  const failures = failuresOf(marked, cases);
   return {
     format_version: 1,
     accuracy: whole.accuracy,
@@ -125,6 +132,7 @@ export function scoreRun(marked: MarkedRun, wantedOrigin?: Origin, citations: Ci
       runtime: by('runtime'),
     },
     confusion: { category: confusionTable(cases, 'category'), fault: confusionTable(cases, 'fault') },
+    ...(failures && { failures }),
     ...(record.mapper && {
       mapper: {
         model: record.mapper.model,

@@ -25,7 +25,7 @@ export const READERS: readonly Tool[] = [
   listChanges,
 ];
 
-const PLATFORM_READERS: readonly Tool[] = [
+export const PLATFORM_READERS: readonly Tool[] = [
   ...READERS.map((tool) =>
     tool === findTraces || tool === groupSpans ? { ...tool, input: tool.input.extend(attributeFilter) } : tool,
   ),
