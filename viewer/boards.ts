@@ -8,6 +8,7 @@ import type { Score } from '../harness/scoring/score.js';
 import { type Breakdowns, breakdownsOf } from './breakdowns.js';
 import type { Disclosure } from './disclosure.js';
 import { boardTitles } from './names.js';
+import { type PublishedFailures, publishedFailures } from './published-failures.js';
 import { type PublishedScore, publishedScore } from './published-score.js';
 
 export interface BoardRow extends Pick<LeaderboardRow, 'rank' | 'on_frontier' | 'test_runs'>, Breakdowns {
@@ -16,6 +17,7 @@ export interface BoardRow extends Pick<LeaderboardRow, 'rank' | 'on_frontier' | 
   score: PublishedScore;
   /** Whether the list of cases has the marks behind its figures. */
   listed: boolean;
+  failures: PublishedFailures | undefined;
 }
 
 /** The runs of one partition and protocol, on the cases of one origin. */
@@ -63,6 +65,7 @@ function boardOf(title: string, board: Leaderboard, runs: (MarkedRun | undefined
       test_runs: Math.max(test_runs, runsOnTest(score.agent.name, runs)),
       score: publishedScore(marked, score, disclosure),
       listed: marked.cases.every(({ label }) => label.origin !== score.origin || disclosure.opens(label)),
+      failures: publishedFailures(marked, score, disclosure),
       ...breakdownsOf(marked, score, disclosure),
     };
   });

@@ -6,9 +6,9 @@ import { type EvidenceFile, STORED_NAMES } from '../contract/evidence.js';
 import { readBytes } from '../contract/json-files.js';
 import type { Label } from '../contract/label.js';
 import type { Result } from '../contract/run.js';
-import type { Topology } from '../contract/telemetry.js';
 import { CONTROL_FILE, HiddenTestbed, type PublicTestbed, RECORD_FILE } from '../contract/testbed.js';
-import { chainOf } from './chain.js';
+import { type Postmortem, postmortemOf } from '../harness/scoring/failures/postmortem.js';
+import type { SiteRun } from './run-data.js';
 import type { CaseEvidence, CaseTruth, ShownAttempt } from './site-data.js';
 
 const MAX_TEXT_LETTERS = 200_000;
@@ -34,19 +34,27 @@ export function caseEvidence(testbed: PublicTestbed, caseId: string): CaseEviden
   return { task, topology, changes, metrics: zipped(testbed, caseId, 'metrics.csv') };
 }
 
-function topologyOf(testbed: PublicTestbed, caseId: string): Topology {
-  storedPath(testbed, caseId, 'topology.json');
-  return testbed.evidence(caseId).topology;
+function hiddenPath({ hiddenDir }: HiddenTestbed, caseId: string, file: string): string {
+  return inside(hiddenDir, join(hiddenDir, 'cases', caseId, file));
+}
+
+/** Each run's attempts at a case, the right ones too, held against its story. */
+export function casePostmortems(testbed: PublicTestbed, runs: SiteRun[], caseId: string): Postmortem[][] {
+  hiddenPath(new HiddenTestbed(testbed), caseId, RECORD_FILE);
+  return runs.map(({ marked: run }) => {
+    const marked = run?.cases.find(({ label }) => label.case_id === caseId);
+    return run && marked ? marked.attempts.flatMap((attempt) => postmortemOf(run, marked, attempt) ?? []) : [];
+  });
 }
 
 export function caseTruth(testbed: PublicTestbed, label: Label): CaseTruth {
   const hidden = new HiddenTestbed(testbed);
-  const path = (file: string) => inside(hidden.hiddenDir, join(hidden.hiddenDir, 'cases', label.case_id, file));
+  const path = (file: string) => hiddenPath(hidden, label.case_id, file);
   const record = existsSync(path(RECORD_FILE)) ? hidden.record(label.case_id) : undefined;
   return {
     label,
     accepted: [label.cause_id, ...(label.accepted ?? [])],
-    chain: label.site ? chainOf(label, topologyOf(testbed, label.case_id), record) : [],
+    story: record?.story,
     // The scenario stays behind, whatever is revealed, since it holds a seed.
     record: record && {
       onset: record.onset,

@@ -18,6 +18,7 @@ const PUBLISHED = [
   'gaps',
   'unranked',
   'cost',
+  'effort',
   'latency',
   'explanations',
   'harm_avoided',

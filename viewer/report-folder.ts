@@ -10,7 +10,8 @@ import { isLockFile, lockFolder } from '../jobs/folder-lock.js';
 import { PAGE_FILES, type Site } from './site.js';
 
 const MARKER_FILE = 'faultbed-report.json';
-const DATA_FILE = /^data\/(overview|cases|testbed|(evidence|logs|traces|objects|truth|attempts)\/[\w-]+)\.js$/;
+const DATA_FILE =
+  /^data\/(overview|cases|testbed|failures|(evidence|logs|traces|objects|truth|attempts|postmortems)\/[\w-]+)\.js$/;
 
 /** Only an empty folder, or one that holds an earlier report and nothing else, may be written to. */
 export function refuseOccupied(out: string): void {

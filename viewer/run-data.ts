@@ -1,13 +1,14 @@
 import type { IndexRow, Label } from '../contract/label.js';
 import { correctionsIn, type Result, type StoredRun } from '../contract/run.js';
 import { confusionOf } from '../harness/scoring/confusion.js';
+import { failuresIn } from '../harness/scoring/failures/postmortem.js';
 import type { MarkedCase, MarkedRun } from '../harness/scoring/marks.js';
 import { groupBy } from '../harness/statistics/summaries.js';
 import { isLocked } from '../jobs/folder-lock.js';
 import { publishableOrigins } from './boards.js';
 import { type Disclosure, MIN_SECRET_CASES } from './disclosure.js';
 import { runNames } from './names.js';
-import type { CaseAnswer, CaseRow, RunSummary } from './site-data.js';
+import type { CaseAnswer, CaseRow, ListedFailure, RunSummary } from './site-data.js';
 
 export interface SiteRun {
   run: StoredRun;
@@ -97,4 +98,13 @@ export function caseRows(
     );
     return row;
   });
+}
+
+export function listedFailures(runs: SiteRun[], disclosure: Disclosure): ListedFailure[] {
+  return runs.flatMap(
+    ({ marked }, run) =>
+      marked?.cases
+        .flatMap((one) => (disclosure.opens(one.label) ? failuresIn(marked, one) : []))
+        .map(({ case_id, blamed, links }) => ({ case_id, run, blamed, sight: links[0]?.sight })) ?? [],
+  );
 }

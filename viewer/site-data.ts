@@ -8,6 +8,8 @@ import type { LiveOutcome } from '../contract/live/outcome.js';
 import type { AgentRecord, Result, RunRecord } from '../contract/run.js';
 import type { Task } from '../contract/task.js';
 import type { Change, Topology } from '../contract/telemetry.js';
+import type { Sight } from '../harness/scoring/failures/kinds.js';
+import type { Postmortem } from '../harness/scoring/failures/postmortem.js';
 import type { MarkedAttempt } from '../harness/scoring/marks.js';
 import type { Board } from './boards.js';
 
@@ -29,6 +31,16 @@ export interface SiteData {
   truth: CaseTruth;
   /** By run, then by repeat. */
   attempts: ShownAttempt[][];
+  /** The same. Only a case with a story has it, and a page asks for it only after Reveal. */
+  postmortems: Postmortem[][];
+  /** The wrong attempts on open cases. A page asks for it only to list the cases behind a count of them. */
+  failures: ListedFailure[];
+}
+
+export interface ListedFailure extends Pick<Postmortem, 'case_id' | 'blamed'> {
+  run: number;
+  /** What it had of the cause's evidence, if there is a fault. */
+  sight: Sight | undefined;
 }
 
 export interface Overview {
@@ -93,8 +105,7 @@ export interface CaseEvidence {
 export interface CaseTruth {
   label: Label;
   accepted: string[];
-  /** On a platform: the entities from the cause to the site. */
-  chain: string[];
+  story: CaseRecord['story'];
   record: Pick<CaseRecord, 'onset' | 'proof' | 'checks' | 'injection' | 'changed'> | undefined;
   control: Zipped | undefined;
 }

@@ -4,11 +4,12 @@ import { type IndexRow, isOpen, type Label } from '../contract/label.js';
 import { readManifest } from '../contract/manifest.js';
 import { packagePath } from '../contract/package.js';
 import type { PublicTestbed } from '../contract/testbed.js';
+import { toldCase } from '../harness/scoring/failures/told-case.js';
 import { groupBy } from '../harness/statistics/summaries.js';
 import { boardsOf, type Ranker } from './boards.js';
-import { caseEvidence, caseTruth, shownAttempt, zipped } from './case-data.js';
+import { caseEvidence, casePostmortems, caseTruth, shownAttempt, zipped } from './case-data.js';
 import type { Disclosure } from './disclosure.js';
-import { caseRows, resultsByCase, runSummaries, type SiteRun } from './run-data.js';
+import { caseRows, listedFailures, resultsByCase, runSummaries, type SiteRun } from './run-data.js';
 import type { Overview, SiteData } from './site-data.js';
 import { testbedFacts } from './testbed-facts.js';
 
@@ -71,6 +72,7 @@ export function siteOf(source: SiteSource): Site {
   offer('overview', null, () => overview);
   offer('cases', null, () => caseRows(index, labels, runs, disclosure));
   offer('testbed', null, () => testbedFacts(testbed, source.labels, disclosure));
+  offer('failures', null, () => listedFailures(runs, disclosure));
   if (revision !== undefined) offer('revision', null, () => revision);
   for (const row of index) {
     const id = row.case_id;
@@ -82,6 +84,8 @@ export function siteOf(source: SiteSource): Site {
     if (!disclosure.opens(row)) continue;
     const label = labels.get(id);
     if (label) offer('truth', id, () => caseTruth(testbed, label));
+    if (label && runs.length > 0 && toldCase(testbed, label))
+      offer('postmortems', id, () => casePostmortems(testbed, runs, id));
     offer('attempts', id, () =>
       runs.map(({ run }, i) => (results[i]?.get(id) ?? []).map((result) => shownAttempt(run.dir, result))),
     );

@@ -9,6 +9,7 @@ import { writeJson, writeJsonLines } from '../../contract/json-files.js';
 import { PublicTestbed } from '../../contract/testbed.js';
 import { writeMadeUpRun } from '../fixtures/made-up-run.js';
 import { writeMadeUpTestbed } from '../fixtures/made-up-testbed.js';
+import { writeToldTestbed } from '../fixtures/told-testbed.js';
 import { workspace } from '../fixtures/workspace.js';
 import { liveResult, SEED, stageCase, stageTranscripts } from './staged-site.js';
 
@@ -208,4 +209,27 @@ test('no seed is published, and a report that replaces a revealing one keeps non
   expect(readFileSync(truthFile, 'utf8')).not.toContain(SEED);
   await report({ runs, out: path('again-report') });
   expect(existsSync(truthFile)).toBe(false);
+});
+
+test('failures on a few test cases are withheld, with a count that they would follow from, and no story is published', async () => {
+  const labels = writeToldTestbed(path('told'), { perCategory: 9 });
+  const secret = labels.filter((label) => isTest(label) && label.fault);
+  const published = async (name, silent, reveal) => {
+    const answer = (label) => {
+      const place = secret.findIndex(({ case_id }) => case_id === label.case_id);
+      return place < 0 ? label.cause_id : place < silent ? 'none' : { status: 'timeout' };
+    };
+    const runs = [writeMadeUpRun(path(name), path('told'), answer)];
+    await report({ runs, out: path('told-report'), reveal });
+    return dataOf(path('told-report'), 'overview').boards[0].rows[0].failures.blamed;
+  };
+  expect(await published('revealed', 4, true)).toMatchObject({ none: 4, 'no-answer': 8, site: 0 });
+  expect(dataOf(path('told-report'), 'failures')).toHaveLength(12);
+  expect(await published('uneven', 4, false)).toEqual({});
+  expect(await published('halves', 5, false)).toEqual({ none: 5, 'no-answer': 7 });
+  expect(dataOf(path('told-report'), 'failures')).toEqual([]);
+  const telling = listFiles(path('told-report')).filter((file) => /truth|postmortems/.test(file));
+  expect(new Set(telling.map((file) => /(\w+)\.js$/.exec(file)[1]))).toEqual(
+    new Set(labels.filter((label) => !isTest(label)).map(({ case_id }) => case_id)),
+  );
 });

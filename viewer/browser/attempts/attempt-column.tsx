@@ -1,3 +1,4 @@
+import type { Postmortem } from '../../../harness/scoring/failures/postmortem.js';
 import type { ShownAttempt } from '../../site-data.js';
 import type { PaneProps } from '../case/incident.js';
 import { dollars, duration, percent } from '../format.js';
@@ -7,6 +8,7 @@ import { Mark } from '../parts/mark.js';
 import { RunFlags } from '../parts/run-flags.js';
 import { numberParam, useRoute } from '../route.js';
 import { useSite } from '../site.js';
+import { AttemptPostmortem } from './attempt-postmortem.js';
 import { Citations } from './citations.js';
 import { LiveAttempt } from './live-attempt.js';
 import { Transcript } from './transcript.js';
@@ -17,9 +19,11 @@ interface Props extends PaneProps {
   side: 'a' | 'b';
   run: number;
   attempts: ShownAttempt[];
+  /** Present once revealed, for a case with a story. */
+  postmortems: Postmortem[] | undefined;
 }
 
-export function AttemptColumn({ side, run, attempts, ...pane }: Props) {
+export function AttemptColumn({ side, run, attempts, postmortems, ...pane }: Props) {
   const { incident, row, truth } = pane;
   const summary = useSite().runs[run];
   const wanted = numberParam(useRoute().params, `${side}-repeat`);
@@ -29,6 +33,7 @@ export function AttemptColumn({ side, run, attempts, ...pane }: Props) {
   const { repeat, cause_id, status, error, explanation, citations, ranked, confidence, usage, latency_ms } =
     attempt.result;
   const right = truth && row.answers[run]?.find((answer) => answer.repeat === repeat)?.right;
+  const postmortem = postmortems?.find((one) => one.repeat === repeat);
   const answer = cause_id ?? `No answer: ${status}`;
   const repeats = attempts.map(({ result }): [string, string] => [String(result.repeat), `Try ${result.repeat + 1}`]);
   const whole = (n: number | undefined) => n?.toLocaleString('en');
@@ -66,6 +71,7 @@ export function AttemptColumn({ side, run, attempts, ...pane }: Props) {
           ]}
         />
       </div>
+      {postmortem && <AttemptPostmortem postmortem={postmortem} />}
       {attempt.result.live && <LiveAttempt {...pane} outcome={attempt.result.live} />}
       <Transcript key={`${run}.${repeat}`} attempt={attempt} />
     </article>

@@ -2,7 +2,7 @@ import { usePage } from '../arrival.js';
 import type { PaneProps } from '../case/incident.js';
 import { count } from '../format.js';
 import { load, useLoaded } from '../loading.js';
-import { Await } from '../parts/await.js';
+import { Await, Failure } from '../parts/await.js';
 import { Choice, type Option } from '../parts/filters.js';
 import { adjust, link, numberParam, useRoute } from '../route.js';
 import { useSite } from '../site.js';
@@ -14,6 +14,8 @@ export function AttemptsPane(props: PaneProps) {
   const { id, open, answers, partition } = props.row;
   const asked = params.has('reveal') || params.has('answers');
   const attempts = useLoaded(() => (open && asked ? load('attempts', id) : undefined), `${id} ${asked}`, revision);
+  const told = props.truth?.story !== undefined && runs.length > 0;
+  const postmortems = useLoaded(() => (told ? load('postmortems', id) : undefined), `${id} ${told}`, revision);
   usePage(attempts.value !== undefined);
   const bestFirst = new Set([...boards.flatMap(({ rows }) => rows.map(({ run }) => run)), ...runs.keys()]);
   const tried = [...bestFirst].filter((run) => answers[run]?.length);
@@ -64,11 +66,20 @@ export function AttemptsPane(props: PaneProps) {
           </>
         )}
       </div>
+      <Failure data={postmortems} />
       <Await data={attempts}>
         {(byRun) => (
           <div class="attempts">
-            <AttemptColumn {...props} side="a" run={a} attempts={byRun[a] ?? []} />
-            {b !== undefined && <AttemptColumn {...props} side="b" run={b} attempts={byRun[b] ?? []} />}
+            <AttemptColumn {...props} side="a" run={a} attempts={byRun[a] ?? []} postmortems={postmortems.value?.[a]} />
+            {b !== undefined && (
+              <AttemptColumn
+                {...props}
+                side="b"
+                run={b}
+                attempts={byRun[b] ?? []}
+                postmortems={postmortems.value?.[b]}
+              />
+            )}
           </div>
         )}
       </Await>

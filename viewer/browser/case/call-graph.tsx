@@ -25,7 +25,9 @@ export function CallGraph({ incident, truth, focus }: PaneProps) {
   const { params } = useRoute();
   const { topology, health, metrics } = incident;
   const cause = truth?.label.component;
-  const chain = truth?.chain ?? [];
+  // A case with no story still has its two ends.
+  const chain =
+    truth?.story?.chain.map(({ entity }) => entity) ?? (cause && truth.label.site ? [cause, truth.label.site] : []);
   const roleOf = (name: string) =>
     name === cause ? 'cause' : name === chain.at(-1) ? 'site' : chain.includes(name) ? 'link' : undefined;
   const selected = topology.components.find(({ name }) => name === focus.component)?.name;

@@ -42,7 +42,7 @@ const TABS: Tab[] = [
   { id: 'changes', title: 'Changes', Pane: ChangesPane },
   { id: 'task', title: 'Task', Pane: TaskPane },
   { id: 'attempts', title: 'Attempts', Pane: AttemptsPane, offered: (_, runs) => runs },
-  { id: 'chain', title: 'Chain', Pane: ChainPane, offered: ({ truth }) => truth?.chain.length },
+  { id: 'chain', title: 'Chain', Pane: ChainPane, offered: ({ truth }) => truth?.story },
   { id: 'proof', title: 'Proof', Pane: ProofPane, offered: ({ truth }) => truth },
 ];
 

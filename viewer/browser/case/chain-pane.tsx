@@ -1,112 +1,78 @@
-import { useMemo } from 'preact/hooks';
+import type { Bystander, Link } from '../../../contract/story.js';
 import { USERS } from '../../../contract/telemetry.js';
-import { clock } from '../format.js';
-import { useLoaded } from '../loading.js';
-import { Await } from '../parts/await.js';
-import { here, type Params } from '../route.js';
-import { at, NO_FILTERS } from './focus.js';
-import type { PaneProps, Truth } from './incident.js';
-import { type Searched, type Signal, signalsOf } from './link-signals.js';
+import { here } from '../route.js';
+import { ChainLinks } from './chain-links.js';
+import { toEntity } from './focus.js';
+import type { PaneProps } from './incident.js';
 
-/** Of each kind. The link's own name leads to the rest. */
-const MAX_SIGNALS = { metric: 8, log: 2, span: 2 };
-
-interface LinkProps {
-  name: string;
-  part: string;
-  /** Where its name leads. */
-  tab: string;
-  /** There are none to look for without a control. */
-  signals: Signal[] | undefined;
+function partIn(chain: Link[], link: Link): string {
+  const { role, fault } = link;
+  const own = role === 'reaction' && fault ? `reaction, like ${fault}` : role !== 'passage' && role;
+  return [own, link === chain.at(-1) && 'site'].filter(Boolean).join(' and ');
 }
 
-function Link({ name, part, tab, signals }: LinkProps) {
-  const address = (params: Params) => here({ ...NO_FILTERS, component: name, ...params });
+function BystanderStory({ pane, bystander }: { pane: PaneProps; bystander: Bystander }) {
+  const { cause_id, change, on_path, chain } = bystander;
   return (
-    <li aria-label={name}>
-      <h3 class="controls">
-        <a href={address({ tab })}>{name}</a>
-        {part && <span class="chip cause">{part}</span>}
-      </h3>
-      {signals?.length === 0 && <p class="muted">None of its signals in the evidence differs from the control.</p>}
-      {Object.entries(MAX_SIGNALS).map(([kind, most]) => (
-        <p key={kind} class={`signals ${kind}-signals`}>
-          {signals
-            ?.filter((signal) => signal.kind === kind)
-            .slice(0, most)
-            .map(({ text, params }, i) => (
-              <a key={i} href={address(params)}>
-                {text}
-              </a>
-            ))}
-        </p>
-      ))}
-    </li>
-  );
-}
-
-function Chain({
-  truth: { chain, label, record, onsetMs = 0 },
-  pane,
-  lines,
-  traces,
-}: Pick<Searched, 'pane' | 'lines' | 'traces'> & { truth: Truth }) {
-  const { changes, metrics, task } = pane.incident;
-  const change = changes.find(({ id }) => id !== undefined && id === label.change);
-  const changed = record?.changed;
-  const names = chain.at(-1) === USERS ? chain : [...chain, USERS];
-  const signals = useMemo(
-    () => (changed ? names.map((name) => signalsOf({ pane, changed, onsetMs, lines, traces }, name)) : []),
-    [chain, pane.focus.range?.join()],
-  );
-  const roleAt = (i: number) =>
-    [i === 0 && 'cause', i === chain.length - 1 && 'site', i === chain.length && `alert on ${task.alert?.journey}`]
-      .filter(Boolean)
-      .join(' and ');
-  return (
-    <div class="scrolls prose">
-      <p class="muted">
-        The record names the cause, the site and the hops. The links between are the shortest way that fits, each with
-        what differs from the control.
+    <section class="bystander" aria-label={cause_id}>
+      <p class="controls">
+        <b>{cause_id}</b>
+        <span class="chip">{on_path ? 'on the journey’s path' : 'off the journey’s path'}</span>
       </p>
-      <ol class="chain" aria-label="Chain">
-        {change && (
-          <li aria-label={change.id}>
-            <h3 class="controls">
-              <a href={here({ ...at(pane, change.timeMs), tab: 'changes', component: change.component })}>
-                {change.summary}
-              </a>
-              <span class="chip cause">
-                {change.kind} at {clock(change.timeMs)}
-              </span>
-            </h3>
-          </li>
-        )}
-        {names.map((name, i) => (
-          <Link
-            key={i}
-            name={name}
-            part={roleAt(i)}
-            tab={metrics.components.has(name) ? 'metrics' : 'traces'}
-            signals={signals[i]}
-          />
-        ))}
-      </ol>
-    </div>
+      {chain.length === 0 && <p class="muted">The evidence shows nothing of it.</p>}
+      <ChainLinks pane={pane} label={`Links of ${cause_id}`} change={change} links={chain} />
+    </section>
   );
 }
 
 export function ChainPane(pane: PaneProps) {
   const { incident, truth } = pane;
-  const evidence = useLoaded(
-    () => truth && Promise.all([incident.logs(), incident.traces()]),
-    String(truth !== undefined),
-  );
   if (!truth) return <p class="empty">Reveal the cause to see its chain.</p>;
-  if (truth.chain.length === 0) return <p class="empty">This case has no recorded chain.</p>;
+  if (!truth.story) return <p class="empty">This case has no recorded chain.</p>;
+  const { chain, victims, bystanders } = truth.story;
   return (
-    <Await data={evidence}>
-      {([lines, traces]) => <Chain pane={pane} truth={truth} lines={lines} traces={traces} />}
-    </Await>
+    <div class="scrolls prose">
+      <div class="story">
+        {chain.length === 0 ? (
+          <p class="muted">No fault is behind the alert, so there is no chain.</p>
+        ) : (
+          <ChainLinks
+            pane={pane}
+            label="Chain"
+            change={truth.label.change}
+            links={chain}
+            partOf={(link) => partIn(chain, link)}
+          >
+            <li aria-label={USERS}>
+              <h3 class="controls">
+                <a href={here(toEntity(incident, USERS))}>{USERS}</a>
+                {incident.task.alert && <span class="chip cause">alert on {incident.task.alert.journey}</span>}
+              </h3>
+            </li>
+          </ChainLinks>
+        )}
+        {victims.length > 0 && (
+          <section class="story" aria-label="Victims">
+            <h3>Victims</h3>
+            <p class="victims">
+              {victims.map((name) => (
+                <a key={name} href={here(toEntity(incident, name))}>
+                  {name}
+                </a>
+              ))}
+            </p>
+          </section>
+        )}
+        {bystanders.length > 0 && (
+          <section class="story" aria-label="Bystanders">
+            <h3>Bystanders</h3>
+            <p class="muted">These faults are really there, and are not behind the alert. The control has them too.</p>
+            {bystanders.map((bystander, i) => (
+              <BystanderStory key={i} pane={pane} bystander={bystander} />
+            ))}
+          </section>
+        )}
+      </div>
+    </div>
   );
 }

@@ -53,6 +53,9 @@ export function ChangesPane(pane: PaneProps) {
                 <td class="wraps">
                   {summary} <span class="muted">{id}</span>{' '}
                   {id !== undefined && id === truth?.label.change && <span class="chip cause">carried the fault</span>}
+                  {id !== undefined && truth?.story?.bystanders.some(({ change }) => change === id) && (
+                    <span class="chip">carried a bystander</span>
+                  )}
                   <ul class="diff">
                     {diff.map((line, j) => (
                       <DiffLine key={j} line={line} />

@@ -1,3 +1,5 @@
+import type { LogLine } from '../../../contract/telemetry.js';
+import type { Fact } from '../parts/facts.js';
 import { here } from '../route.js';
 import { at, NO_FILTERS } from './focus.js';
 import type { PaneProps } from './incident.js';
@@ -21,4 +23,12 @@ export function EntityLinks({ pane, name, timeMs }: { pane: PaneProps; name: str
         ))}
     </span>
   );
+}
+
+/** The rows for whose a line or a span is, and whom it called. */
+export function partyFacts(pane: PaneProps, parties: Pick<LogLine, 'component' | 'peer'>, timeMs: number): Fact[] {
+  return (['component', 'peer'] as const).map((part) => {
+    const name = parties[part];
+    return [part, name && <EntityLinks key={part} pane={pane} timeMs={timeMs} name={name} />];
+  });
 }

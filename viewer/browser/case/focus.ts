@@ -49,6 +49,11 @@ export function toSpan(pane: PaneProps, span: TimedSpan): Params {
   return { ...NO_FILTERS, ...at(pane, startMs), tab: 'traces', component, trace: trace_id, span: span_id };
 }
 
+/** Leads to an entity's metrics or, if it has none, as a provider has not, to the calls to it. */
+export function toEntity({ metrics }: Incident, component: string): Params {
+  return { ...NO_FILTERS, tab: metrics.components.has(component) ? 'metrics' : 'traces', component };
+}
+
 /** Whether something of a component, on a node, is in focus. A node holds its pods, and a zone its nodes. */
 export function concerns(
   { component: wanted }: Focus,

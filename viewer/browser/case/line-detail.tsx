@@ -3,7 +3,7 @@ import { useLoaded } from '../loading.js';
 import { Failure } from '../parts/await.js';
 import { Facts, factsOf } from '../parts/facts.js';
 import { here } from '../route.js';
-import { EntityLinks } from './entity-links.js';
+import { partyFacts } from './entity-links.js';
 import { toSpan } from './focus.js';
 import type { PaneProps, TimedLine } from './incident.js';
 
@@ -39,8 +39,7 @@ export function LineDetail({ pane, line }: { pane: PaneProps; line: TimedLine })
       <Facts
         inline
         facts={[
-          ['component', <EntityLinks key="own" pane={pane} timeMs={line.timeMs} name={line.component} />],
-          ['peer', line.peer && <EntityLinks key="peer" pane={pane} timeMs={line.timeMs} name={line.peer} />],
+          ...partyFacts(pane, line, line.timeMs),
           ['trace', line.trace_id && <TraceLink key="trace" pane={pane} line={line} />],
         ]}
       />

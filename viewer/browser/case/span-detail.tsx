@@ -1,7 +1,7 @@
 import type { TimedSpan } from '../evidence/traces.js';
 import { clock, duration } from '../format.js';
 import { Facts, factsOf } from '../parts/facts.js';
-import { EntityLinks } from './entity-links.js';
+import { partyFacts } from './entity-links.js';
 import type { PaneProps } from './incident.js';
 
 export function SpanDetail({ pane, span }: { pane: PaneProps; span: TimedSpan }) {
@@ -10,8 +10,7 @@ export function SpanDetail({ pane, span }: { pane: PaneProps; span: TimedSpan })
       <Facts
         inline
         facts={[
-          ['component', <EntityLinks key="own" pane={pane} timeMs={span.startMs} name={span.component} />],
-          ['peer', span.peer && <EntityLinks key="peer" pane={pane} timeMs={span.startMs} name={span.peer} />],
+          ...partyFacts(pane, span, span.startMs),
           ['status', span.code ?? span.status],
           ['duration', duration(span.duration_ms)],
           ['attempt', span.attempt],

@@ -3,7 +3,7 @@ import { clock, count, duration } from '../format.js';
 import { Facts } from '../parts/facts.js';
 import { Mark } from '../parts/mark.js';
 import { here, useRoute } from '../route.js';
-import { at, NO_FILTERS } from './focus.js';
+import { at, NO_FILTERS, toEntity } from './focus.js';
 import { guessOf, markGuess, readGuess } from './guess.js';
 import type { PaneProps, Truth } from './incident.js';
 import { PROOFS } from './proof-words.js';
@@ -21,7 +21,7 @@ function Guess({ task, guess, accepted }: { task: Task; guess: string; accepted:
 export function Verdict(pane: PaneProps & { truth: Truth }) {
   const { incident, truth } = pane;
   const guess = guessOf(incident.task, useRoute().params).trim();
-  const { label, onsetMs, record, accepted } = truth;
+  const { label, onsetMs, record, accepted, story } = truth;
   const note = incident.task.faults.find(({ id }) => id === label.fault);
   return (
     <section class="card verdict" aria-label="The cause">
@@ -54,7 +54,7 @@ export function Verdict(pane: PaneProps & { truth: Truth }) {
           [
             'Site',
             label.site && (
-              <a key="site" href={here({ tab: 'chain' })}>
+              <a key="site" href={here(story ? { tab: 'chain' } : toEntity(incident, label.site))}>
                 {label.site}, {label.hops ? `${count(label.hops, 'hop')} away` : 'no hop away'}
               </a>
             ),

@@ -1,8 +1,9 @@
 import { useMemo } from 'preact/hooks';
-import type { CaseRow } from '../../site-data.js';
+import type { CaseRow, ListedFailure } from '../../site-data.js';
 import { usePage } from '../arrival.js';
 import { downloadCsv } from '../download.js';
 import { count } from '../format.js';
+import { load, useLoaded } from '../loading.js';
 import { Await } from '../parts/await.js';
 import { Choice, FilterChip, type Option, Search, Toggle } from '../parts/filters.js';
 import { adjust, numberParam, useRoute } from '../route.js';
@@ -10,9 +11,11 @@ import { useCases, useSite } from '../site.js';
 import { columnsOf, csvColumns } from './case-columns.js';
 import { answeringRuns, filterCases, LABEL_FILTERS, OUTCOMES } from './case-filter.js';
 import { CaseTable } from './case-table.js';
+import { failureFilters, withFailure } from './failure-filter.js';
 
 const PAGE_ROWS = 100;
 const FIRST_PAGE = { page: null };
+const NO_FAILURES: ListedFailure[] = [];
 const LIVE_OUTCOMES = ['live', 'resolved'];
 
 function Filters({ rows }: { rows: CaseRow[] }) {
@@ -71,16 +74,19 @@ function Filters({ rows }: { rows: CaseRow[] }) {
       {agents.length > 1 && <Toggle param="disagree" label="Where they disagree" />}
       {params.has('faulty') && <FilterChip text="with a fault" clears={{ faulty: null }} />}
       {params.has('hops') && <FilterChip text={`hops: ${params.get('hops')}`} clears={{ hops: null }} />}
+      {failureFilters(params).map(({ param, text }) => (
+        <FilterChip key={param} text={text} clears={{ [param]: null }} />
+      ))}
       {params.has('truth') && <FilterChip text={`really ${params.get('truth')}`} clears={{ truth: null }} />}
       {params.has('answered') && <FilterChip text={`answered ${params.get('answered')}`} clears={{ answered: null }} />}
     </div>
   );
 }
 
-function Cases({ rows }: { rows: CaseRow[] }) {
+function Cases({ rows, failures }: { rows: CaseRow[]; failures: ListedFailure[] }) {
   const { params } = useRoute();
   const { runs, withheld } = useSite();
-  const listed = useMemo(() => filterCases(rows, params), [rows, params]);
+  const listed = useMemo(() => withFailure(filterCases(rows, params), failures, params), [rows, failures, params]);
   const pages = Math.max(1, Math.ceil(listed.length / PAGE_ROWS));
   const page = Math.max(1, Math.min(pages, numberParam(params, 'page') ?? 1));
   const columns = useMemo(() => columnsOf(rows, params), [rows, params]);
@@ -132,5 +138,15 @@ function Cases({ rows }: { rows: CaseRow[] }) {
 }
 
 export function CasesView() {
-  return <Await data={useCases()}>{(rows) => <Cases rows={rows} />}</Await>;
+  const asked = failureFilters(useRoute().params).length > 0;
+  const failures = useLoaded(() => (asked ? load('failures') : undefined), `${asked}`, useSite().revision);
+  return (
+    <Await data={useCases()}>
+      {(rows) => (
+        <Await data={asked ? failures : { ...failures, value: NO_FAILURES }}>
+          {(known) => <Cases rows={rows} failures={known} />}
+        </Await>
+      )}
+    </Await>
+  );
 }

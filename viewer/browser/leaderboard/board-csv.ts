@@ -1,10 +1,11 @@
 import type { RunSummary } from '../../site-data.js';
 import type { Column } from '../download.js';
 import type { BoardProps, NamedRow } from './board.js';
+import { failureColumns } from './failure-columns.js';
 import { headlineOf } from './headline.js';
 import { measuresOf } from './measures.js';
 
-/** The ranking and the other measures, as columns of a CSV file. Shares are from 0 to 1. */
+/** The ranking, the other measures and the failures, as columns of a CSV file. Shares are from 0 to 1. */
 export function boardColumns({ board, rows }: BoardProps, runs: RunSummary[]): Column<NamedRow>[] {
   const namesOf = (places: number[]) => places.map((run) => runs[run]?.name).join(', ');
   const headline = headlineOf(board);
@@ -26,5 +27,7 @@ export function boardColumns({ board, rows }: BoardProps, runs: RunSummary[]): C
   if (board.protocol.live) columns.push(['Exact cause', ({ score }) => score.accuracy.estimate]);
   for (const { title, unit, of } of measuresOf(rows))
     columns.push([unit ? `${title} (${unit})` : title, (row) => of(row).value]);
+  for (const { param, title, of } of failureColumns(rows))
+    columns.push([`${param === 'blamed' ? 'Blamed' : 'The cause'}: ${title.toLowerCase()}`, (row) => of(row) ?? null]);
   return columns;
 }

@@ -1,5 +1,7 @@
 import { useRef } from 'preact/hooks';
-import { classes, dollars, duration, percent } from '../format.js';
+import type { Estimate } from '../../../harness/statistics/interval.js';
+import type { PublishedScore } from '../../published-score.js';
+import { amount, classes, dollars, duration, percent } from '../format.js';
 import { Segments } from '../parts/filters.js';
 import { Section } from '../parts/section.js';
 import { useSize } from '../parts/size.js';
@@ -13,9 +15,19 @@ const MARGIN = { left: 40, right: 16, top: 10, bottom: 26 };
 /** Zero has no place on a log scale, so what is free gets a column of its own. */
 const FREE_COLUMN_PX = 110;
 
-const AXES: [string, string][] = [
-  ['cost', 'Cost'],
-  ['time', 'Time'],
+interface Axis {
+  id: string;
+  title: string;
+  of: (score: PublishedScore) => Estimate;
+  show: (value: number) => string;
+}
+
+const TIME: Axis = { id: 'time', title: 'Time', of: ({ latency }) => latency.mean_ms, show: duration };
+/** Each is offered if some agent reports it. */
+const REPORTED: Axis[] = [
+  { id: 'cost', title: 'Cost', of: ({ cost }) => cost.per_case_usd, show: dollars },
+  { id: 'calls', title: 'Calls', of: ({ effort }) => effort.calls_per_case, show: amount },
+  { id: 'tokens', title: 'Tokens', of: ({ effort }) => effort.tokens_per_case, show: amount },
 ];
 
 export function CostChart({ board, rows }: BoardProps) {
@@ -23,10 +35,12 @@ export function CostChart({ board, rows }: BoardProps) {
   const { width } = useSize(box);
   const { noun, of, idle } = headlineOf(board);
   const priced = rows.some(({ score }) => score.cost.total_usd);
-  const byCost = useRoute().params.get('axis') !== 'time' && priced;
-  const show = byCost ? dollars : duration;
+  const axes = [...REPORTED.filter((one) => rows.some(({ score }) => one.of(score).estimate)), TIME];
+  const wanted = useRoute().params.get('axis');
+  const axis = axes.find(({ id }) => id === wanted) ?? axes[0] ?? TIME;
+  const [byCost, show] = [axis.id === 'cost', axis.show];
   const spent = rows.flatMap((row) => {
-    const value = (byCost ? row.score.cost.per_case_usd : row.score.latency.mean_ms).estimate;
+    const value = axis.of(row.score).estimate;
     return value === null || of(row).estimate === null ? [] : { row, value };
   });
   const powers = spent.filter(({ value }) => value > 0).map(({ value }) => Math.log10(value));
@@ -58,13 +72,15 @@ export function CostChart({ board, rows }: BoardProps) {
 
   return (
     <Section
-      title={`${byCost ? 'Cost' : 'Time'} against ${noun}`}
+      title={`${axis.title} against ${noun}`}
       note={
         byCost
           ? 'For one case. No ranked agent is both cheaper and better than one on the line.'
           : `For one case.${priced ? '' : ' No agent reports a cost.'}`
       }
-      controls={priced && <Segments param="axis" value={byCost ? 'cost' : 'time'} options={AXES} />}
+      controls={
+        axes.length > 1 && <Segments param="axis" value={axis.id} options={axes.map(({ id, title }) => [id, title])} />
+      }
     >
       <div ref={box}>
         <svg class="scatter" width="100%" height={HEIGHT_PX} aria-label={`Each agent's ${noun}, by what a case takes`}>

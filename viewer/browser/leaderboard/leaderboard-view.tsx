@@ -13,6 +13,7 @@ import type { NamedRow } from './board.js';
 import { boardColumns } from './board-csv.js';
 import { Confusions } from './confusions.js';
 import { CostChart } from './cost-chart.js';
+import { FailureMap } from './failure-map.js';
 import { OtherMeasures } from './other-measures.js';
 import { Ranking } from './ranking.js';
 import { HopsMap, SliceMap } from './slice-map.js';
@@ -105,6 +106,7 @@ export function LeaderboardView() {
           <Ranking board={board} rows={rows} />
           <SliceMap board={board} rows={rows} />
           <HopsMap board={board} rows={rows} />
+          <FailureMap board={board} rows={rows} />
           <div class="columns">
             <CostChart board={board} rows={rows} />
             <Confusions board={board} rows={rows} />

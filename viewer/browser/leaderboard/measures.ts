@@ -65,6 +65,16 @@ const MEASURES: Measure[] = [
     filter: { outcome: 'right' },
     of: ({ score }) => figure(score.cost.per_correct_usd.estimate, dollars),
   },
+  {
+    title: 'Calls per right answer',
+    filter: { outcome: 'right' },
+    of: ({ score }) => figure(score.effort.calls_per_correct.estimate, amount),
+  },
+  {
+    title: 'Tokens per right answer',
+    filter: { outcome: 'right' },
+    of: ({ score }) => figure(score.effort.tokens_per_correct.estimate, amount),
+  },
   { title: 'Median time', unit: 'ms', filter: {}, of: ({ score }) => figure(score.latency.p50_ms, duration) },
   { title: 'Runs on test', of: ({ test_runs }) => figure(test_runs) },
 ];
