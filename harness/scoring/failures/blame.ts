@@ -37,11 +37,11 @@ export function blameOf(
   if (reactions.some((link) => link.fault === fault)) return 'reaction';
   if (rightCauses.some(isHere)) return 'wrong-fault';
   if (innocent.some(isMeant)) return 'innocent-change';
-  if (entity === (chain.at(-1)?.entity ?? label.site)) return 'site';
+  if (entity === label.site) return 'site';
   if (reactions.length > 0) return 'reaction';
   if (links.length > 0) return 'link';
-  if (bystanders.some((bystander) => isHere(bystander.cause_id))) return 'bystander';
   if (victims.some((victim) => victim === entity)) return 'victim';
-  if (bystanders.some((bystander) => bystander.chain.some((link) => link.entity === entity))) return 'bystander';
+  if (bystanders.some((one) => isHere(one.cause_id) || one.chain.some((link) => link.entity === entity)))
+    return 'bystander';
   return innocent.length > 0 ? 'innocent-change' : 'other';
 }

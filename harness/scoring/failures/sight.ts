@@ -44,6 +44,11 @@ function mayHaveRead({ agent, protocol }: RunRecord, events: ToolEvent[], { cita
   return events.some(({ name }) => !OURS.includes(name)) || events.every(({ name }) => LISTINGS.includes(name));
 }
 
+function holds(call: Call | undefined, citations: Citation[]): boolean {
+  if (!call) return false;
+  return citations.some((cited) => (APIS.includes(call.name) ? queryReaches : replyShows)(call, cited));
+}
+
 /** What an attempt had of each link of the chain. */
 export function sightsOf(attempt: Attempt | undefined, run: RunRecord, told: ToldCase): LinkSight[] {
   const { transcript = [], input } = attempt ?? {};
@@ -57,12 +62,14 @@ export function sightsOf(attempt: Attempt | undefined, run: RunRecord, told: Tol
   );
   return told.story.chain.map((link): LinkSight => {
     const { entity, role, citations } = link;
-    const shows = (call: Call | undefined) =>
-      call && citations.some((cited) => (APIS.includes(call.name) ? queryReaches : replyShows)(call, cited));
+    // One call lists every change, and most are harmless. So a change is the link only where no signal is cited.
+    const signals = citations.filter(({ kind }) => kind !== 'change');
+    const shows = (call: Call | undefined) => holds(call, signals.length > 0 ? signals : citations);
     const call = calls.findIndex(shows) + 1;
     if (call > 0) return { entity, role, sight: 'shown', call };
     if (digests.some(shows)) return { entity, role, sight: 'shown' };
     if (!attempt || mayHaveRead(run, events, link)) return { entity, role, sight: 'unknown' };
-    return { entity, role, sight: calls.some((one) => one?.about.includes(entity)) ? 'nearby' : 'unseen' };
+    const isNear = [...calls, ...digests].some((one) => one?.about.includes(entity) || holds(one, citations));
+    return { entity, role, sight: isNear ? 'nearby' : 'unseen' };
   });
 }

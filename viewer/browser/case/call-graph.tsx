@@ -29,7 +29,7 @@ export function CallGraph({ incident, truth, focus }: PaneProps) {
   const chain =
     truth?.story?.chain.map(({ entity }) => entity) ?? (cause && truth.label.site ? [cause, truth.label.site] : []);
   const roleOf = (name: string) =>
-    name === cause ? 'cause' : name === chain.at(-1) ? 'site' : chain.includes(name) ? 'link' : undefined;
+    name === cause ? 'cause' : name === truth?.label.site ? 'site' : chain.includes(name) ? 'link' : undefined;
   const selected = topology.components.find(({ name }) => name === focus.component)?.name;
   const affected = useMemo(
     () => affectedComponents(incident).filter((name) => topology.components.some((one) => one.name === name)),

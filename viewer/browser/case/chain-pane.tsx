@@ -1,3 +1,4 @@
+import type { Label } from '../../../contract/label.js';
 import type { Bystander, Link } from '../../../contract/story.js';
 import { USERS } from '../../../contract/telemetry.js';
 import { here } from '../route.js';
@@ -5,10 +6,9 @@ import { ChainLinks } from './chain-links.js';
 import { toEntity } from './focus.js';
 import type { PaneProps } from './incident.js';
 
-function partIn(chain: Link[], link: Link): string {
-  const { role, fault } = link;
+function partOf({ entity, role, fault }: Link, site: Label['site']): string {
   const own = role === 'reaction' && fault ? `reaction, like ${fault}` : role !== 'passage' && role;
-  return [own, link === chain.at(-1) && 'site'].filter(Boolean).join(' and ');
+  return [own, entity === site && 'site'].filter(Boolean).join(' and ');
 }
 
 function BystanderStory({ pane, bystander }: { pane: PaneProps; bystander: Bystander }) {
@@ -41,7 +41,7 @@ export function ChainPane(pane: PaneProps) {
             label="Chain"
             change={truth.label.change}
             links={chain}
-            partOf={(link) => partIn(chain, link)}
+            partOf={(link) => partOf(link, truth.label.site)}
           >
             <li aria-label={USERS}>
               <h3 class="controls">

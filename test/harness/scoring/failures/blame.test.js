@@ -18,6 +18,7 @@ const story = {
   bystanders: [
     { cause_id: 'ads/leak', change: 'c2', chain: [{ entity: 'ads' }, { entity: 'banner' }] },
     { cause_id: 'api/leak', chain: [] },
+    { cause_id: 'search/tight-probe', chain: [] },
   ],
 };
 const time = '2026-01-01T00:00:20.000Z';

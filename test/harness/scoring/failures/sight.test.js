@@ -89,6 +89,14 @@ test('a trace in which the cited operation went well does not show it', () => {
   expect(sights([call('get_trace', { trace_id })]).span).toBe('unseen');
 });
 
+test('the change log alone does not show a link that also cites a signal', () => {
+  const citations = [chain[3].citations, chain[0].citations].flat();
+  const carried = new ToldCase(testbed, 'case', { chain: [{ entity: cause, citations }] }, onsetMs);
+  expect(sightsOf({ transcript: [call('list_changes')] }, { agent: { kind: 'model' } }, carried)[0].sight).toBe(
+    'nearby',
+  );
+});
+
 test('replies that list every entity show nothing', () => {
   const listings = [call('describe_case'), call('get_topology'), call('list_metrics', { component: cause })];
   expect(sights([...listings, call('list_objects'), call('list_series')])).toEqual(all('unseen'));
