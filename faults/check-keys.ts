@@ -15,7 +15,14 @@ const PLATFORM_CHANGES = ['flag', 'migration', 'policy'];
 
 /** Refuses a fault whose keys contradict each other, and names every such key. */
 export function checkKeys(fault: Fault, faultIds: string[], file: YamlFile): void {
-  const problems = [...ofTargets(fault), ...ofCarrier(fault), ...ofRemedy(fault), ...ofSignature(fault, faultIds)];
+  const problems = [
+    ...ofTargets(fault),
+    ...ofCarrier(fault),
+    ...ofDepth(fault),
+    ...ofRemedy(fault, fault.remedy, ['remedy']),
+    ...ofRemedy(fault, fault.reaction?.aftermath, ['reaction', 'aftermath']),
+    ...ofSignature(fault, faultIds),
+  ];
   const [first, ...others] = problems.map(([at, message]) => file.error(at, message));
   if (!first) return;
   for (const { message } of others) first.message += `\n${message}`;
@@ -51,10 +58,22 @@ function* ofCarrier(fault: Fault): Generator<Problem> {
   if (carrier && place) yield [['carrier'], `a ${place} has no process of its own to carry the fault.`];
 }
 
-function* ofRemedy(fault: Fault): Generator<Problem> {
-  const { remedy = [], targets } = fault;
+function* ofDepth(fault: Fault): Generator<Problem> {
+  const { dormant, reaction, targets, signature } = fault;
+  const kind = changeOf(fault);
+  if (dormant && !kind) yield [['dormant'], 'only a change can lie dormant, and the fault has none. Add "change".'];
+  else if (dormant && dormant !== 'load' && kind !== 'config' && kind !== 'flag')
+    yield [['dormant'], `only a config or flag change can wait for its ${dormant}, and this is a ${kind} change.`];
+  if (reaction && !targets.kinds.some((each) => each === 'service' || each === 'gateway'))
+    yield [['reaction'], `only a service or gateway has rules, and the target is a ${targets.kinds.join(' or ')}.`];
+  if (reaction && signature.some(({ all }) => all.every((condition) => 'change' in condition)))
+    yield [['reaction'], 'a reaction comes with no change, so each route of the signature needs another condition.'];
+}
+
+function* ofRemedy(fault: Fault, remedy: Fault['remedy'] = [], path: string[] = []): Generator<Problem> {
+  const { targets } = fault;
   for (const [i, step] of remedy.entries()) {
-    const at = ['remedy', i];
+    const at = [...path, i];
     if (step.do === 'roll-back' && !changeOf(fault))
       yield [at, 'the remedy rolls back a change, and the fault has none. Add "change", or use "undo".'];
     const [victim, any] = [targets.victim?.kinds, systemKind.options];

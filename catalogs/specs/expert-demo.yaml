@@ -8,5 +8,7 @@ population: >-
 cases: 36
 categories: { nodes: 1, platform: 1, data: 1, load: 1, changes: 1, none: 1 }
 systems: { named: [shop-platform], generated_share: 0 }
+# A chain needs minutes to unfold.
+depth: false
 window: { evidence_s: 300, trace_share: 0.1 }
 cases_per_family: 10

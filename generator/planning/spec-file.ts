@@ -5,7 +5,7 @@ import type { Catalog } from '../../contract/generation.js';
 import { type Spec, specSchema } from '../../contract/spec.js';
 import { NO_FAULT } from '../../contract/task.js';
 import { YamlFile } from '../../contract/yaml-file.js';
-import { catalogDirs, catalogFor } from '../../faults/catalog.js';
+import { catalogDirs, catalogFor, hasPlatform } from '../../faults/catalog.js';
 import { filesIn } from '../../faults/catalog-files.js';
 
 /** Under these keys an extending spec adds to its parent. Any other key replaces the parent's. */
@@ -14,6 +14,10 @@ const MERGED_KEYS = ['systems', 'window', 'protocol', 'stewardship'];
 type Raw = Record<string, unknown>;
 const isMapping = (value: unknown): value is Raw =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** A rule acts after two scrapes. They must outlast a blip, and a chain of rules must reach the users within the window. */
+const LEAST_DEEP_S = 480;
+const DEEP_SCRAPE_S = { min: 10, max: 20 };
 
 export interface SpecFile {
   spec: Spec;
@@ -62,7 +66,20 @@ export function readSpec(nameOrPath: string, catalog: Catalog, catalogDir?: stri
   const file = new YamlFile(path);
   const { extends: _parent, ...spec } = file.parse(specSchema, merged(file, [resolve(path)]));
   checkNames(spec, file, catalog);
+  checkDepth(spec, file, catalog);
   return { spec, file };
+}
+
+function checkDepth(spec: Spec, file: YamlFile, catalog: Catalog): void {
+  if (!spec.depth) return;
+  if (!hasPlatform(spec, catalog))
+    throw file.error(['depth'], 'depth needs a platform. Add "platform: true" under systems, or write "depth: false".');
+  const { evidence_s, scrape_s } = spec.window;
+  if (evidence_s < LEAST_DEEP_S || scrape_s < DEEP_SCRAPE_S.min || scrape_s > DEEP_SCRAPE_S.max)
+    throw file.error(
+      ['window'],
+      `a chain needs evidence_s of at least ${LEAST_DEEP_S} and scrape_s from ${DEEP_SCRAPE_S.min} to ${DEEP_SCRAPE_S.max}, and they are ${evidence_s} and ${scrape_s}. Change them, or write "depth: false".`,
+    );
 }
 
 function checkNames(spec: Spec, file: YamlFile, whole: Catalog): void {

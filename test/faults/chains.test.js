@@ -46,3 +46,20 @@ test('every call on the way to the site is a hop', () => {
   expect(hopsOf(hog, 'db', 'web', topology)).toBe(3);
   expect(hopsOf(cause('web', 'greed', { targets: { victim: { is: 'downstream' } } }), 'db', 'db', topology)).toBe(2);
 });
+
+const flood = cause('search', 'flood', { leads_to: ['full'], targets: { victim: { is: 'neighbour' } } });
+const weighed = (holding, site, weighing) =>
+  earliestLinks(holding, topology, site, weighing).map(({ component, fault }) => `${component}/${fault.id}`);
+
+test('a reaction is no cause, and leads on to what troubles the peer that it watches', () => {
+  const holding = [cause('index', 'full'), flood, hog];
+  expect(weighed(holding, 'index', { nearest: true })).toEqual(['search/flood']);
+  expect(weighed(holding, 'index', { nearest: true, reacting: [{ ...flood, watches: 'db' }] })).toEqual(['batch/hog']);
+});
+
+test('among other faults only the nearest counts, and two as near leave the case unsettled', () => {
+  const [far, near, alsoNear] = [cause('web', 'slow'), cause('db', 'full'), cause('db', 'locked')];
+  expect(weighed([far, near], 'db', {})).toEqual(['web/slow', 'db/full']);
+  expect(weighed([far, near], 'db', { nearest: true })).toEqual(['db/full']);
+  expect(weighed([far, near, alsoNear], 'db', { nearest: true })).toEqual(['db/full', 'db/locked']);
+});

@@ -88,6 +88,8 @@ test.each([
   ['fault', 'change: flag\n', '', 'the remedy rolls back a change, and the fault has none'],
   ['fault', 'platform: true, ', '', 'only a platform has flag changes'],
   ['fault', 'change: flag', 'change: flag\ncarrier: process', 'Keep one of change and carrier'],
+  ['fault', 'change: flag', 'change: deploy\ndormant: expiry', 'only a config or flag change can wait'],
+  ['fault', 'change: flag', 'change: flag\nreaction: { name: a, aftermath: [{ do: drain }] }', 'drain acts on a node'],
   ['fault', '{ do: restart }', '{ do: drain }', 'drain acts on a node'],
   ['fault', '{ do: restart }', '{ do: restart, at: victim }', 'targets names no victim'],
   ['fault', 'change: flag', 'change: flag\nleads_to: [slow-querry]', 'Did you mean "slow-query"?'],

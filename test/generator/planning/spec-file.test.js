@@ -13,3 +13,12 @@ test('a spec is found by name as JSON, and refused once a YAML file has the same
   writeFileSync(at('specs', 'mine.yaml'), 'extends: smoke');
   expect(() => readSpec('mine', catalog, at())).toThrow(/mine.json and .*mine.yaml are both the spec "mine"/);
 });
+
+test.each([
+  ['extends: smoke\ndepth: true', /deep.yaml:2: .*depth needs a platform/],
+  ['extends: expert\nwindow: { evidence_s: 300 }', /evidence_s of at least 480.* they are 300 and 15.*depth: false/],
+  ['extends: expert\nwindow: { scrape_s: 5 }', /scrape_s from 10 to 20/],
+])('depth is refused where no chain could unfold: %j', (text, message) => {
+  writeFileSync(at('deep.yaml'), text);
+  expect(() => readSpec(at('deep.yaml'), catalog)).toThrow(message);
+});
