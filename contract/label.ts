@@ -63,3 +63,6 @@ export const labelSchema = z.object({
     .describe('True while reviewers disagree. The case is left out of scores, which say so.'),
 });
 export type Label = z.infer<typeof labelSchema>;
+
+/** The label's cause, then its accepted alternatives. */
+export const rightCausesOf = (label: Label) => [...new Set([label.cause_id, ...(label.accepted ?? [])])];

@@ -4,6 +4,7 @@ import type { Protocol } from '../contract/benchmark.js';
 import { InputError } from '../contract/errors.js';
 import { filesOf, STORED_NAMES } from '../contract/evidence.js';
 import { formatJson } from '../contract/json-files.js';
+import { rightCausesOf } from '../contract/label.js';
 import { packagePath } from '../contract/package.js';
 import type { Task } from '../contract/task.js';
 import type { ExportFormat } from './selection.js';
@@ -65,7 +66,7 @@ export const harbor: ExportFormat = {
       const stored = filesOf(task).map((file) => STORED_NAMES[file]);
       const key = {
         case_id: id,
-        right_causes: [label.cause_id, ...(label.accepted ?? [])],
+        right_causes: rightCausesOf(label),
         allowed_causes: task.allowed_causes,
         faults: task.faults.map(({ id, category }) => ({ id, category })),
         max_output_bytes: limits.max_output_bytes,

@@ -1,4 +1,5 @@
 import { sum } from '../../contract/averages.js';
+import { groupBy } from '../../contract/group-by.js';
 import { PROBE_S } from '../../contract/live/clock.js';
 import type { LogLine } from '../../contract/telemetry.js';
 import type { Recording } from '../../simulator/recording.js';
@@ -16,15 +17,6 @@ export function workOf({ spans }: Recording, component: string, sinceRow: number
 }
 
 const ms = (us: number) => (us / 1000).toFixed(1);
-
-function tally(spans: readonly SpanRecord[], nameOf: (span: SpanRecord) => string): [string, SpanRecord[]][] {
-  const groups = new Map<string, SpanRecord[]>();
-  for (const span of spans) {
-    const name = nameOf(span);
-    if (!groups.get(name)?.push(span)) groups.set(name, [span]);
-  }
-  return [...groups];
-}
 
 export function debugLines(work: readonly SpanRecord[], ids: TraceIds, iso: (timeUs: number) => string): LogLine[] {
   const every = Math.ceil(work.length / MOST_DEBUG_LINES);
@@ -44,7 +36,7 @@ export function debugLines(work: readonly SpanRecord[], ids: TraceIds, iso: (tim
 /** Where the threads were: in each operation's own code and queues, or in each call that it made. */
 export function profile(work: readonly SpanRecord[]): string[] {
   const served = new Map(work.filter(({ peer }) => !peer).map((span) => [span.id, span.name]));
-  const callsOf = new Map(tally(work, ({ peer, parent }) => (peer ? `${parent}` : '')));
+  const callsOf = groupBy(work, ({ peer, parent }) => (peer ? `${parent}` : ''));
   const timeOf = (spans: readonly SpanRecord[]) => sum(spans.map(({ durationUs }) => durationUs));
   const ownUs = (span: SpanRecord) =>
     Math.max(0, span.durationUs - (span.peer ? 0 : timeOf(callsOf.get(`${span.id}`) ?? [])));
@@ -52,7 +44,7 @@ export function profile(work: readonly SpanRecord[]): string[] {
     peer
       ? `${instance} ${served.get(parent) ?? 'background'} > ${peer}.${name}`
       : `${instance} ${name} > own code and queues`;
-  return tally(work, frameOf)
+  return [...groupBy(work, frameOf)]
     .map(([frame, spans]) => ({ frame, count: spans.length, us: sum(spans.map(ownUs)) }))
     .sort((a, b) => b.us - a.us)
     .map(
@@ -63,7 +55,7 @@ export function profile(work: readonly SpanRecord[]): string[] {
 
 /** How each pod served. `canaries` ran without the change. */
 export function comparePods(work: readonly SpanRecord[], canaries: readonly string[]): string[] {
-  return tally(work, ({ instance }) => instance).map(([pod, spans]) => {
+  return [...groupBy(work, ({ instance }) => instance)].map(([pod, spans]) => {
     const served = spans.filter(({ peer }) => !peer);
     const times = served.map(({ durationUs }) => durationUs).sort((a, b) => a - b);
     const [failed, p95] = [served.filter(({ code }) => code).length, times[Math.floor(0.95 * times.length)] ?? 0];

@@ -15,6 +15,8 @@ export interface Trail extends Omit<Attempt, 'format_version' | 'result' | 'star
   submitted?: string | undefined;
   /** What was missing, for each query that the served APIs could not answer. */
   unsupported?: string[];
+  /** The calls that a program has made on a live incident, over all its tries. */
+  mailed?: ToolEvent[];
 }
 
 /** An attempt's way to its live incident. What it waits for here is not the agent's time. */

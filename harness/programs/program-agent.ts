@@ -1,6 +1,5 @@
-import type { ToolEvent } from '../../contract/attempt.js';
 import { IncompleteError, InputError } from '../../contract/errors.js';
-import { type Agent, AttemptFailure, actsLive, type Briefing, type Trail } from '../agents/agent.js';
+import { type Agent, AttemptFailure, actsLive, type Briefing } from '../agents/agent.js';
 import { answerFields, matchCause } from '../agents/read-answer.js';
 import { Mailbox } from '../live/mailbox.js';
 import { saysOutOfMoney } from '../model/out-of-money.js';
@@ -17,8 +16,6 @@ import { interleave, readEvents } from './transcript-file.js';
 /** How a shell says that it could not run, or could not find, a program. */
 const NOT_STARTED = [126, 127];
 const LAST_WORDS_CHARS = 4000;
-
-const callsMade = new WeakMap<Trail, ToolEvent[]>();
 
 export async function programAgent(spec: ProgramSpec): Promise<Agent> {
   const program = await prepareProgram(spec).catch((error) => Promise.reject(asOwnTrouble(error)));
@@ -48,8 +45,8 @@ async function launch(program: Program, folder: AttemptFolder, briefing: Briefin
   const command = served?.command ?? program.command;
   const live = actsLive(briefing);
   // A program that starts again meets the incident as it left it, so its earlier calls still count.
-  const mailed = live && (callsMade.get(trail) ?? []);
-  if (mailed) callsMade.set(trail, mailed);
+  if (live) trail.mailed ??= [];
+  const { mailed } = trail;
   const mailbox = live && mailed && new Mailbox(folder.path, live, briefing, mailed);
   try {
     const env = {
@@ -62,7 +59,7 @@ async function launch(program: Program, folder: AttemptFolder, briefing: Briefin
     const ending = await program.sandbox({ command, folder: folder.path, cwd: folder.caseDir, env, protocol, signal });
     if (served && !signal.aborted && !(await uncharged(served.close)))
       throw new AttemptFailure('infrastructure', "The case's server ended before the agent did.");
-    return { ending, asked: served?.asked ?? [], mailed };
+    return { ending, asked: served?.asked ?? [] };
   } finally {
     await mailbox?.close();
     if (served) await uncharged(served.close);
@@ -72,9 +69,9 @@ async function launch(program: Program, folder: AttemptFolder, briefing: Briefin
 async function runOnce(program: Program, folder: AttemptFolder, briefing: Briefing): Promise<string> {
   const { trail, protocol, signal, evidence, uncharged } = briefing;
   const { command, spec } = program;
-  const { ending, asked, mailed } = await launch(program, folder, briefing);
+  const { ending, asked } = await launch(program, folder, briefing);
   const { stdout, stderr, exitCode } = ending;
-  const toolEvents = mailed ?? (await uncharged(() => readEvents(folder.toolLog)));
+  const toolEvents = trail.mailed ?? (await uncharged(() => readEvents(folder.toolLog)));
   const { calls, submitted } = readToolLog(toolEvents);
   const queries = asked.map(({ event }) => event);
   trail.input.command = command;

@@ -91,7 +91,7 @@ export async function runAttempt(agent: Agent, assignment: Assignment, runSignal
     runSignal.removeEventListener('abort', passOnAbort);
   }
 
-  const { usage, metered, submitted, costGuess, unsupported, ...rest } = trail;
+  const { usage, metered, submitted, costGuess, unsupported, mailed, ...rest } = trail;
   const result: Result = { case_id: caseId, repeat, ...verdict, latency_ms: Math.round(clock.chargedMs * 10) / 10 };
   if (Object.keys(usage).length > 0) result.usage = usage;
   if (unsupported?.length) result.unsupported_queries = unsupported;

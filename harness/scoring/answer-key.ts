@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { InputError } from '../../contract/errors.js';
 import { readJson } from '../../contract/json-files.js';
-import type { Label } from '../../contract/label.js';
+import { type Label, rightCausesOf } from '../../contract/label.js';
 import { type FaultNote, NO_FAULT, taskSchema } from '../../contract/task.js';
 import type { PublicTestbed } from '../../contract/testbed.js';
 
@@ -16,8 +16,6 @@ export interface CaseKey {
   /** Whether always answering "none" is right here. */
   noneIsRight: boolean;
 }
-
-export const rightCausesOf = (label: Label) => [...new Set([label.cause_id, ...(label.accepted ?? [])])];
 
 const choicesSchema = taskSchema.pick({ allowed_causes: true, faults: true });
 

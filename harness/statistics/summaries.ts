@@ -1,4 +1,7 @@
 import { mean, sum } from '../../contract/averages.js';
+import { groupBy } from '../../contract/group-by.js';
+
+export { groupBy };
 
 /** The sample variance, with n − 1. */
 export function variance(values: readonly number[]): number {
@@ -10,18 +13,6 @@ export function variance(values: readonly number[]): number {
 export function standardDeviation(values: readonly number[]): number {
   const centre = mean(values);
   return Math.sqrt(mean(values.map((value) => (value - centre) ** 2)));
-}
-
-/** Node 20 has no Map.groupBy. */
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
-  const groups = new Map<K, [T, ...T[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }
 
 /** The most frequent value; of several, the one that came first. */
