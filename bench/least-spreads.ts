@@ -1,13 +1,12 @@
 // Searches for the least spreads that make each heuristic strongest, on a testbed's validation cases alone.
 //   node dist/bench/least-spreads.js TESTBED [AGENT] [DIFFICULTY]
-import { METRIC_NAMES } from '../contract/metrics.js';
 import { PublicTestbed } from '../contract/testbed.js';
 import { Dice } from '../generator/dice.js';
 import { alertCount } from '../harness/agents/built-in/alert-count.js';
-import { type LeastSpreads, NOISE } from '../harness/agents/built-in/least-spreads.js';
+import { type LeastSpreads, NOISE, PLATFORM_NOISE } from '../harness/agents/built-in/least-spreads.js';
 import { nSigma } from '../harness/agents/built-in/n-sigma.js';
 import { robustScale } from '../harness/agents/built-in/robust-scale.js';
-import { anneal } from './difficulty/anneal.js';
+import { anneal, departures } from './difficulty/anneal.js';
 import { tuningCase } from './difficulty/tuning-case.js';
 
 const FOLDS = 4;
@@ -19,15 +18,17 @@ const testbed = new PublicTestbed(path);
 const labels = testbed
   .validationLabels()
   .filter(({ component, difficulty }) => component !== null && (!onlyDifficulty || difficulty === onlyDifficulty));
+const onPlatform = labels.some(({ site }) => site !== undefined);
+const noise = onPlatform ? PLATFORM_NOISE : NOISE;
 
 for (const [name, { method }] of Object.entries(AGENTS).filter(([name]) => !onlyAgent || name === onlyAgent)) {
   const cases = labels.map(({ case_id, component, difficulty }) => ({
-    ...tuningCase(testbed.evidence(case_id), component, method),
+    ...tuningCase(testbed.evidence(case_id), component, method, noise),
     hard: difficulty === 'hard',
   }));
   const solved = (some: typeof cases, table: LeastSpreads) => some.filter(({ solvedBy }) => solvedBy(table));
   const search = (some: typeof cases) =>
-    anneal((table) => some.reduce((sum, { creditOf }) => sum + creditOf(table), 0), new Dice('search', name));
+    anneal(noise, (table) => some.reduce((sum, { creditOf }) => sum + creditOf(table), 0), new Dice('search', name));
   const hardIn = (some: typeof cases) => some.filter(({ hard }) => hard).length;
   const share = (some: typeof cases) => `${some.length} of ${cases.length}, hard ${hardIn(some)} of ${hardIn(cases)}`;
 
@@ -38,14 +39,15 @@ for (const [name, { method }] of Object.entries(AGENTS).filter(([name]) => !only
       search(cases.filter((_, i) => i % FOLDS !== fold)),
     ),
   );
-  const departures = METRIC_NAMES.filter((metric) => found[metric] !== NOISE[metric]);
   console.log(
     [
       name,
-      `  as it is: ${share(solved(cases, method.leastSpreads))}`,
+      `  as it is: ${share(solved(cases, onPlatform ? method.platformSpreads : method.leastSpreads))}`,
       `  searched: ${share(solved(cases, found))}`,
       `  searched, on held-out folds: ${share(heldOut.flat())}`,
-      `  ${departures.map((metric) => `${metric}: ${found[metric]}`).join(', ')}`,
+      `  ${departures(found, noise)
+        .map((metric) => `${metric}: ${found[metric]}`)
+        .join(', ')}`,
     ].join('\n'),
   );
 }

@@ -8,7 +8,7 @@ import type { LiveRun } from '../../generator/live/live-run.js';
 import { judgedIn, type Scenario } from '../../generator/scenarios/scenario.js';
 import { attainments } from '../../generator/verification/objectives.js';
 import { onAll, PLANS, rollingBack } from '../../harness/agents/built-in/live/floors.js';
-import { takingBack } from '../../harness/agents/built-in/live/lead.js';
+import { takingBack } from '../../harness/agents/built-in/platform/lead.js';
 import { userRequests } from '../../simulator/recording.js';
 
 type Known = Pick<Evidence, 'topology' | 'changes'>;

@@ -5,6 +5,7 @@ import { heuristic } from './heuristic.js';
 import { FOR_ALERT_COUNT } from './least-spreads.js';
 import { meanAndDeviation } from './metric-ranking.js';
 import type { Periods } from './periods.js';
+import { ALERT_COUNT_ON_PLATFORM } from './platform-spreads.js';
 
 const SPREADS_PER_ALERT = 3;
 const ERROR_LINES_PER_ALERT = 10;
@@ -37,6 +38,7 @@ function errorBursts(logs: readonly LogLine[], { calmUntilMs, onsetMs }: Periods
 export const alertCount = heuristic({
   scale: meanAndDeviation,
   leastSpreads: FOR_ALERT_COUNT,
+  platformSpreads: ALERT_COUNT_ON_PLATFORM,
   rankerFor({ spans, logs }, periods) {
     const others = [...slowOperations(spans, periods), ...errorBursts(logs, periods)];
     return (signals) => {

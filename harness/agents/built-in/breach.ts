@@ -1,3 +1,5 @@
+import { sum } from '../../../contract/averages.js';
+import type { Evidence } from '../../../contract/evidence.js';
 import type { MetricTable } from '../../../contract/metrics.js';
 import { NO_FAULT, type Objective, type Task } from '../../../contract/task.js';
 import { USERS } from '../../../contract/telemetry.js';
@@ -13,6 +15,9 @@ export interface Breach {
 }
 
 const LEAST_SURPRISE = 6;
+/** A blip and its wake fit in the shorter time, and lasting trouble shows outside it within the longer. */
+const BLIP_MS = 30_000;
+const BEHIND_ALERT_MS = 180_000;
 
 /** The share of requests slower than `limitMs`, read off three percentiles. */
 function slowShare(limitMs: number, p50: number, p95: number, p99: number): number {
@@ -30,7 +35,8 @@ function intervalsOf({ columns, rows }: MetricTable, { journey, latency_ms }: Ob
     const seconds = (Date.parse(time) - startMs) / 1000;
     const requests = value('requests_per_s') * seconds;
     const slow = slowShare(latency_ms, value('latency_p50_ms'), value('latency_p95_ms'), value('latency_p99_ms'));
-    return { startMs, requests, bad: Math.max(value('errors_per_s') * seconds, slow * requests) };
+    const bad = Math.max(value('errors_per_s') * seconds, slow * requests) + value('degraded_per_s') * seconds;
+    return { startMs, requests, bad: value('degraded_per_s') > 0 ? Math.min(bad, requests) : bad };
   });
 }
 
@@ -63,7 +69,25 @@ export function findBreaches(task: Task, metrics: MetricTable): Breach[] | undef
   return breaches.filter(({ surprise }) => surprise >= LEAST_SURPRISE).sort((a, b) => b.surprise - a.surprise);
 }
 
-/** Whether `none` is the answer: it is allowed, and the journeys were measured and met their objectives. */
-export function isAllClear(task: Task, breaches: Breach[] | undefined): boolean {
-  return breaches?.length === 0 && task.allowed_causes.includes(NO_FAULT);
+export const alertedObjective = ({ objectives, alert }: Task) =>
+  objectives.find(({ journey }) => journey === alert?.journey);
+
+/** Whether a journey has lately met its objective, but for its worst half minute. */
+function hadOnlyBlip(task: Task, metrics: MetricTable, objective: Objective): boolean {
+  const fromMs = Date.parse(task.reported_at) - BEHIND_ALERT_MS;
+  const lately = intervalsOf(metrics, objective).filter(({ startMs }) => startMs >= fromMs);
+  return lately.some((blip) => {
+    const rest = lately.filter(({ startMs }) => startMs < blip.startMs || startMs >= blip.startMs + BLIP_MS);
+    return sum(rest.map(({ bad }) => bad)) <= (1 - objective.target) * sum(rest.map(({ requests }) => requests));
+  });
+}
+
+/**
+ * Whether `none` is the answer: it is allowed, and the journeys were measured and met their objectives. On a platform
+ * only the alerted journey counts.
+ */
+export function isAllClear({ task, metrics }: Pick<Evidence, 'task' | 'metrics'>): boolean {
+  if (!task.allowed_causes.includes(NO_FAULT)) return false;
+  const alerted = alertedObjective(task);
+  return alerted ? hadOnlyBlip(task, metrics, alerted) : findBreaches(task, metrics)?.length === 0;
 }

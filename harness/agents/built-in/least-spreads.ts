@@ -1,6 +1,8 @@
 import type { MetricName } from '../../../contract/metrics.js';
+import type { AnyMetric } from '../../../contract/platform-metrics.js';
 
 export type LeastSpreads = Record<MetricName, number>;
+export type PlatformSpreads = Record<AnyMetric, number>;
 
 /**
  * The least spread that each metric is given. Without it, a series that was constant is either lost, though a
@@ -29,7 +31,37 @@ export const NOISE: LeastSpreads = {
   disk_used_ratio: 0.02,
 };
 
-const IGNORED = Number.POSITIVE_INFINITY;
+export const IGNORED = Number.POSITIVE_INFINITY;
+
+export const PLATFORM_NOISE: PlatformSpreads = {
+  ...NOISE,
+  ready: 0.05,
+  pods: 0.5,
+  pods_wanted: 0.5,
+  revision: 1,
+  cpu_waiting_ratio: 0.05,
+  memory_used_ratio: 0.05,
+  disk_latency_ms: 1,
+  connection_table_ratio: 0.05,
+  packet_loss_ratio: 0.005,
+  retransmits_per_s: 1,
+  log_kb_per_s: 50,
+  connections_per_s: 2,
+  lookups_per_s: 4,
+  queries_per_s: 1,
+  writes_per_s: 1,
+  primary: 0.5,
+  lag_s: 1,
+  db_connections: 2,
+  lock_waits: 0.1,
+  rows_scanned_per_s: 2000,
+  cache_entries: 50,
+  expirations_per_s: 0.5,
+  evictions_per_s: 0.1,
+  deliveries_per_s: 1,
+  file_mb: 2,
+  degraded_per_s: 0.2,
+};
 
 // The same for ranking components, as bench/least-spreads.ts found them for each agent on validation cases.
 

@@ -6,7 +6,10 @@ export interface Periods {
   onsetMs: number;
 }
 
-export function periodsOf({ window, reported_at, objectives }: Task): Periods {
+/** An alert is about its last minute. Before that, a slow onset may not show yet. */
+const ALERTED_MS = 90_000;
+
+export function periodsOf({ window, reported_at, objectives, alert }: Task): Periods {
   const startMs = Date.parse(window.start);
   const lengthMs = Date.parse(window.end) - startMs;
   const reportedMs = Date.parse(reported_at);
@@ -14,5 +17,5 @@ export function periodsOf({ window, reported_at, objectives }: Task): Periods {
   if (objectives.length === 0) return { calmUntilMs: reportedMs - (reportedMs - startMs) / 4, onsetMs: reportedMs };
   // No simulated fault begins in the window's first quarter, and users suffer for a while before they report it.
   const calmUntilMs = Math.min(startMs + lengthMs / 4, reportedMs);
-  return { calmUntilMs, onsetMs: Math.max(calmUntilMs, reportedMs - lengthMs / 5) };
+  return { calmUntilMs, onsetMs: Math.max(calmUntilMs, reportedMs - (alert ? ALERTED_MS : lengthMs / 5)) };
 }

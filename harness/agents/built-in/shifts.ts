@@ -13,6 +13,7 @@ const STEADY = /^up$|hit_ratio|disk|memory/;
 /** Fewer values than this do not show how far a series strays by itself. */
 const SHORT_BASELINE = 12;
 const BAD_WHEN_LOW = /^up$|hit_ratio|success|availab/i;
+const FALLS_ON_PLATFORM = /^(ready|pods|cache_entries)$/;
 
 function leastSpread({ metric, centre, followsLoad }: Shift, table: Record<string, number>): number {
   const known = Object.hasOwn(table, metric) ? table[metric] : undefined;
@@ -60,6 +61,27 @@ export function shiftsOf(metrics: MetricTable, { calmUntilMs, onsetMs }: Periods
     const rise = mean(after) - centre;
     const worseBy = BAD_WHEN_LOW.test(metric) ? -rise : rise;
     return { component, metric, worseBy, centre, spread, followsLoad: !STEADY.test(metric) };
+  });
+}
+
+/**
+ * The same on a platform, where pods come and go, so each is set against all that its component had while it was calm.
+ * A job that did not run then has nothing to be set against but zero.
+ */
+export function podShiftsOf(metrics: MetricTable, { calmUntilMs, onsetMs }: Periods, scale: Scale): Shift[] {
+  const fleets = groupBy(seriesOf(metrics), ({ component, metric }) => `${component}\n${metric}`);
+  return [...fleets.values()].flatMap((fleet) => {
+    const [{ component, metric }] = fleet;
+    if (component === USERS) return [];
+    const before = fleet.flatMap(({ timesMs, values }) => values.filter((_, i) => (timesMs[i] ?? 0) < calmUntilMs));
+    const { centre, spread } = scale(before.length > 0 ? before : [0]);
+    return fleet.flatMap(({ timesMs, values }) => {
+      const after = values.filter((_, i) => (timesMs[i] ?? 0) >= onsetMs);
+      if (after.length === 0) return [];
+      const rise = mean(after) - centre;
+      const worseBy = BAD_WHEN_LOW.test(metric) || FALLS_ON_PLATFORM.test(metric) ? -rise : rise;
+      return { component, metric, worseBy, centre, spread, followsLoad: !STEADY.test(metric) && metric !== 'ready' };
+    });
   });
 }
 

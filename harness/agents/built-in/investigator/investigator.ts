@@ -13,6 +13,7 @@ import { explain } from './explain.js';
 import { type Findings, gatherFindings } from './findings.js';
 import { walkGraph } from './graph-walk.js';
 import { frameIncident } from './incident.js';
+import { onPlatform } from './on-platform.js';
 import { weighCauses } from './weigh.js';
 
 const ALL_CLEAR: Answer = {
@@ -59,12 +60,13 @@ function byGraph({ task, metrics }: Evidence, { topology, incident, trails }: Fi
 
 /** Dates the breach, follows the bad requests down to where they went wrong, and names the fault from what shows there. */
 export const investigator: BuiltIn = {
-  version: '3',
+  version: '4',
   usesCatalog: true,
   diagnose(evidence) {
     const { task, metrics } = evidence;
+    if (task.alert) return onPlatform(evidence);
+    if (isAllClear(evidence)) return ALL_CLEAR;
     const breaches = findBreaches(task, metrics);
-    if (isAllClear(task, breaches)) return ALL_CLEAR;
     const findings = gatherFindings(evidence, frameIncident(task, breaches ?? []));
     const knowsColumns = METRIC_NAMES.every((name) => metrics.columns.includes(name));
     if (knowsColumns) return byReadings(evidence, findings) ?? byGraph(evidence, findings);

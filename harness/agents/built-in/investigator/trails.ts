@@ -31,7 +31,7 @@ export interface Trail {
   span_id: string;
 }
 
-type NormOf = (call: Call) => Norm;
+export type NormOf = (call: Call) => Norm;
 type Step = Ending | Call;
 
 const failed = ({ span }: Call) => span.status === 'error';
@@ -61,7 +61,7 @@ function followError(call: Call, normOf: NormOf): Step {
   return awaited(call).findLast(failed) ?? 'failed-inside';
 }
 
-function follow(call: Call, normOf: NormOf, above: Call[] = []): Trail {
+export function follow(call: Call, normOf: NormOf, above: Call[] = []): Trail {
   const parent = above.at(-1);
   const early = timedOut(call) && call.span.duration_ms < normOf(call).slowMs;
   const step = early ? 'gave-up-early' : failed(call) ? followError(call, normOf) : followTime(call, normOf);

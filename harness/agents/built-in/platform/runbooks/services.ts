@@ -1,16 +1,13 @@
 import { OWN_CODE } from '../../../../../contract/live/settable.js';
-import { lead, on, type Runbook, setting, viaChange } from '../lead.js';
+import { churnsConnections, loopsCalls } from '../effects.js';
+import { feltAt, lead, on, type Runbook, setting, viaChange } from '../lead.js';
 
 /** Services and gateways: their releases, flags and processes. */
 export const services: Runbook = function* (signs) {
   for (const one of signs.ofKind(...OWN_CODE)) {
     const restart = on(one, 'restart');
-    if (one.rise('connections_per_s') > 10) yield* viaChange(signs, one, 'deploy', 'connection-churn', 0.9);
-    if (
-      one.growth('outbound_per_s', 'requests_per_s') > 2 &&
-      one.now('retries_per_s') < 0.25 * one.now('outbound_per_s')
-    )
-      yield* viaChange(signs, one, 'deploy', 'n-plus-one', 0.7);
+    yield* feltAt(churnsConnections(one, signs), viaChange(signs, one, 'deploy', 'connection-churn', 0.9));
+    yield* feltAt(loopsCalls(one, signs), viaChange(signs, one, 'deploy', 'n-plus-one', 0.7));
     const serving = one.instances.filter((pod) => pod.now('ready') > 0.9);
     if (new Set(serving.map((pod) => pod.now('revision'))).size > 1 && one.rise('errors_per_s') > 0.05)
       yield* viaChange(signs, one, 'deploy', 'mixed-versions', 0.75);
@@ -47,7 +44,12 @@ export const services: Runbook = function* (signs) {
       .callees(one)
       .filter((callee) => callee.now('ready') > 0.95 && callee.rise('errors_per_s') < 0.05);
     if (signs.failed(one, sound, 'UNAVAILABLE') > 3) yield lead(one, 'dns-failure', 0.55, restart);
-    if (signs.callers(one, ...OWN_CODE).some((caller) => signs.failed(caller, null, 'INVALID_ARGUMENT') > 0))
-      yield* viaChange(signs, one, 'deploy', 'wrong-result', 0.75);
+    const misled = signs
+      .callers(one, ...OWN_CODE)
+      .filter((caller) => signs.failed(caller, null, 'INVALID_ARGUMENT') > 0);
+    yield* feltAt(
+      misled.map(({ name }) => name),
+      viaChange(signs, one, 'deploy', 'wrong-result', 0.75),
+    );
   }
 };

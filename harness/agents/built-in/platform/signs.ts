@@ -1,18 +1,26 @@
 import { mean, sum } from '../../../../contract/averages.js';
+import { delayMs } from '../../../../contract/dormancy.js';
 import type { Evidence } from '../../../../contract/evidence.js';
+import { groupBy } from '../../../../contract/group-by.js';
 import { kindsIn } from '../../../../contract/live/check-action.js';
 import type { MetricTable } from '../../../../contract/metrics.js';
 import type { AnyMetric } from '../../../../contract/platform-metrics.js';
 import type { Change, ChangeKind, Span } from '../../../../contract/telemetry.js';
-import { groupBy } from '../../../statistics/summaries.js';
+import { findBreaches } from '../breach.js';
+import { type Call, flatten } from '../investigator/call-tree.js';
+import { firstAttempts } from '../investigator/norms.js';
+import { follow, type NormOf, type Trail } from '../investigator/trails.js';
+import { followAlert } from './alerted-requests.js';
 
 /** Metrics are judged over this long, and traces, being few, over twice that. */
 const RECENT_MS = 60_000;
 /** Trouble on a platform begins within this long of its alert. */
-const LEAD_MS = 320_000;
+const LEAD_MS = 430_000;
+const MOST_BREAKERS = 3;
 const CALM_SHARE = 0.27;
 
 type Row = MetricTable['rows'][number];
+const takesHoldMs = (change: Change) => Date.parse(change.time) + delayMs(change);
 const meanOr0 = (values: number[]) => (values.length > 0 ? mean(values) : 0);
 
 /** One entity's metrics: lately, and while all was calm. */
@@ -42,6 +50,12 @@ export class Sign {
     return this.now(metric) - this.calm(metric);
   }
 
+  /** The sum over instances, as a share of what it was. A rollout or an autoscaler moves the mean, but not this. */
+  keeps(metric: AnyMetric): number {
+    const totalIn = (rows: Row[]) => sum(this.valuesIn(rows, metric)) / new Set(rows.map(({ time }) => time)).size;
+    return totalIn(this.rows.recent) / totalIn(this.rows.calm);
+  }
+
   /** The most since the calm ended. */
   peak(metric: AnyMetric): number {
     return Math.max(0, ...this.valuesIn(this.rows.lead, metric));
@@ -65,14 +79,19 @@ export class Sign {
 /** What a responder has before it: every entity's signs, the failed calls, and the changes. */
 export class Signs {
   readonly all: Sign[];
+  /** The components that the alerted journey meets. */
+  readonly path: Set<string>;
+  /** Where its bad requests went wrong. */
+  readonly trails: Trail[];
   private readonly failures: Span[];
+  /** The recent traced calls, by caller. */
+  private readonly calls: Map<string, Call[]>;
+  private readonly normOf: NormOf;
   private readonly changes: Change[];
+  /** When users began to suffer. */
+  private readonly onsetMs: number;
 
-  constructor(
-    readonly evidence: Evidence,
-    /** When users began to suffer. */
-    private readonly onsetMs: number,
-  ) {
+  constructor(readonly evidence: Evidence) {
     const { task, topology, metrics, spans, changes } = evidence;
     const [startMs, endMs] = [Date.parse(task.window.start), Date.parse(task.reported_at)];
     const calmUntilMs = Math.max(endMs - LEAD_MS, startMs + CALM_SHARE * (endMs - startMs));
@@ -85,7 +104,14 @@ export class Signs {
       return new Sign(name, kind, { calm, lead, recent }, metrics.columns);
     });
     this.failures = spans.filter(({ peer, code, start }) => peer && code && Date.parse(start) > endMs - 2 * RECENT_MS);
-    this.changes = changes.filter(({ time }) => Date.parse(time) >= calmUntilMs);
+    this.changes = changes.filter((change) => takesHoldMs(change) >= calmUntilMs && takesHoldMs(change) <= endMs);
+    const breach = findBreaches(task, metrics)?.find(({ objective }) => objective.journey === task.alert?.journey);
+    this.onsetMs = breach?.onsetMs ?? endMs;
+    const { requests, normOf, path, trails } = followAlert(evidence);
+    [this.normOf, this.path] = [normOf, path];
+    const recent = requests.filter((request) => request.startMs > endMs - 2 * RECENT_MS);
+    this.calls = groupBy(recent.flatMap(flatten), ({ caller }) => caller);
+    this.trails = this.pastBreakers(trails);
   }
 
   ofKind(...kinds: string[]): Sign[] {
@@ -114,6 +140,51 @@ export class Signs {
     return sum([to].flat().map(toEach));
   }
 
+  /** An open breaker fails a request with no call, so its trail goes on along one of the calls that did fail there. */
+  private pastBreakers(trails: Trail[]): Trail[] {
+    return trails.map((first, turn) => {
+      let trail = first;
+      for (let step = 0; step < MOST_BREAKERS && trail.ending === 'failed-inside'; step++) {
+        const failed =
+          trail.code === 'UNAVAILABLE' ? this.calls.get(trail.callee)?.filter(({ span }) => span.code) : [];
+        const next = failed?.[turn % failed.length];
+        if (next) trail = follow(next, this.normOf);
+      }
+      return trail;
+    });
+  }
+
+  /** How surely, from 0 to 1, one component's calls to another are in trouble, and where the bad ones went wrong. */
+  callsBetween(from: string, to: string): { trouble: number; trails: Trail[] } {
+    const calls = this.calls.get(from)?.filter(({ callee }) => callee === to) ?? [];
+    const bad = calls.filter((call) => call.span.code || call.span.duration_ms > 1.5 * this.normOf(call).slowMs + 10);
+    // Two imagined calls leave the matter open where few were sampled.
+    const badShare = (bad.length + 0.5) / (calls.length + 2);
+    return {
+      trouble: Math.min(1, 0.4 + 2 * badShare),
+      trails: this.pastBreakers(bad.map((call) => follow(call, this.normOf))),
+    };
+  }
+
+  /** Whether a component's calls time out sooner than a slow but healthy one ends. */
+  givesUp({ name }: Sign): boolean {
+    const isEarly = (call: Call) =>
+      call.span.code === 'DEADLINE_EXCEEDED' && call.span.duration_ms < this.normOf(call).slowMs;
+    return (this.calls.get(name) ?? []).filter(isEarly).length > 1;
+  }
+
+  /** Whether a component's calls to some peer are mostly retries. */
+  storms({ name }: Sign): boolean {
+    const byPeer = [...groupBy(this.calls.get(name) ?? [], ({ callee }) => callee).values()];
+    return byPeer.some((calls) => calls.filter(({ span }) => span.attempt).length > 2 + 0.7 * calls.length);
+  }
+
+  /** Whether a component makes many more calls for a request than it ever did. */
+  loops({ name }: Sign): boolean {
+    const served = [...this.calls.values()].flat().filter(({ callee }) => callee === name);
+    return served.filter((call) => firstAttempts(call) > 2 * this.normOf(call).mostCalls + 1).length > 1;
+  }
+
   /** An entity's changes of a kind, the nearest to the onset first. */
   changesOf({ name }: Sign, ...kinds: ChangeKind[]): Change[] {
     return this.changes
@@ -122,8 +193,8 @@ export class Signs {
   }
 
   /** From 0 to 1: how well a change's time fits the onset. */
-  timing({ time }: Change): number {
-    const beforeS = (this.onsetMs - Date.parse(time)) / 1000;
+  timing(change: Change): number {
+    const beforeS = (this.onsetMs - takesHoldMs(change)) / 1000;
     return 1 / (1 + (beforeS < -15 ? -beforeS / 20 : Math.max(0, beforeS - 30) / 120));
   }
 }

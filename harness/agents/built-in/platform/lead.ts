@@ -10,6 +10,10 @@ export interface Lead {
   /** From 0 to 1. A sign that only a cause gives counts for more than one that its victims give too. */
   strength: number;
   actions: LiveAction[];
+  /** The entities on which its trouble lands. */
+  felt: string[];
+  /** The one that brought it. */
+  change?: Change;
 }
 
 export type Runbook = (signs: Signs) => Generator<Lead>;
@@ -32,13 +36,20 @@ export const lead = (one: Sign, fault: string, strength: number, ...actions: Liv
   fault,
   strength,
   actions,
+  felt: [one.name],
 });
+
+/** The leads as felt at these entities. If there are none, the leads are dropped. */
+export function* feltAt(felt: string[], leads: Lead | Iterable<Lead>): Generator<Lead> {
+  if (felt.length === 0) return;
+  for (const each of 'fault' in leads ? [leads] : leads) yield { ...each, felt };
+}
 
 /** Callers may by now use what a change began to accept, so that part of it is kept. */
 export function takingBack({ id, component, diff = [] }: Change): LiveAction[] {
   const settings = diff.flatMap((entry) => settingIn(entry) ?? []);
-  const others = settings.filter(({ key }) => !key.includes('accept'));
-  if (others.length === settings.length) return [{ do: 'roll-back', target: id }];
+  if (!settings.some(({ key }) => key.includes('accept'))) return [{ do: 'roll-back', target: id }];
+  const others = settings.filter(({ key }) => !/accept|^rollout\.start_at|^previous_values\./.test(key));
   return others.map(({ key, from }) => ({ do: 'set', target: component, key, value: from }));
 }
 
@@ -52,5 +63,6 @@ export function* viaChange(
   ...more: LiveAction[]
 ) {
   const [change] = signs.changesOf(one, kind);
-  if (change) yield lead(one, fault, strength * (0.7 + 0.3 * signs.timing(change)), ...takingBack(change), ...more);
+  if (!change) return;
+  yield { ...lead(one, fault, strength * (0.7 + 0.3 * signs.timing(change)), ...takingBack(change), ...more), change };
 }

@@ -1,12 +1,11 @@
 import { OWN_CODE } from '../../../../../contract/live/settable.js';
-import { type Lead, lead, on, type Runbook, setting, viaChange } from '../lead.js';
+import { behindCache, bypassesCache, isSlowed, readsPrimary } from '../effects.js';
+import { feltAt, type Lead, lead, on, type Runbook, setting, viaChange } from '../lead.js';
 import type { Sign, Signs } from '../signs.js';
 
 function* ofDatabase(signs: Signs, database: Sign): Generator<Lead> {
-  const pods = database.instances;
-  const slowed = pods.some((pod) => pod.rise('latency_p95_ms') > 80);
+  const slowed = isSlowed(database);
   const locked = database.rise('lock_waits') > 0.1;
-  const onPrimary = pods.some((pod) => pod.now('primary') > 0.9 && pod.rise('queries_per_s') > 0.15);
   for (const caller of signs.callers(database, ...OWN_CODE)) {
     const hurt = caller.rise('latency_p95_ms') > 60 ? 0.05 : 0;
     if (signs.failed(caller, database, 'ABORTED') > 0) yield* viaChange(signs, caller, 'deploy', 'lock-order', 0.85);
@@ -15,7 +14,8 @@ function* ofDatabase(signs: Signs, database: Sign): Generator<Lead> {
     if (locked) yield* viaChange(signs, caller, 'migration', 'blocked-migration', 0.8);
     if (slowed && database.growth('rows_scanned_per_s', 'queries_per_s') > 5)
       yield* viaChange(signs, caller, 'migration', 'dropped-index', 0.85);
-    if (slowed && onPrimary) yield* viaChange(signs, caller, 'flag', 'reads-on-primary', 0.75 + hurt);
+    if (readsPrimary(caller, signs).includes(database.name))
+      yield* viaChange(signs, caller, 'flag', 'reads-on-primary', 0.75 + hurt);
     if (caller.now('retries_per_s') > 0.68 * caller.now('outbound_per_s') && database.rise('queue_depth') > 3) {
       const pause = [on(database, 'shed-load', 0.9), { do: 'wait' as const, value: 30 }, on(database, 'shed-load', 0)];
       yield lead(caller, 'metastable-retries', 0.72, ...pause);
@@ -26,15 +26,11 @@ function* ofDatabase(signs: Signs, database: Sign): Generator<Lead> {
     yield lead(database, 'slow-query', 0.45, setting(database, 'db.indexes', 'rebuilt'));
 }
 
-function* ofCache(signs: Signs, cache: Sign): Generator<Lead> {
+function* ofCache(cache: Sign): Generator<Lead> {
   const warming = on(cache, 'warm-cache', 40);
-  const missing = cache.rise('cache_hit_ratio') < -0.2;
   if (cache.rise('evictions_per_s') > 0.05)
     yield lead(cache, 'cache-eviction', 0.85, setting(cache, 'cache.size', 'large'), warming);
-  else if (missing) yield lead(cache, 'cold-cache', 0.74, warming);
-  if (missing || cache.now('requests_per_s') > 0.7 * cache.calm('requests_per_s')) return;
-  for (const caller of signs.callers(cache, ...OWN_CODE))
-    yield* viaChange(signs, caller, 'flag', 'load-shifting-flag', 0.8);
+  else if (cache.rise('cache_hit_ratio') < -0.2) yield lead(cache, 'cold-cache', 0.74, warming);
 }
 
 function* ofQueue(signs: Signs, queue: Sign): Generator<Lead> {
@@ -47,9 +43,12 @@ function* ofQueue(signs: Signs, queue: Sign): Generator<Lead> {
 }
 
 export const stores: Runbook = function* (signs) {
-  for (const database of signs.ofKind('database')) yield* ofDatabase(signs, database);
-  for (const cache of signs.ofKind('cache')) yield* ofCache(signs, cache);
-  for (const queue of signs.ofKind('queue')) yield* ofQueue(signs, queue);
+  for (const database of signs.ofKind('database')) yield* feltAt([database.name], ofDatabase(signs, database));
+  for (const cache of signs.ofKind('cache'))
+    yield* feltAt([cache.name, ...behindCache(signs.callers(cache), signs)], ofCache(cache));
+  for (const one of signs.ofKind(...OWN_CODE))
+    yield* feltAt(bypassesCache(one, signs), viaChange(signs, one, 'flag', 'load-shifting-flag', 0.8));
+  for (const queue of signs.ofKind('queue')) yield* feltAt([queue.name], ofQueue(signs, queue));
   for (const provider of signs.ofKind('provider'))
     if (signs.failed(null, provider, 'RESOURCE_EXHAUSTED') > 2)
       yield lead(provider, 'provider-rate-limit', 0.7, setting(provider, 'provider.plan', 'raised'));
