@@ -8,11 +8,12 @@ import { checkAgentFolder } from './checks/agent-folder.js';
 import { checkCoverage, coverageOf } from './checks/coverage.js';
 import { checkFiles } from './checks/files.js';
 import { checkLeaks } from './checks/leaks.js';
+import { checkOpenGenerator, checkOpenLabels, type FreshCases } from './checks/learners.js';
 import { checkPartitions } from './checks/partitions.js';
 import { checkRuns } from './checks/runs.js';
 import { checkScorer } from './checks/scorer.js';
 import { checkSecrets } from './checks/secrets.js';
-import { checkOpenGenerator, checkShortcuts, type FreshCases, type Probed } from './checks/shortcuts.js';
+import { checkShortcuts, type Probed } from './checks/shortcuts.js';
 import { checkShuffle } from './checks/shuffle.js';
 import { notApplicable } from './findings.js';
 import type { Pilot } from './pilot.js';
@@ -48,6 +49,11 @@ export async function auditTestbed(subject: Subject, means: AuditMeans): Promise
       ifSound(() => checkAgentFolder(subject, means)),
     ],
     ['shortcuts', 'No shortcut beats the do-nothing floor', ifSound(() => checkShortcuts(subject))],
+    [
+      'open-labels',
+      'A learner trained on the public labels does not beat the floor',
+      ifSound(() => checkOpenLabels(subject)),
+    ],
     [
       'open-generator',
       'A learner trained on the open generator does not beat the floor',

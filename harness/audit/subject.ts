@@ -1,17 +1,21 @@
 import { join } from 'node:path';
 import { type Fields, fieldsSchema } from '../../contract/fields.js';
 import { FORMAT_VERSION } from '../../contract/format.js';
+import { groupBy } from '../../contract/group-by.js';
 import { readJson } from '../../contract/json-files.js';
-import type { Label } from '../../contract/label.js';
+import { isOpen, type Label } from '../../contract/label.js';
 import type { Supervision } from '../../contract/progress.js';
 import { HiddenTestbed, type PublicTestbed } from '../../contract/testbed.js';
 import { runJobs } from '../../jobs/run-jobs.js';
+import { shuffled } from '../running/choose-cases.js';
 import type { Example } from './findings.js';
 import type { CaseProfile, ProfileSettings } from './profile/profile-case.js';
 import { faultIn } from './profile/rows.js';
 
 /** Starting threads takes longer than reading this many cases. */
 const FEW_CASES = 24;
+/** Of the cases with public labels, and of the others. It bounds the learner's time and memory on a large testbed. */
+const MOST_FOR_LEARNER = 500;
 
 /** A testbed, read once for all the checks. */
 export interface Subject {
@@ -29,6 +33,13 @@ export interface Reading extends Supervision {
   seeds?: string[] | undefined;
   mechanisms?: string[] | undefined;
   workers?: number | undefined;
+}
+
+function forLearnerAmong(labels: readonly Label[]): string[] {
+  const simulated = labels.filter(({ origin }) => origin === 'simulated');
+  const mixed = shuffled(simulated, 'learner', ({ case_id }) => case_id);
+  const sides = groupBy(mixed, ({ partition }) => isOpen(partition));
+  return [...sides.values()].flatMap((side) => side.slice(0, MOST_FOR_LEARNER).map(({ case_id }) => case_id));
 }
 
 export async function readSubject(testbed: PublicTestbed, reading: Reading = {}): Promise<Subject> {
@@ -49,7 +60,14 @@ export async function readSubject(testbed: PublicTestbed, reading: Reading = {})
   let done = 0;
   await runJobs<ProfileSettings, Label, CaseProfile | { unreadable: string }>({
     module: 'harness/audit/profile/profile-case.js',
-    shared: { publicDir: testbed.publicDir, hiddenDir: hidden.hiddenDir, fields, seeds, mechanisms },
+    shared: {
+      publicDir: testbed.publicDir,
+      hiddenDir: hidden.hiddenDir,
+      fields,
+      seeds,
+      mechanisms,
+      forLearner: forLearnerAmong(labels),
+    },
     inputs: labels,
     inProcess: labels.length <= FEW_CASES,
     workers,

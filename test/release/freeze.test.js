@@ -142,7 +142,14 @@ describe('freeze', () => {
     writeSpoiledTestbed(path('one'), single, { validation: 0 });
     await freeze({ testbed: path('one'), release: '0.1.0', out: path('one-frozen') });
     const skipped = json('one-frozen/public/audit.json').checks.filter(({ status }) => status === 'not-applicable');
-    expect(skipped.map(({ id }) => id)).toEqual(['partitions', 'shortcuts', 'open-generator', 'shuffle', 'runs']);
+    expect(skipped.map(({ id }) => id)).toEqual([
+      'partitions',
+      'shortcuts',
+      'open-labels',
+      'open-generator',
+      'shuffle',
+      'runs',
+    ]);
   });
 
   test('auditing a release leaves it as it was', async () => {

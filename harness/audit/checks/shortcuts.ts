@@ -2,16 +2,14 @@ import { beatsFloor, type Finding, type Shortcut } from '../../../contract/audit
 import { isOpen, type Label } from '../../../contract/label.js';
 import { groupBy } from '../../statistics/summaries.js';
 import { found, notApplicable, type Outcome, outcome } from '../findings.js';
-import { validationCases } from '../pilot.js';
 import type { CaseProfile } from '../profile/profile-case.js';
 import { notEvidenceTrials } from '../shortcuts/not-evidence.js';
 import { constantTrial, frequencyTrial, rulingOutTrial } from '../shortcuts/priors.js';
 import { againstFloor, leadText, type Trial } from '../shortcuts/significance.js';
-import { generatorTrial } from '../shortcuts/symptom-learner.js';
 import { findTelltales, latestChangeTrial, logPhraseTrial } from '../shortcuts/telltales.js';
 import type { Subject } from '../subject.js';
 
-const MIN_FAMILIES = 6;
+export const MIN_FAMILIES = 6;
 const GIVEAWAY = { families: 4, recall: 0.8 };
 
 export type Probed = Outcome & { shortcuts?: Shortcut[] };
@@ -37,7 +35,7 @@ function blocks({ id, reads_evidence, measure }: Shortcut, origin: Label['origin
   return !reads_evidence && !(id === 'allowed-list' && measure === 'category');
 }
 
-function findingsOf(shortcut: Shortcut, origin: Label['origin']): Finding[] {
+export function findingsOf(shortcut: Shortcut, origin: Label['origin']): Finding[] {
   const { title, reads_evidence } = shortcut;
   const lead = [{ detail: leadText(shortcut) }];
   const standing = beatsFloor(shortcut);
@@ -95,23 +93,5 @@ export function checkShortcuts(subject: Subject): Probed {
       found('warn', 'Single log phrases give faults away.', giveaways),
     ),
     shortcuts: probed.map(({ shortcut }) => shortcut),
-  };
-}
-
-/** Freshly generated cases, or the reason why there are none. */
-export type FreshCases = () => Promise<CaseProfile[] | string>;
-
-export async function checkOpenGenerator(subject: Subject, freshCases: FreshCases): Promise<Probed> {
-  const cases = validationCases(subject).filter(({ label }) => label.origin === 'simulated');
-  if (cases.length === 0) return notApplicable('There are no simulated validation cases.');
-  const fresh = await freshCases();
-  if (typeof fresh === 'string') return notApplicable(fresh);
-  const shortcut = againstFloor(generatorTrial(fresh, cases), subject.testbed.benchmark.categories);
-  return {
-    ...outcome(
-      `${shortcut.title} scored ${leadText(shortcut)}, on ${cases.length} validation cases.`,
-      findingsOf(shortcut, 'simulated'),
-    ),
-    shortcuts: [shortcut],
   };
 }

@@ -13,17 +13,19 @@ import {
 } from '../../../contract/evidence.js';
 import type { Fields } from '../../../contract/fields.js';
 import { readJson } from '../../../contract/json-files.js';
-import { GENERATED_SYSTEM, isOpen, type Label } from '../../../contract/label.js';
+import { GENERATED_SYSTEM, type Label } from '../../../contract/label.js';
 import { METRIC_KEYS, parseMetricsCsv, seriesOf } from '../../../contract/metrics.js';
 import { objectStateSchema } from '../../../contract/objects.js';
 import { parseOpenMetrics } from '../../../contract/series.js';
 import { type FaultNote, type Task, taskSchema } from '../../../contract/task.js';
 import { type Change, changeSchema, logLineSchema, spanSchema, topologySchema } from '../../../contract/telemetry.js';
 import { CONTROL_FILE, RECORD_FILE } from '../../../contract/testbed.js';
+import { symptomsOf } from '../symptoms/symptoms.js';
+import type { Symptoms } from '../symptoms/table.js';
 import { holdsSeed, type Leak, leaksIn } from './leaks.js';
+import { type Phrase, phrasesOf, sayingsOf } from './phrases.js';
 import { asWritten, rowsAsWritten, undescribedFields } from './rows.js';
 import { sketchOf } from './sketch.js';
-import { type Phrase, phrasesOf, type Symptoms, sayingsOf, symptomsOf } from './symptoms.js';
 import { type Sensitive, sensitiveIn, textsOf } from './texts.js';
 
 export interface ProfileSettings {
@@ -32,6 +34,8 @@ export interface ProfileSettings {
   fields: Fields;
   seeds: string[];
   mechanisms: string[];
+  /** The ids of the cases whose symptoms are wanted. */
+  forLearner: string[];
 }
 
 /** What the audit keeps of a case. Its evidence is read once, and is too big to hold. */
@@ -59,7 +63,7 @@ export interface CaseProfile {
   phrases: Phrase[];
   /** On a platform: its lines' runs of words, and its series' names. */
   sayings: string[];
-  /** Empty for a secret case, which no learner on symptoms is shown. */
+  /** Empty for a case that the learner is not shown. */
   symptoms: Symptoms;
 }
 
@@ -83,7 +87,10 @@ function readRecord(dir: string) {
   return existsSync(recordPath) ? readJson(recordPath, caseRecordSchema) : undefined;
 }
 
-function profile(label: Label, { publicDir, hiddenDir, fields, seeds, mechanisms }: ProfileSettings): CaseProfile {
+function profile(
+  label: Label,
+  { publicDir, hiddenDir, fields, seeds, mechanisms, forLearner }: ProfileSettings,
+): CaseProfile {
   const dir = join(publicDir, 'cases', label.case_id);
   const digests = new Map<EvidenceFile, string>();
   const seedLeaks: Leak[] = [];
@@ -138,7 +145,7 @@ function profile(label: Label, { publicDir, hiddenDir, fields, seeds, mechanisms
       .sort((a, b) => Date.parse(b.time) - Date.parse(a.time))[0],
     phrases: phrasesOf(evidence),
     sayings: task.alert ? sayingsOf(evidence) : [],
-    symptoms: isOpen(label.partition) ? symptomsOf(evidence, allSeries) : {},
+    symptoms: forLearner.includes(label.case_id) ? symptomsOf(evidence, allSeries) : new Map(),
   };
 }
 

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { sha256 } from '../../../contract/digest.js';
-import { checkOpenGenerator, checkShortcuts } from '../../../harness/audit/checks/shortcuts.js';
+import { checkShortcuts } from '../../../harness/audit/checks/shortcuts.js';
 import { notEvidenceTrials } from '../../../harness/audit/shortcuts/not-evidence.js';
 import { constantTrial, rulingOutTrial } from '../../../harness/audit/shortcuts/priors.js';
 import { againstFloor } from '../../../harness/audit/shortcuts/significance.js';
@@ -158,12 +158,4 @@ test('luck blocks none of 100 sound testbeds', () => {
   });
   expect(bounds.flat().filter(({ beats_floor }) => beats_floor)).toEqual([]);
   expect(bounds.flat().some(({ accuracy, floor }) => accuracy > floor + 0.15)).toBe(true);
-});
-
-test('a learner trained on fresh cases warns where they teach it the faults, and not where they teach nothing', async () => {
-  const { cases } = await spoiled(undefined, { perCategory: 6, validation: 6, salt: 'fresh' });
-  const taught = await checkOpenGenerator(sound, async () => cases);
-  expect([taught.status, taught.shortcuts[0].accuracy]).toEqual(['warned', expect.closeTo(1)]);
-  const blank = cases.map((profile) => ({ ...profile, symptoms: {} }));
-  expect((await checkOpenGenerator(sound, async () => blank)).status).toBe('passed');
 });
