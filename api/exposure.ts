@@ -1,11 +1,11 @@
 import { InputError, unknownName } from '../contract/errors.js';
 import { type Exposure, type ModelProbe, readExposure, recordExposure } from '../contract/exposure.js';
+import { groupBy } from '../contract/group-by.js';
 import { isOpen, type Partition } from '../contract/label.js';
 import type { OptionsOf } from '../contract/options/declaration.js';
 import type { EXPOSURE } from '../contract/options/releasing.js';
 import { readPack } from '../contract/pack.js';
 import { readSubmissions } from '../contract/submissions.js';
-import { groupBy } from '../harness/statistics/summaries.js';
 import { openRelease } from '../release/copy-testbed.js';
 
 export interface ExposureOptions extends OptionsOf<typeof EXPOSURE> {}

@@ -8,11 +8,11 @@ import { join } from 'node:path';
 import { importCases, run } from '../api/index.js';
 import { openMarkedRun } from '../api/marked-runs.js';
 import { table } from '../cli/terminal.js';
+import { groupBy } from '../contract/group-by.js';
 import { percent } from '../contract/percent.js';
 import { PublicTestbed } from '../contract/testbed.js';
 import { BUILT_INS } from '../harness/agents/built-in/index.js';
 import type { MarkedRun } from '../harness/scoring/marks.js';
-import { groupBy } from '../harness/statistics/summaries.js';
 
 const [data, simulated] = process.argv.slice(2);
 if (!data) throw new Error('Give the folder of the public data.');

@@ -3,8 +3,8 @@
 
 import { table } from '../cli/terminal.js';
 import { mean } from '../contract/averages.js';
+import { groupBy } from '../contract/group-by.js';
 import { percent } from '../contract/percent.js';
-import { groupBy } from '../harness/statistics/summaries.js';
 import { coverage, exactPasses, falseDifferences, passes, type Trials } from './statistics/trials.js';
 import { everyWorld, type World } from './statistics/worlds.js';
 

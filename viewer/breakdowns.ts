@@ -1,9 +1,9 @@
+import { groupBy } from '../contract/group-by.js';
 import { breakDown, SLICE_NAME, type Slice, sliceOf } from '../harness/scoring/breakdowns.js';
 import { type ConfusionCell, type ConfusionLevel, confusionOf } from '../harness/scoring/confusion.js';
 import type { MarkedCase, MarkedRun } from '../harness/scoring/marks.js';
 import { casesOfOrigin } from '../harness/scoring/measure.js';
 import type { Score } from '../harness/scoring/score.js';
-import { groupBy } from '../harness/statistics/summaries.js';
 import type { Disclosure } from './disclosure.js';
 import { HOP_GROUPS, hopGroupOf } from './hops.js';
 

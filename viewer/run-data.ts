@@ -1,9 +1,9 @@
+import { groupBy } from '../contract/group-by.js';
 import type { IndexRow, Label } from '../contract/label.js';
 import { correctionsIn, type Result, type StoredRun } from '../contract/run.js';
 import { confusionOf } from '../harness/scoring/confusion.js';
 import { failuresIn } from '../harness/scoring/failures/postmortem.js';
 import type { MarkedCase, MarkedRun } from '../harness/scoring/marks.js';
-import { groupBy } from '../harness/statistics/summaries.js';
 import { isLocked } from '../jobs/folder-lock.js';
 import { publishableOrigins } from './boards.js';
 import { type Disclosure, MIN_SECRET_CASES } from './disclosure.js';

@@ -1,11 +1,11 @@
 import { storedFilesIn } from '../contract/evidence.js';
+import { groupBy } from '../contract/group-by.js';
 import { readBytes } from '../contract/json-files.js';
 import { type IndexRow, isOpen, type Label } from '../contract/label.js';
 import { readManifest } from '../contract/manifest.js';
 import { packagePath } from '../contract/package.js';
 import type { PublicTestbed } from '../contract/testbed.js';
 import { toldCase } from '../harness/scoring/failures/told-case.js';
-import { groupBy } from '../harness/statistics/summaries.js';
 import { boardsOf, type Ranker } from './boards.js';
 import { caseEvidence, casePostmortems, caseTruth, shownAttempt, zipped } from './case-data.js';
 import type { Disclosure } from './disclosure.js';

@@ -1,9 +1,9 @@
 import { beatsFloor, readAudit } from '../contract/audit.js';
 import { readCard } from '../contract/card.js';
 import { checkName } from '../contract/case-record.js';
+import { groupBy } from '../contract/group-by.js';
 import { difficultySchema, type Label, partitionSchema } from '../contract/label.js';
 import { HiddenTestbed, type PublicTestbed } from '../contract/testbed.js';
-import { groupBy } from '../harness/statistics/summaries.js';
 import type { Disclosure } from './disclosure.js';
 import type { CoverageTable, TestbedFacts } from './site-data.js';
 

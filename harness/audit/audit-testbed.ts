@@ -1,9 +1,9 @@
 import type { AuditCheck, AuditReport, Shortcut } from '../../contract/audit.js';
 import { FORMAT_VERSION } from '../../contract/format.js';
+import { groupBy } from '../../contract/group-by.js';
 import type { Supervision } from '../../contract/progress.js';
 import type { AgentChoice } from '../agents/choose-agent.js';
 import type { MarkedRun } from '../scoring/marks.js';
-import { groupBy } from '../statistics/summaries.js';
 import { checkAgentFolder } from './checks/agent-folder.js';
 import { checkCoverage, coverageOf } from './checks/coverage.js';
 import { checkFiles } from './checks/files.js';

@@ -1,5 +1,6 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
+import { groupBy } from '../../contract/group-by.js';
 import type { Supervision } from '../../contract/progress.js';
 import { readRun } from '../../contract/run.js';
 import type { PublicTestbed } from '../../contract/testbed.js';
@@ -8,7 +9,6 @@ import { driveRuns } from '../running/drive-runs.js';
 import { openRun, type RunSettings } from '../running/open-run.js';
 import { AnswerKey } from '../scoring/answer-key.js';
 import { type MarkedRun, markRun } from '../scoring/marks.js';
-import { groupBy } from '../statistics/summaries.js';
 import type { CaseProfile } from './profile/profile-case.js';
 import type { Subject } from './subject.js';
 

@@ -1,4 +1,5 @@
 import type { Gate } from '../../contract/gate.js';
+import { groupBy } from '../../contract/group-by.js';
 import { correctionsIn, type RunRecord, type StoredRun } from '../../contract/run.js';
 import { type Floors, floorsOf } from '../scoring/breakdowns.js';
 import { gapsOf, incompleteness } from '../scoring/gaps.js';
@@ -7,7 +8,6 @@ import { accuracyOf, casesOfOrigin, exactMatch, type Origin, sampleOf } from '..
 import { tooFewFamilies } from '../scoring/method.js';
 import { type Estimate, NO_ESTIMATE } from '../statistics/interval.js';
 import type { PairedTest } from '../statistics/paired.js';
-import { groupBy } from '../statistics/summaries.js';
 import { agentDifferences, type Difference, describeDifference, mismatches } from './comparability.js';
 import { effortRules } from './effort-rules.js';
 import { hardRules } from './hard-rules.js';

@@ -1,7 +1,7 @@
+import { groupBy } from '../../contract/group-by.js';
 import { shuffled } from '../running/choose-cases.js';
 import type { Step } from '../running/drive-runs.js';
 import type { OpenRun } from '../running/open-run.js';
-import { groupBy } from '../statistics/summaries.js';
 
 /**
  * The arms' attempts at one case and repeat go side by side, so that whatever drifts with time (a provider's load,

@@ -1,13 +1,13 @@
 import { basename } from 'node:path';
 import type { Protocol } from '../../contract/benchmark.js';
 import { InputError } from '../../contract/errors.js';
+import { groupBy } from '../../contract/group-by.js';
 import { isOpen } from '../../contract/label.js';
 import type { RunRecord } from '../../contract/run.js';
 import type { Submission } from '../../contract/submissions.js';
 import type { Floors } from '../scoring/breakdowns.js';
 import type { Origin } from '../scoring/measure.js';
 import type { Score } from '../scoring/score.js';
-import { groupBy } from '../statistics/summaries.js';
 import { refuseMixedRuns } from './comparability.js';
 import { type Entrant, onFrontier, type Place, placesOf, rankedBy } from './ranking.js';
 

@@ -1,8 +1,9 @@
 import { mean } from '../../contract/averages.js';
 import type { Evidence } from '../../contract/evidence.js';
+import { groupBy } from '../../contract/group-by.js';
 import { seriesOf } from '../../contract/metrics.js';
 import { USERS } from '../../contract/telemetry.js';
-import { groupBy, standardDeviation } from '../statistics/summaries.js';
+import { standardDeviation } from '../statistics/summaries.js';
 import { getTopology, listChanges } from '../tools/case-tools.js';
 import { groupLogs } from '../tools/log-tools.js';
 import { fitting } from '../tools/paging.js';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { FORMAT_VERSION } from '../../contract/format.js';
+import { groupBy } from '../../contract/group-by.js';
 import { readJson, readJsonLines } from '../../contract/json-files.js';
 import type { Mapper, MapperCalibration, Mapping } from '../../contract/mapping.js';
 import { packagePath } from '../../contract/package.js';
@@ -7,7 +8,6 @@ import type { Supervision } from '../../contract/progress.js';
 import { causeId } from '../../contract/task.js';
 import { inParallel } from '../judge/in-parallel.js';
 import { agreementOf } from '../statistics/agreement.js';
-import { groupBy } from '../statistics/summaries.js';
 import { mapReport } from './map-report.js';
 import type { Menu } from './menu.js';
 

@@ -1,8 +1,8 @@
 import type { Evidence } from '../../contract/evidence.js';
+import { groupBy } from '../../contract/group-by.js';
 import { COMPONENT_LABEL } from '../../contract/objects.js';
 import { entitiesOf } from '../../contract/relations.js';
 import { type FaultNote, splitCause } from '../../contract/task.js';
-import { groupBy } from '../statistics/summaries.js';
 
 /** All that a mapper is told of a case. Nothing in it depends on the label. */
 export interface Menu {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { attemptPath, readAttempt } from '../../contract/attempt.js';
 import { InputError } from '../../contract/errors.js';
+import { groupBy } from '../../contract/group-by.js';
 import { writeJson, writeJsonLines } from '../../contract/json-files.js';
 import type { Mapper, Outcome } from '../../contract/mapping.js';
 import type { Supervision } from '../../contract/progress.js';
@@ -8,7 +9,6 @@ import { correctionsIn, hasReport, readRun } from '../../contract/run.js';
 import type { PublicTestbed } from '../../contract/testbed.js';
 import { lockFolder } from '../../jobs/folder-lock.js';
 import { inParallel } from '../judge/in-parallel.js';
-import { groupBy } from '../statistics/summaries.js';
 import { readCorrections } from './corrections.js';
 import { tryMapper } from './map-report.js';
 import { menuOf } from './menu.js';

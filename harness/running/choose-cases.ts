@@ -1,12 +1,12 @@
 import { sha256 } from '../../contract/digest.js';
 import { InputError, unknownName } from '../../contract/errors.js';
+import { groupBy } from '../../contract/group-by.js';
 import type { Label } from '../../contract/label.js';
 import type { OptionsOf } from '../../contract/options/declaration.js';
 import type { CASES } from '../../contract/options/running.js';
 import type { Supervision } from '../../contract/progress.js';
 import { type RunRecord, readRun } from '../../contract/run.js';
 import { HiddenTestbed, type PublicTestbed } from '../../contract/testbed.js';
-import { groupBy } from '../statistics/summaries.js';
 
 export interface CaseChoice extends OptionsOf<typeof CASES>, Pick<Supervision, 'onNotice'> {}
 

@@ -1,10 +1,10 @@
 import { sum } from '../../contract/averages.js';
 import type { Benchmark } from '../../contract/benchmark.js';
+import { groupBy } from '../../contract/group-by.js';
 import type { Label } from '../../contract/label.js';
 import { NO_FAULT } from '../../contract/task.js';
 import { type Estimate, shareEstimate } from '../statistics/interval.js';
 import { sampleMean } from '../statistics/sample.js';
-import { groupBy } from '../statistics/summaries.js';
 import { harmAdded, harmAvoidedIn } from './harm.js';
 import type { MarkedCase } from './marks.js';
 import { exactMatch, type Measure, sampleOf } from './measure.js';

@@ -1,7 +1,7 @@
 import { mean } from '../../contract/averages.js';
 import type { Benchmark } from '../../contract/benchmark.js';
+import { groupBy } from '../../contract/group-by.js';
 import type { Estimate } from '../statistics/interval.js';
-import { groupBy } from '../statistics/summaries.js';
 import type { MarkedAttempt, MarkedCase } from './marks.js';
 import { perAttempt, shareOf } from './measure.js';
 

@@ -1,5 +1,5 @@
+import { groupBy } from '../../contract/group-by.js';
 import { NO_FAULT, splitCause } from '../../contract/task.js';
-import { groupBy } from '../statistics/summaries.js';
 import type { MarkedAttempt, MarkedCase } from './marks.js';
 
 const NO_ANSWER = '(no answer)';

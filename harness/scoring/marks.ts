@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { InputError } from '../../contract/errors.js';
+import { groupBy } from '../../contract/group-by.js';
 import type { Label } from '../../contract/label.js';
 import type { Result, StoredRun } from '../../contract/run.js';
 import { splitCause } from '../../contract/task.js';
 import type { PublicTestbed } from '../../contract/testbed.js';
-import { groupBy } from '../statistics/summaries.js';
 import type { AnswerKey, CaseKey } from './answer-key.js';
 
 export interface MarkedAttempt {

@@ -1,9 +1,9 @@
 import type { Protocol } from '../../contract/benchmark.js';
+import { groupBy } from '../../contract/group-by.js';
 import { type AgentRecord, correctionsIn, type RunRecord, type Status } from '../../contract/run.js';
 import { type JudgeScore, judgeScore } from '../judge/judge-score.js';
 import { bootstrapEstimate } from '../statistics/bootstrap.js';
 import type { Estimate } from '../statistics/interval.js';
-import { groupBy } from '../statistics/summaries.js';
 import { breakDown, type Dimension, type Floors, type Slice, sliceOf } from './breakdowns.js';
 import { type Calibration, calibrationOf } from './calibration.js';
 import type { CitationScore } from './citation-score.js';

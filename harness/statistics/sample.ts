@@ -1,5 +1,5 @@
 import { sum } from '../../contract/averages.js';
-import { groupBy } from './summaries.js';
+import { groupBy } from '../../contract/group-by.js';
 
 /** One case's value, already averaged over its repeats. */
 export interface Observation {

@@ -1,8 +1,6 @@
 import { mean, sum } from '../../contract/averages.js';
 import { groupBy } from '../../contract/group-by.js';
 
-export { groupBy };
-
 /** The sample variance, with n − 1. */
 export function variance(values: readonly number[]): number {
   const centre = mean(values);

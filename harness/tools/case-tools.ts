@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { groupBy } from '../../contract/group-by.js';
 import { splitCause, type Task } from '../../contract/task.js';
 import type { Topology } from '../../contract/telemetry.js';
-import { groupBy } from '../statistics/summaries.js';
 import { checkComponent, inScope, scope } from './filters.js';
 import { defineTool, fieldsText, offset } from './tool.js';
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Evidence } from '../../contract/evidence.js';
+import { groupBy } from '../../contract/group-by.js';
 import { logPattern } from '../../contract/log-pattern.js';
 import type { LogLine } from '../../contract/telemetry.js';
-import { groupBy } from '../statistics/summaries.js';
 import { inScope, matcher, pattern, scope } from './filters.js';
 import { defineTool, fieldsText, offset } from './tool.js';
 

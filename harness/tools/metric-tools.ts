@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { InputError, unknownName } from '../../contract/errors.js';
+import { groupBy } from '../../contract/group-by.js';
 import { seriesOf } from '../../contract/metrics.js';
-import { groupBy } from '../statistics/summaries.js';
 import { inScope, scope } from './filters.js';
 import { aggregate, inSteps, points } from './steps.js';
 import { defineTool, offset } from './tool.js';

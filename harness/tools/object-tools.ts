@@ -2,8 +2,8 @@ import { stringify } from 'yaml';
 import { z } from 'zod';
 import { InputError, unknownName } from '../../contract/errors.js';
 import type { Evidence } from '../../contract/evidence.js';
+import { groupBy } from '../../contract/group-by.js';
 import { COMPONENT_LABEL, type ObjectState } from '../../contract/objects.js';
-import { groupBy } from '../statistics/summaries.js';
 import { inScope, matcher, pattern, scope } from './filters.js';
 import { defineTool, offset } from './tool.js';
 

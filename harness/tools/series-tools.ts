@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { InputError, unknownName } from '../../contract/errors.js';
 import type { Evidence } from '../../contract/evidence.js';
+import { groupBy } from '../../contract/group-by.js';
 import { queriedName, type ScrapedSeries, seriesName } from '../../contract/series.js';
-import { groupBy } from '../statistics/summaries.js';
 import { matcher, pattern, scope, timeRange } from './filters.js';
 import { aggregate, inSteps, points, type Timed } from './steps.js';
 import { defineTool, offset } from './tool.js';

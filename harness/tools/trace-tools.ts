@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { quantile } from '../../contract/averages.js';
 import { InputError } from '../../contract/errors.js';
 import type { Evidence } from '../../contract/evidence.js';
+import { groupBy } from '../../contract/group-by.js';
 import type { Span } from '../../contract/telemetry.js';
-import { groupBy } from '../statistics/summaries.js';
 import { inScope, matcher, pattern, scope } from './filters.js';
 import { brief, defineTool, fieldsText, offset } from './tool.js';
 

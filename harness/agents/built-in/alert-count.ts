@@ -1,6 +1,6 @@
 import { quantile } from '../../../contract/averages.js';
+import { groupBy } from '../../../contract/group-by.js';
 import type { LogLine, Span } from '../../../contract/telemetry.js';
-import { groupBy } from '../../statistics/summaries.js';
 import { heuristic } from './heuristic.js';
 import { FOR_ALERT_COUNT } from './least-spreads.js';
 import { meanAndDeviation } from './metric-ranking.js';

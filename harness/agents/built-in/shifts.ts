@@ -1,7 +1,8 @@
 import { mean, quantile } from '../../../contract/averages.js';
+import { groupBy } from '../../../contract/group-by.js';
 import { type MetricTable, type Series, seriesOf } from '../../../contract/metrics.js';
 import { USERS } from '../../../contract/telemetry.js';
-import { groupBy, standardDeviation } from '../../statistics/summaries.js';
+import { standardDeviation } from '../../statistics/summaries.js';
 import { type LeastSpreads, NOISE } from './least-spreads.js';
 import type { Scale, ScoredSeries } from './metric-ranking.js';
 import type { Periods } from './periods.js';

@@ -1,8 +1,9 @@
 import { mean, sum } from '../../../contract/averages.js';
 import type { Evidence } from '../../../contract/evidence.js';
+import { groupBy } from '../../../contract/group-by.js';
 import { NO_FAULT } from '../../../contract/task.js';
 import type { Span } from '../../../contract/telemetry.js';
-import { commonest, groupBy } from '../../statistics/summaries.js';
+import { commonest } from '../../statistics/summaries.js';
 import { alertedObjective, isAllClear } from './breach.js';
 import type { BuiltIn } from './built-in.js';
 import { nameCauses } from './name-causes.js';

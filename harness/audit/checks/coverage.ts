@@ -1,6 +1,6 @@
 import type { Coverage } from '../../../contract/audit.js';
+import { groupBy } from '../../../contract/group-by.js';
 import { difficultySchema, isOpen, type Label, partitionSchema } from '../../../contract/label.js';
-import { groupBy } from '../../statistics/summaries.js';
 import { found, type Outcome, outcome } from '../findings.js';
 import type { Subject } from '../subject.js';
 

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { benchmarkSchema } from '../../../contract/benchmark.js';
 import { digestOf } from '../../../contract/digest.js';
+import { groupBy } from '../../../contract/group-by.js';
 import { readText } from '../../../contract/json-files.js';
 import { indexRowSchema, isOpen, labelSchema } from '../../../contract/label.js';
 import { splitCause } from '../../../contract/task.js';
-import { groupBy } from '../../statistics/summaries.js';
 import { type Example, found, type Outcome, outcome } from '../findings.js';
 import { asWritten, faultIn, rowsAsWritten, undescribedFields } from '../profile/rows.js';
 import { examplesOf, type Subject } from '../subject.js';

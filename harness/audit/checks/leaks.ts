@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import { AUDIT_FILE } from '../../../contract/audit.js';
 import { CARD_FILE, CARD_PAGE } from '../../../contract/card.js';
+import { groupBy } from '../../../contract/group-by.js';
 import { listFiles } from '../../../contract/integrity.js';
 import { readText } from '../../../contract/json-files.js';
 import { isOpen } from '../../../contract/label.js';
 import { isRelease, MANIFEST_FILE } from '../../../contract/manifest.js';
-import { commonest, groupBy } from '../../statistics/summaries.js';
+import { commonest } from '../../statistics/summaries.js';
 import { type Example, found, type Outcome, outcome } from '../findings.js';
 import { holdsSeed, type Leak } from '../profile/leaks.js';
 import type { CaseProfile } from '../profile/profile-case.js';

@@ -1,5 +1,5 @@
+import { groupBy } from '../../../contract/group-by.js';
 import { percent } from '../../../contract/percent.js';
-import { groupBy } from '../../statistics/summaries.js';
 import { type Example, found, notApplicable, type Outcome, outcome } from '../findings.js';
 import type { CaseProfile } from '../profile/profile-case.js';
 import { similarity } from '../profile/sketch.js';

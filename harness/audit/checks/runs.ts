@@ -1,7 +1,7 @@
+import { groupBy } from '../../../contract/group-by.js';
 import { percent } from '../../../contract/percent.js';
 import type { MarkedRun } from '../../scoring/marks.js';
 import { accuracyOf } from '../../scoring/measure.js';
-import { groupBy } from '../../statistics/summaries.js';
 import { found, notApplicable, type Outcome, outcome } from '../findings.js';
 
 const SATURATED_ACCURACY = 0.9;

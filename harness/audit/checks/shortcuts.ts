@@ -1,6 +1,6 @@
 import { beatsFloor, type Finding, type Shortcut } from '../../../contract/audit.js';
+import { groupBy } from '../../../contract/group-by.js';
 import { isOpen, type Label } from '../../../contract/label.js';
-import { groupBy } from '../../statistics/summaries.js';
 import { found, notApplicable, type Outcome, outcome } from '../findings.js';
 import type { CaseProfile } from '../profile/profile-case.js';
 import { notEvidenceTrials } from '../shortcuts/not-evidence.js';

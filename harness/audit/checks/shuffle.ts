@@ -9,6 +9,7 @@ import {
   STORED_NAMES,
   storedFilesIn,
 } from '../../../contract/evidence.js';
+import { groupBy } from '../../../contract/group-by.js';
 import { formatJson, readBytes } from '../../../contract/json-files.js';
 import { percent } from '../../../contract/percent.js';
 import { PublicTestbed } from '../../../contract/testbed.js';
@@ -16,7 +17,6 @@ import { finishTestbed, storeCaseFiles } from '../../../contract/testbed-writer.
 import type { AgentChoice } from '../../agents/choose-agent.js';
 import { shuffled } from '../../running/choose-cases.js';
 import { exactMatch } from '../../scoring/measure.js';
-import { groupBy } from '../../statistics/summaries.js';
 import { found, notApplicable, type Outcome, outcome } from '../findings.js';
 import { type Pilot, pilotRun, validationCases } from '../pilot.js';
 import type { CaseProfile } from '../profile/profile-case.js';

@@ -1,6 +1,7 @@
 import type { Evidence } from '../../../contract/evidence.js';
+import { groupBy } from '../../../contract/group-by.js';
 import { logPattern } from '../../../contract/log-pattern.js';
-import { commonest, groupBy } from '../../statistics/summaries.js';
+import { commonest } from '../../statistics/summaries.js';
 
 /** A kind of log line, with the component that wrote it most often and the one that it was most often about. */
 export interface Phrase {

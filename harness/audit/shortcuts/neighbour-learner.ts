@@ -1,7 +1,8 @@
 import { sha256 } from '../../../contract/digest.js';
+import { groupBy } from '../../../contract/group-by.js';
 import type { Label } from '../../../contract/label.js';
 import { splitCause } from '../../../contract/task.js';
-import { commonest, groupBy } from '../../statistics/summaries.js';
+import { commonest } from '../../statistics/summaries.js';
 import type { CaseProfile } from '../profile/profile-case.js';
 
 const FOLDS = 5;

@@ -1,7 +1,7 @@
+import { groupBy } from '../../../contract/group-by.js';
 import { NO_FAULT, splitCause } from '../../../contract/task.js';
 import type { PublicTestbed } from '../../../contract/testbed.js';
 import { frequency } from '../../agents/built-in/frequency.js';
-import { groupBy } from '../../statistics/summaries.js';
 import type { CaseProfile } from '../profile/profile-case.js';
 import { caseWeights, markOf, type Trial, type Weights } from './significance.js';
 

@@ -1,8 +1,8 @@
 import type { Shortcut } from '../../../contract/audit.js';
+import { groupBy } from '../../../contract/group-by.js';
 import type { Label } from '../../../contract/label.js';
 import { percent } from '../../../contract/percent.js';
 import { NO_FAULT } from '../../../contract/task.js';
-import { groupBy } from '../../statistics/summaries.js';
 import type { CaseProfile } from '../profile/profile-case.js';
 
 /** How rarely luck may give a lead that beats the floor. A probe with no evidence can block, so its bar is higher. */

@@ -1,6 +1,7 @@
+import { groupBy } from '../../../contract/group-by.js';
 import { logPattern } from '../../../contract/log-pattern.js';
 import { NO_FAULT } from '../../../contract/task.js';
-import { commonest, groupBy } from '../../statistics/summaries.js';
+import { commonest } from '../../statistics/summaries.js';
 import type { CaseProfile } from '../profile/profile-case.js';
 import { causesLike, crossValidate, type Feature, learnNeighbours } from './neighbour-learner.js';
 import { markOf, type Trial } from './significance.js';

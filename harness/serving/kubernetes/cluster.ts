@@ -1,7 +1,7 @@
 import { mean } from '../../../contract/averages.js';
 import type { Evidence } from '../../../contract/evidence.js';
+import { groupBy } from '../../../contract/group-by.js';
 import type { KubernetesObject } from '../../../contract/objects.js';
-import { groupBy } from '../../statistics/summaries.js';
 import { KINDS } from './kinds.js';
 
 /** What lies at a dotted path in an object. */

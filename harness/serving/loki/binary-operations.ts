@@ -1,4 +1,4 @@
-import { groupBy } from '../../statistics/summaries.js';
+import { groupBy } from '../../../contract/group-by.js';
 import { badRequest, Unsupported } from '../api.js';
 import { ARITHMETIC, COMPARISONS, child, type Syntax, within } from '../syntax.js';
 import { keeping, type Series } from './range-aggregations.js';

@@ -1,8 +1,8 @@
 import { parser } from '@grafana/lezer-logql';
 import { sum } from '../../../contract/averages.js';
 import type { Evidence } from '../../../contract/evidence.js';
+import { groupBy } from '../../../contract/group-by.js';
 import { logPattern } from '../../../contract/log-pattern.js';
-import { groupBy } from '../../statistics/summaries.js';
 import { type Api, badRequest, free, type Query, Reply, routed, success, Unsupported, wholeParam } from '../api.js';
 import { child, first, parsed, type Syntax } from '../syntax.js';
 import { type CaseClock, durationParam, HOUR_US, nsText, type Range, SECOND_US, timeParam } from '../times.js';

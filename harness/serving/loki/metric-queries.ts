@@ -1,4 +1,4 @@
-import { groupBy } from '../../statistics/summaries.js';
+import { groupBy } from '../../../contract/group-by.js';
 import { badRequest, Unsupported } from '../api.js';
 import { bound, type Chain, chained, child, first, type Syntax } from '../syntax.js';
 import { binaryOperation, mapped, type Value } from './binary-operations.js';

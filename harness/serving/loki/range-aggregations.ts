@@ -1,5 +1,6 @@
 import { mean, quantile, sum } from '../../../contract/averages.js';
-import { groupBy, standardDeviation } from '../../statistics/summaries.js';
+import { groupBy } from '../../../contract/group-by.js';
+import { standardDeviation } from '../../statistics/summaries.js';
 import { badRequest, type Deadline, Unsupported } from '../api.js';
 import { child, first, type Syntax, within } from '../syntax.js';
 import { durationUs, SECOND_US } from '../times.js';

@@ -1,6 +1,6 @@
 import type { Evidence } from '../../../contract/evidence.js';
+import { groupBy } from '../../../contract/group-by.js';
 import type { LogLine } from '../../../contract/telemetry.js';
-import { groupBy } from '../../statistics/summaries.js';
 import { usOfIso } from '../times.js';
 
 export type Labels = Record<string, string>;

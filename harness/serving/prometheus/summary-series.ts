@@ -1,6 +1,6 @@
 import type { Evidence } from '../../../contract/evidence.js';
+import { groupBy } from '../../../contract/group-by.js';
 import type { MetricFamily } from '../../../contract/series.js';
-import { groupBy } from '../../statistics/summaries.js';
 
 const nameOf = (column: string) => column.replace(/\W+/g, '_').replace(/^(?=\d)/, '_');
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { groupBy } from '../../statistics/summaries.js';
+import { groupBy } from '../../../contract/group-by.js';
 import { type Api, badRequest, json, type Query, Refusal, routed, wholeParam } from '../api.js';
 import { type CaseClock, durationParam, HOUR_US, timeParam } from '../times.js';
 import type { Attributes, ServedSpan, Trace, TraceStore } from './trace-store.js';

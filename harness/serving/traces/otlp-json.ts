@@ -1,4 +1,4 @@
-import { groupBy } from '../../statistics/summaries.js';
+import { groupBy } from '../../../contract/group-by.js';
 import { nsText } from '../times.js';
 import type { Value } from './span-fields.js';
 import type { ServedSpan, Trace } from './trace-store.js';

@@ -1,5 +1,5 @@
 import { quantile } from '../../../contract/averages.js';
-import { groupBy } from '../../statistics/summaries.js';
+import { groupBy } from '../../../contract/group-by.js';
 import { type Deadline, Unsupported } from '../api.js';
 import { AGGREGATES } from '../loki/range-aggregations.js';
 import { first, type Syntax, within } from '../syntax.js';

@@ -1,7 +1,7 @@
 import { sha256 } from '../../../contract/digest.js';
 import type { Evidence } from '../../../contract/evidence.js';
+import { groupBy } from '../../../contract/group-by.js';
 import type { Span } from '../../../contract/telemetry.js';
-import { groupBy } from '../../statistics/summaries.js';
 import { badRequest } from '../api.js';
 import { type Range, usOfIso } from '../times.js';
 

@@ -1,5 +1,5 @@
 import { parser } from '@grafana/lezer-traceql';
-import { groupBy } from '../../statistics/summaries.js';
+import { groupBy } from '../../../contract/group-by.js';
 import { badRequest, type Deadline, Unsupported } from '../api.js';
 import { AGGREGATES } from '../loki/range-aggregations.js';
 import { bound, type Chain, COMPARISONS, chained, child, first, parsed, type Syntax, within } from '../syntax.js';

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { familyName } from '../../../contract/generation.js';
+import { groupBy } from '../../../contract/group-by.js';
 import { loadCatalog } from '../../../faults/catalog.js';
 import { deal, fillEvenly } from '../../../generator/planning/apportion.js';
 import { planCases, ShortfallError } from '../../../generator/planning/plan.js';
 import { readSpec } from '../../../generator/planning/spec-file.js';
-import { groupBy } from '../../../harness/statistics/summaries.js';
 
 const holds = (numRuns, ...property) => fc.assert(fc.property(...property), { seed: 9, numRuns });
 const sum = (values) => values.reduce((total, value) => total + value, 0);

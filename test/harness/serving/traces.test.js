@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
+import { groupBy } from '../../../contract/group-by.js';
 import { jaegerApi } from '../../../harness/serving/traces/jaeger-api.js';
 import { tempoApi } from '../../../harness/serving/traces/tempo-api.js';
 import { TraceStore } from '../../../harness/serving/traces/trace-store.js';
-import { groupBy } from '../../../harness/statistics/summaries.js';
 import { needs, testWith } from '../../fixtures/needs.js';
 import { asker, listening, movedCase } from '../../fixtures/served-case.js';
 import { startJaeger } from '../../fixtures/telemetry-servers.js';

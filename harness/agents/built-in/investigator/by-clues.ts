@@ -1,8 +1,8 @@
 import type { Answer } from '../../../../contract/answer.js';
 import { sum } from '../../../../contract/averages.js';
 import type { Evidence } from '../../../../contract/evidence.js';
+import { groupBy } from '../../../../contract/group-by.js';
 import { splitCause } from '../../../../contract/task.js';
-import { groupBy } from '../../../statistics/summaries.js';
 import { nameCauses } from '../name-causes.js';
 import { type Clue, DECISIVE } from './clue.js';
 import type { Findings } from './findings.js';

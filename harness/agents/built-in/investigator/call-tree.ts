@@ -1,5 +1,5 @@
+import { groupBy } from '../../../../contract/group-by.js';
 import { type Span, USERS } from '../../../../contract/telemetry.js';
-import { groupBy } from '../../../statistics/summaries.js';
 
 /** One attempt at a call, with both of its sides. Either may be missing, since not every component is traced. */
 export interface Call {

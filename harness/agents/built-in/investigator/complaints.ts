@@ -1,5 +1,5 @@
+import { groupBy } from '../../../../contract/group-by.js';
 import type { LogLine } from '../../../../contract/telemetry.js';
-import { groupBy } from '../../../statistics/summaries.js';
 import type { Incident } from './incident.js';
 
 /** A kind of warning or error about requests that became much more common during the incident. */

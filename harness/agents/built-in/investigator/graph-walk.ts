@@ -1,5 +1,5 @@
+import { groupBy } from '../../../../contract/group-by.js';
 import type { Topology } from '../../../../contract/telemetry.js';
-import { groupBy } from '../../../statistics/summaries.js';
 import type { ScoredSeries } from '../metric-ranking.js';
 import type { Trail } from './trails.js';
 

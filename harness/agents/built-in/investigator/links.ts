@@ -1,5 +1,5 @@
 import { mean } from '../../../../contract/averages.js';
-import { groupBy } from '../../../statistics/summaries.js';
+import { groupBy } from '../../../../contract/group-by.js';
 import { type Call, linkTimeMs } from './call-tree.js';
 import type { Norm } from './norms.js';
 

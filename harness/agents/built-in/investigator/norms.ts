@@ -1,5 +1,5 @@
 import { mean, quantile } from '../../../../contract/averages.js';
-import { groupBy } from '../../../statistics/summaries.js';
+import { groupBy } from '../../../../contract/group-by.js';
 import { awaited, type Call, flatten, linkTimeMs, ownTimeMs } from './call-tree.js';
 
 /** What an operation is like when all is well. */

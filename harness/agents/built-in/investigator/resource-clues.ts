@@ -1,7 +1,7 @@
 import { mean, quantile } from '../../../../contract/averages.js';
+import { groupBy } from '../../../../contract/group-by.js';
 import { type MetricTable, type Series, seriesOf } from '../../../../contract/metrics.js';
 import { USERS } from '../../../../contract/telemetry.js';
-import { groupBy } from '../../../statistics/summaries.js';
 import type { Periods } from '../periods.js';
 import { type Clue, DECISIVE, rounded } from './clue.js';
 

@@ -1,6 +1,6 @@
 import { sum } from '../../../../contract/averages.js';
+import { groupBy } from '../../../../contract/group-by.js';
 import type { Change, ComponentKind } from '../../../../contract/telemetry.js';
-import { groupBy } from '../../../statistics/summaries.js';
 import type { Complaint } from './complaints.js';
 import type { Findings } from './findings.js';
 import type { Ending, Trail } from './trails.js';

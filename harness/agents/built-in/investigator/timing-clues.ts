@@ -1,6 +1,6 @@
 import { mean, quantile, sum } from '../../../../contract/averages.js';
+import { groupBy } from '../../../../contract/group-by.js';
 import type { Span } from '../../../../contract/telemetry.js';
-import { groupBy } from '../../../statistics/summaries.js';
 import type { Periods } from '../periods.js';
 import { type Clue, rounded } from './clue.js';
 

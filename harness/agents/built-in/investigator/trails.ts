@@ -1,5 +1,5 @@
 import { sum } from '../../../../contract/averages.js';
-import { groupBy } from '../../../statistics/summaries.js';
+import { groupBy } from '../../../../contract/group-by.js';
 import { awaited, type Call, linkTimeMs, ownTimeMs } from './call-tree.js';
 import type { Incident } from './incident.js';
 import { firstAttempts, type Norm } from './norms.js';

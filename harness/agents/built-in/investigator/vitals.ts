@@ -1,6 +1,6 @@
 import { mean } from '../../../../contract/averages.js';
+import { groupBy } from '../../../../contract/group-by.js';
 import { type MetricName, type MetricTable, seriesOf } from '../../../../contract/metrics.js';
-import { groupBy } from '../../../statistics/summaries.js';
 import type { Incident } from './incident.js';
 
 /** One metric of one instance, when calm and during the incident. */
