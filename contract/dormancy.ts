@@ -1,7 +1,7 @@
 import { settingIn } from './live/settable.js';
 import type { Change } from './telemetry.js';
 
-const START = 'rollout.start_at';
+const START = 'schedule.enable_at';
 const GRACE = 'previous_values.expire_after_s';
 
 /** The entry of a diff which says that its values take hold later. */

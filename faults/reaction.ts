@@ -6,18 +6,20 @@ import type { Injection, InjectionEntry } from './injection.js';
 import type { Mechanism, Undo } from './mechanism.js';
 import type { Switchboard } from './switchboard.js';
 
-/** A service's standing rule: while its calls to one peer are bad, it does what a fault's mechanism does. */
+/** A service's standing rule: while its calls to any of some peers are bad, it does what a fault's mechanism does. */
 export interface Reaction extends Injection {
   by: string;
   /** What the service's configuration calls it. */
   name: string;
+  /** By each peer that it watches: a call that takes longer is bad. */
+  slowMs: Record<string, number>;
+  /** In a chain: the peer whose trouble is to set it off. The rule itself makes no such difference. */
   watches: string;
-  /** A call that takes longer is bad. */
-  slowMs: number;
 }
 
 /** It begins when this share of calls is bad, and ends when less is. */
 export const TROUBLED_SHARE = 0.35;
+const LEAST_BAD = 2;
 /** Either must hold at this many scrapes in a row, which a blip does not. */
 const SCRAPES = 2;
 /** In containers a scrape takes a moment to come in. */
@@ -31,15 +33,15 @@ export function* react(
   board: Switchboard,
   journal: InjectionEntry[],
 ): Script {
-  const { component, watches, slowMs, by, params, removalUs, lastsUntilUs = removalUs } = reaction;
-  const watch = new CallWatch(component, watches, slowMs);
+  const { component, slowMs, by, params, removalUs, lastsUntilUs = removalUs } = reaction;
+  const watches = Object.entries(slowMs).map(([peer, ms]) => new CallWatch(component, peer, ms));
   let reacting: { hand: Hand; undo: Undo } | null = null;
   let inARow = 0;
   for (let untilUs = scrapeEveryUs + READ_AFTER_US; untilUs < lastsUntilUs; untilUs += scrapeEveryUs) {
     const moment = yield { kind: 'sleep', untilUs };
-    const { calls, bad } = watch.look(moment.samples);
-    if (calls === 0) continue;
-    const turning = bad >= TROUBLED_SHARE * calls === (reacting === null);
+    const counts = watches.map((watch) => watch.look(moment.samples));
+    const isTroubled = counts.some(({ calls, bad }) => bad >= Math.max(LEAST_BAD, TROUBLED_SHARE * calls));
+    const turning = isTroubled === (reacting === null);
     inARow = turning ? inARow + 1 : 0;
     if (inARow < SCRAPES) continue;
     inARow = 0;

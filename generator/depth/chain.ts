@@ -1,3 +1,4 @@
+import { candidateOf } from '../../faults/eligibility.js';
 import { type Injection, landingOf } from '../../faults/injection.js';
 import { type Reaction, TROUBLED_SHARE } from '../../faults/reaction.js';
 import { burnOf, type Call, type Effects } from './rehearsal.js';
@@ -8,6 +9,8 @@ export const HURT = 4;
 export const UNHURT = 0.6;
 /** Chance alone neither sets a rule off below the one share, nor fails to above the other. */
 const [CALM, TROUBLED] = [0.6 * TROUBLED_SHARE, 1.5 * TROUBLED_SHARE];
+
+const ON_ALL_CHANCE = 0.5;
 
 /** A fault, the rules that it sets off one after another, and what each longer part of the chain does. */
 export interface Chain {
@@ -47,6 +50,9 @@ function spoiltCalls(chain: Chain, { rehearsals }: Drawing): Call[] {
   return spoilt.filter(({ from, to }) => !actors.includes(from) && (actors.includes(to) || !passesOn(to)));
 }
 
+const fallsOnAll = (rule: Reaction, { candidates }: Drawing) =>
+  candidateOf(candidates, rule).fault.targets.victim?.is === 'any';
+
 /** The chains with one more rule, which hurts a journey that was well. Each that is tried takes one of the `budget`. */
 function* longer(
   chain: Chain,
@@ -62,10 +68,20 @@ function* longer(
     // What falls on a service's own calls goes no further, so it is the last resort.
     .sort((a, b) => Number(!a.rule.victim) - Number(!b.rule.victim) || a.place - b.place);
   const tried = new Set<string>();
+  const mayFallOnAll = dice.chance(ON_ALL_CHANCE);
   for (const { rule } of options) {
     const isWell = chain.effects.every((effects) => burnOf(effects, rule.journey ?? '') < UNHURT);
     const repeats = chain.rules.some(({ fault }) => fault === rule.fault) || chain.head.fault === rule.fault;
-    if (!isWell || repeats || tried.has(rule.by) || clashes(rule, taken) || met.includes(landingOf(rule))) continue;
+    // What falls on everyone nearly always makes a link, and would end most chains.
+    if (fallsOnAll(rule, drawing) && !mayFallOnAll) continue;
+    if (
+      !isWell ||
+      repeats ||
+      tried.has(rule.by) ||
+      clashes(rule, [...taken, ...chain.rules]) ||
+      met.includes(landingOf(rule))
+    )
+      continue;
     if (budget.left-- <= 0) return;
     tried.add(rule.by);
     const rules = [...chain.rules, rule];

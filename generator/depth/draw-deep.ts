@@ -3,7 +3,6 @@ import { related } from '../../contract/relations.js';
 import type { Candidate } from '../../faults/eligibility.js';
 import { type Injection, landingOf } from '../../faults/injection.js';
 import type { Mechanism } from '../../faults/mechanism.js';
-import type { Reaction } from '../../faults/reaction.js';
 import { journeyPerS } from '../../faults/traffic.js';
 import { Dice } from '../dice.js';
 import { drawInjection } from '../scenarios/draw-injection.js';
@@ -12,11 +11,12 @@ import { onPlatform } from '../scenarios/on-platform.js';
 import type { Scenario, Timeline } from '../scenarios/scenario.js';
 import { type Range, STRUCTURE } from '../scenarios/structure.js';
 import { drawOnsetUs } from '../scenarios/timeline.js';
-import { drawBystanders, type Standers } from './bystanders.js';
-import { type Chain, drawChain, isCalm, newlyHurt, partsOf, UNHURT, wholeOf } from './chain.js';
+import { drawBystanders } from './bystanders.js';
+import { type Chain, drawChain, newlyHurt, partsOf, UNHURT } from './chain.js';
 import { dosedForSurge, SURGE, unevenly } from './pacing.js';
 import { burnOf, Rehearsals } from './rehearsal.js';
-import { clashes, type Drawing, rulesOn } from './rules.js';
+import type { Drawing } from './rules.js';
+import { standingRules } from './standing-rules.js';
 
 interface Depths {
   /** The most rules between the cause and the users. */
@@ -37,11 +37,9 @@ const TRIALS_A_RULE = 3;
 /** About the time from one link's trouble to the next one's. */
 const LINK_US = 45e6;
 const LEAD_US = [150e6, 330e6] as const;
-const TOGETHER_CHANCE = 0.4;
+const TOGETHER_CHANCE = 0.5;
 const TOGETHER_US = 15e6;
 const SURGE_CHANCE = 0.25;
-/** The share of the calls that could be watched which are, though nothing is to spoil them. */
-const IDLE_SHARE = 0.3;
 
 /** Null if the chain that was found is shorter than the difficulty asks, and than `enoughRules`, or if it leaves no room for bystanders. */
 export function drawDeep(
@@ -91,7 +89,11 @@ export function drawDeep(
   const chained = chains.flatMap(({ rules }) => rules);
   const depth = {
     chain: chain?.rules.map(({ by }) => by) ?? [],
-    rules: [...chained, ...idleRules(chained, chain, standers, drawing)],
+    rules: standingRules(
+      chained,
+      [...(chain?.effects ?? []), ...standers.chains.flatMap(({ effects }) => effects), standers.effects],
+      drawing,
+    ),
     bystanders: standers.bystanders,
     troubled: [...run.journeys.keys()].filter((name) => standers.effects && burnOf(standers.effects, name) >= UNHURT),
   };
@@ -129,21 +131,6 @@ function alertedJourney(chain: Chain | null, { rehearsals: { run }, dice }: Draw
   if (!chain) return dice.pick([...run.journeys.keys()]);
   if (chain.rules.length === 0) return chain.head.journey;
   return newlyHurt(chain).sort((a, b) => perS(b) - perS(a))[0];
-}
-
-/** Rules on calls that no fault spoils, so that having one says nothing of a service. */
-function idleRules(chained: Reaction[], chain: Chain | null, { effects }: Standers, drawing: Drawing): Reaction[] {
-  const rehearsed = [chain && wholeOf(chain), effects].filter((each) => each !== null);
-  const idle: Reaction[] = [];
-  for (const call of drawing.rehearsals.calls) {
-    if (!drawing.dice.chance(IDLE_SHARE) || !rehearsed.every((each) => isCalm(call, each))) continue;
-    idle.push(
-      ...rulesOn(call, drawing)
-        .filter((rule) => !clashes(rule, [...chained, ...idle]))
-        .slice(0, 1),
-    );
-  }
-  return idle;
 }
 
 /** Asks for an innocent change where a chain ends, or at a caller, just before the trouble gets there. */

@@ -33,7 +33,7 @@ export function rulesOn({ from, to, slowMs }: Call, { rehearsals: { run }, candi
         by: `the rule ${causeId(component, fault.id)}`,
         name: reaction.name,
         watches: to,
-        slowMs,
+        slowMs: { [to]: slowMs },
       }),
     );
     return [rules];
@@ -45,8 +45,6 @@ export function rulesOn({ from, to, slowMs }: Call, { rehearsals: { run }, candi
     .map(({ rule }) => rule);
 }
 
-/** A service has one rule for a peer, and uses a reaction in one rule. */
+/** A service has at most one rule. */
 export const clashes = (rule: Reaction, others: readonly Reaction[]) =>
-  others.some(
-    ({ by, component, watches }) => by === rule.by || (component === rule.component && watches === rule.watches),
-  );
+  others.some(({ component }) => component === rule.component);

@@ -29,7 +29,7 @@ function journalOf(scripts) {
 
 /** What a rule of `api` on `db` does while `entity` has these settings. */
 function reactionTo(entity, patch, fromS, toS) {
-  const rule = { ...placed, by: 'the rule', name: 'loud', watches: 'db', slowMs: 100 };
+  const rule = { ...placed, by: 'the rule', name: 'loud', slowMs: { db: 100 } };
   function* trouble(board) {
     yield { kind: 'sleep', untilUs: 1e6 * fromS };
     const undo = yield* board.set([entity], patch);

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
 import { generate } from '../../api/index.js';
 import { playOf } from '../../api/live/open-incident.js';
+import { ruleIn } from '../../contract/standing-rule.js';
 import { HiddenTestbed, PublicTestbed } from '../../contract/testbed.js';
 import { yardsticksOf } from '../../generator/live/outcome.js';
 import { perform } from '../../generator/scenarios/perform.js';
@@ -92,7 +93,8 @@ test("every rule stands in its service's configuration, among others that never 
   const { rules } = play.scenario.depth;
   const configOf = (component) =>
     evidence.objects.find(({ object }) => object.metadata.name === `${component}-config`).object.data;
-  for (const { component, watches, name } of rules) expect(configOf(component)[`on_trouble.${watches}`]).toBe(name);
+  for (const { component, slowMs, name } of rules)
+    expect(ruleIn(configOf(component))).toEqual({ name, slowMs, badRatio: 0.35 });
   expect(rules.filter(({ by }) => !record.injection.some((entry) => entry.by === by)).length).toBeGreaterThan(0);
 });
 

@@ -1,5 +1,7 @@
 import { settingIn } from '../../../contract/live/settable.js';
+import { settingsOfRule } from '../../../contract/standing-rule.js';
 import { topologyOf } from '../../../contract/topology.js';
+import { TROUBLED_SHARE } from '../../../faults/reaction.js';
 import type { ChangeEvent } from '../../scenarios/scenario.js';
 import { KEYS } from '../../scenarios/setting-keys.js';
 import { metaOf, uidOf } from './meta.js';
@@ -106,8 +108,7 @@ export function configMaps(view: ComponentView, all: readonly ChangeEvent[]) {
   const usual = Object.keys(KEYS)
     .filter((key) => uses[key.split('.')[0] ?? ''] ?? true)
     .map((key) => [key, view.setting(key, new Set())] as const);
-  const rules = (world.scenario.depth?.rules ?? [])
-    .flatMap((rule) => (rule.component === component ? [[`on_trouble.${rule.watches}`, rule.name] as const] : []))
-    .sort();
+  const rule = world.scenario.depth?.rules.find((each) => each.component === component);
+  const rules = rule ? Object.entries(settingsOfRule({ ...rule, badRatio: TROUBLED_SHARE })) : [];
   return [mapOf('config', [...usual, ...rules, ...firstValues('config')]), mapOf('flags', firstValues('flag'))];
 }
