@@ -1,12 +1,12 @@
 import type { Evidence } from '../../../contract/evidence.js';
 import { related } from '../../../contract/relations.js';
-import { standingRulesIn } from '../../agents/built-in/platform/standing-rules.js';
+import { watchesIn } from '../../agents/built-in/platform/watches.js';
 import type { Note, Symptoms } from './table.js';
 import { SITE, TROUBLED } from './traces.js';
 
 /** What is seen around each entity: one step away along each relation, and the site up to two steps away. */
 export function noteSurroundings({ topology, objects }: Evidence, symptoms: Symptoms, note: Note): void {
-  const rules = standingRulesIn(objects);
+  const rules = watchesIn(objects);
   const strengthOf = (entity: string, symptom: string) => symptoms.get(entity)?.get(symptom) ?? 0;
   const stepsFrom = (entity: string) => [
     ...(['callee', 'caller', 'node', 'neighbour', 'fed'] as const).flatMap((relation) =>

@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { delayEntry } from '../../../contract/dormancy.js';
+import { settingsOfRule } from '../../../contract/standing-rule.js';
 import { BUILT_INS } from '../../../harness/agents/built-in/index.js';
 import { responder } from '../../../harness/agents/built-in/live/responder.js';
 import { at } from '../../fixtures/staged-incident.js';
@@ -19,7 +21,9 @@ const FLOOD = {
   },
   ledgerCode: 'DEADLINE_EXCEEDED',
 };
-const RULE = { reports: { 'on_trouble.ledger': 'verbose-diagnostics' } };
+const RULE = {
+  reports: settingsOfRule({ name: 'verbose-diagnostics', badRatio: 0.35, slowMs: { ledger: 50, mailer: 50 } }),
+};
 const logChange = (second, ...more) => ({
   ...{ id: 'chg-1', time: at(second), component: 'reports', kind: 'config', summary: 'Applied revision 2' },
   diff: ['log.level: info -> debug', ...more],
@@ -45,7 +49,7 @@ describe('the investigator', () => {
 
   test('dates a change by when it takes hold', () => {
     const ranked = (change) => answerOf('investigator', { ...FLOOD, changes: [change] }).ranked;
-    expect(ranked(logChange(5, `rollout.start_at: now -> ${at(58)}`))[0]).toBe('reports/log-flood');
+    expect(ranked(logChange(5, delayEntry('schedule', at(58), 53)))[0]).toBe('reports/log-flood');
     expect(ranked(logChange(5))).not.toContain('reports/log-flood');
   });
 });

@@ -34,7 +34,7 @@ function fitOf({ entity, felt }: Pick<Lead, 'entity' | 'felt'>, wound: Wound, to
   const { caller, through, code } = wound;
   // A peer that refuses a credential is working.
   const callee = code === 'UNAUTHENTICATED' ? caller : wound.callee;
-  if (felt.includes(callee)) return 1;
+  if (callee === entity || felt.includes(callee)) return 1;
   if (felt.includes(caller)) return caller === entity ? 1 : 0.8;
   const touches = (names: string[]) => names.some((name) => felt.includes(name));
   // A trail ends early at a component that records no spans, has given up on a peer, or waits for its pool.
@@ -60,9 +60,13 @@ export function diagnosesOf(evidence: Evidence): Diagnosis[] {
           ? 0.6
           : UNCONNECTED;
     const further = reactions.flatMap((reaction) => {
-      if (passed.includes(reaction) || passed.length === MOST_REACTIONS || bearing(reaction) <= 2 * UNCONNECTED)
+      if (
+        passed.some(({ entity }) => entity === reaction.entity) ||
+        passed.length === MOST_REACTIONS ||
+        bearing(reaction) <= 2 * UNCONNECTED
+      )
         return [];
-      const { trouble, trails } = signs.callsBetween(reaction.entity, reaction.peer);
+      const { trouble, trails } = signs.callsUnder(reaction);
       const watched =
         trails.length > 0 ? trails : [{ caller: reaction.entity, callee: reaction.peer, through: [], code: undefined }];
       return explain(watched, [reaction, ...passed]).map((it) => ({
@@ -77,7 +81,7 @@ export function diagnosesOf(evidence: Evidence): Diagnosis[] {
       const mimics = ({ entity, like }: Reaction) => entity === lead.entity && like === lead.fault;
       const genuine = passed.some(mimics)
         ? 0
-        : Math.max(0, 1 - 2 * bestOf(further.filter((it) => it.reactions.some(mimics))));
+        : Math.max(0, 1 - 3 * bestOf(further.filter((it) => it.reactions.some(mimics))) ** 2);
       return { ...lead, score: lead.strength * bearing(lead) * unexplained * genuine, reactions: passed };
     });
     return [...further, ...direct];

@@ -1,3 +1,4 @@
+import { delayMs } from '../../../../contract/dormancy.js';
 import type { ActionName, LiveAction } from '../../../../contract/live/actions.js';
 import { settingIn } from '../../../../contract/live/settable.js';
 import type { Change, ChangeKind } from '../../../../contract/telemetry.js';
@@ -46,10 +47,10 @@ export function* feltAt(felt: string[], leads: Lead | Iterable<Lead>): Generator
 }
 
 /** Callers may by now use what a change began to accept, so that part of it is kept. */
-export function takingBack({ id, component, diff = [] }: Change): LiveAction[] {
-  const settings = diff.flatMap((entry) => settingIn(entry) ?? []);
+export function takingBack({ id, time, component, diff = [] }: Change): LiveAction[] {
+  const settings = diff.flatMap((entry) => (delayMs({ time, diff: [entry] }) === 0 && settingIn(entry)) || []);
   if (!settings.some(({ key }) => key.includes('accept'))) return [{ do: 'roll-back', target: id }];
-  const others = settings.filter(({ key }) => !/accept|^rollout\.start_at|^previous_values\./.test(key));
+  const others = settings.filter(({ key }) => !key.includes('accept'));
   return others.map(({ key, from }) => ({ do: 'set', target: component, key, value: from }));
 }
 

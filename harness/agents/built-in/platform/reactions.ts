@@ -2,7 +2,7 @@ import type { LiveAction } from '../../../../contract/live/actions.js';
 import * as effects from './effects.js';
 import { on } from './lead.js';
 import type { Sign, Signs } from './signs.js';
-import { type StandingRule, standingRulesIn } from './standing-rules.js';
+import { type Watch, watchesIn } from './watches.js';
 
 interface Behaviour {
   /** The fault that it looks like. */
@@ -32,15 +32,15 @@ const BEHAVIOURS = new Map<string, Behaviour>([
   ],
 ]);
 
-/** A standing rule that seems to be acting. */
-export interface Reaction extends StandingRule {
+/** A standing rule that seems to be acting, with one of the peers that may have set it off. */
+export interface Reaction extends Watch {
   like: string;
   felt: string[];
   aftermath: LiveAction[];
 }
 
 export function reactionsIn(signs: Signs): Reaction[] {
-  return standingRulesIn(signs.evidence.objects).flatMap((rule) => {
+  return watchesIn(signs.evidence.objects).flatMap((rule) => {
     const one = signs.all.find(({ name }) => name === rule.entity);
     const behaviour = BEHAVIOURS.get(rule.behaviour);
     if (!one || !behaviour) return [];

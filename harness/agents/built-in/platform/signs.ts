@@ -11,6 +11,7 @@ import { type Call, flatten } from '../investigator/call-tree.js';
 import { firstAttempts } from '../investigator/norms.js';
 import { follow, type NormOf, type Trail } from '../investigator/trails.js';
 import { followAlert } from './alerted-requests.js';
+import type { Watch } from './watches.js';
 
 /** Metrics are judged over this long, and traces, being few, over twice that. */
 const RECENT_MS = 60_000;
@@ -154,14 +155,14 @@ export class Signs {
     });
   }
 
-  /** How surely, from 0 to 1, one component's calls to another are in trouble, and where the bad ones went wrong. */
-  callsBetween(from: string, to: string): { trouble: number; trails: Trail[] } {
-    const calls = this.calls.get(from)?.filter(({ callee }) => callee === to) ?? [];
-    const bad = calls.filter((call) => call.span.code || call.span.duration_ms > 1.5 * this.normOf(call).slowMs + 10);
+  /** How surely, from 0 to 1, the calls that a rule watches are in trouble, and where the bad ones went wrong. */
+  callsUnder({ entity, peer, slowMs }: Watch): { trouble: number; trails: Trail[] } {
+    const calls = this.calls.get(entity)?.filter(({ callee }) => callee === peer) ?? [];
+    const bad = calls.filter(({ span }) => span.code || span.duration_ms > slowMs);
     // Two imagined calls leave the matter open where few were sampled.
     const badShare = (bad.length + 0.5) / (calls.length + 2);
     return {
-      trouble: Math.min(1, 0.4 + 2 * badShare),
+      trouble: Math.min(1, 0.1 + 3 * badShare),
       trails: this.pastBreakers(bad.map((call) => follow(call, this.normOf))),
     };
   }

@@ -37,6 +37,8 @@ function* ofQueue(signs: Signs, queue: Sign): Generator<Lead> {
   if (queue.rise('queue_depth') < 3) return;
   if (signs.failed(queue, null, 'INVALID_ARGUMENT') > 0)
     yield lead(queue, 'poison-message', 0.85, on(queue, 'skip-messages'));
+  else if (signs.callees(queue).some((consumer) => consumer.rise('errors_per_s') > 0.2))
+    yield lead(queue, 'poison-message', 0.5, on(queue, 'skip-messages'));
   for (const consumer of signs.callees(queue))
     if (consumer.rise('workers_busy') > 2 && consumer.rise('pool_in_use') < 0.4)
       yield lead(consumer, 'stalled-consumer', 0.6, on(consumer, 'restart'));
