@@ -95,11 +95,13 @@ export async function specSource(name: string, options: SourceOptions, workers: 
     faults: spec.faults ?? catalog.faults.map(({ id }) => id),
     systems: [...spec.systems.named, ...(spec.systems.generated_share > 0 ? [GENERATED_SYSTEM] : [])],
   };
-  const design = new Design(spec, catalog, seed, await holdOutOf(options, offered, async () => whole), onNotice);
+  const holdOut = await holdOutOf(options, offered, async () => whole);
+  const design = new Design(spec, catalog, seed, holdOut, onNotice);
   const supply = await Supply.open(
     design,
     {
       spec: design.spec,
+      heldOutFaults: [...holdOut.faults],
       catalog,
       catalogDigest: catalogDigest(catalog),
       runtime: 'virtual',

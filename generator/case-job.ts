@@ -16,6 +16,8 @@ export interface CaseSettings {
   catalog: Catalog;
   catalogDigest: string;
   runtime: RuntimeName;
+  /** They are neither bystanders nor reactions. */
+  heldOutFaults?: string[];
 }
 
 export interface FilledSlot {
@@ -29,7 +31,7 @@ export default async function fillSlot(slot: Slot, settings: CaseSettings, signa
   const { spec, catalog, runtime } = settings;
   await loadSubsystems(catalog);
   const rejections: Rejection[] = [];
-  for await (const drawn of scenariosFor(slot, spec, catalog, runtime)) {
+  for await (const drawn of scenariosFor(slot, spec, catalog, runtime, settings.heldOutFaults)) {
     // The trial stays inside this call, so that a rejected one is not still in memory while the next runs.
     const outcome = await makeCase(slot, drawn, { catalog, runtime, signal });
     if ('reason' in outcome) {

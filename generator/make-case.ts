@@ -12,6 +12,7 @@ import { calendar } from './capture/calendar.js';
 import { capturePlatform, metricTable } from './capture/evidence.js';
 import { underSpanNames } from './capture/span-conventions.js';
 import { worldOf } from './capture/world/world.js';
+import { MOST_HOPS } from './depth/chain.js';
 import type { Drawn } from './scenarios/slot-scenarios.js';
 import { hopsIn, storyOf } from './story/story.js';
 import { addControl, runFaulty, type Trial, type TrialSettings } from './try-scenario.js';
@@ -67,6 +68,11 @@ export async function makeCase(
   };
   const rejected = rejection(trial);
   if (rejected) return rejected;
+  if (scenario.depth?.chain.length && (label.hops ?? 0) > MOST_HOPS + 1)
+    return rejectedBy(
+      'answerable',
+      `The site, ${label.site}, is too far from the chain's end to tell how the trouble got there.`,
+    );
   const changed = changedIn(trial, runtime);
   const { story, unseen = [] } = scenario.alert ? storyOf(trial, changed) : {};
   if (scenario.depth && unseen.length > 0)

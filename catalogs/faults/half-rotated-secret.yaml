@@ -15,7 +15,6 @@ mechanism: rotate-halfway
 change: config
 touches: [secrets.version]
 leads_to: [revoked-credential, clock-skew]
-dormant: expiry
 signature:
   - via: logs
     peer: callee

@@ -33,7 +33,7 @@ systems:
   generated_components: [20, 62]
   platform: true
 workloads: [steady, ramping, bursty]
-difficulty: { easy: 1, medium: 2, hard: 2 }
+difficulty: { easy: 1, medium: 3, hard: 3 }
 depth: true
 window: { evidence_s: 1200, scrape_s: 15, trace_share: 0.05, recovery_s: 180 }
 cases_per_family: 1

@@ -30,9 +30,15 @@ export function reachOf(candidate: Candidate, topology: Topology): Set<string> {
   ]);
 }
 
-/** The calls between an entity and the nearest place where a fault acts. */
+/** The calls between an entity and the nearest place where a fault acts, or where its signature says that it shows. */
 export function distanceOf(candidate: Candidate, entity: string, topology: Topology): number {
-  return Math.min(...startsOf(candidate, topology).map((start) => callsBetween(topology, start, entity, FAR)));
+  const { component, fault } = candidate;
+  const peers = fault.signature.flatMap(({ peer, peer_kinds }) =>
+    peer ? related(topology, component, peer, peer_kinds) : [],
+  );
+  return Math.min(
+    ...[...startsOf(candidate, topology), ...peers].map((start) => callsBetween(topology, start, entity, FAR)),
+  );
 }
 
 /** A standing rule that is seen to be acting. It looks like its fault, and is a link after the peer that it watches. */
@@ -59,10 +65,10 @@ export function earliestLinks(
   const reaches = new Map(all.map((candidate) => [candidate, reachOf(candidate, topology)]));
   const behind = (end: string | null, passed: readonly Candidate[]): Candidate[] => {
     const linked = all.filter((candidate) => end === null || reaches.get(candidate)?.has(end));
-    // A rule has a reason of its own to act, so it is never a mere consequence.
+    // A rule has a reason of its own to act, so it is never a mere consequence. Behind a rule, a cause need not reach the end itself.
     const follows = (later: Candidate) =>
       !isReaction(later) &&
-      [...linked, ...passed].some(
+      (reacting.length > 0 && !nearest ? all : [...linked, ...passed]).some(
         (other) =>
           other !== later && other.fault.leads_to?.includes(later.fault.id) && reaches.get(other)?.has(later.component),
       );

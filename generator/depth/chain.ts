@@ -1,6 +1,7 @@
 import { candidateOf } from '../../faults/eligibility.js';
 import { type Injection, landingOf } from '../../faults/injection.js';
 import { type Reaction, TROUBLED_SHARE } from '../../faults/reaction.js';
+import { hopsOf } from '../../faults/signatures/chains.js';
 import { burnOf, type Call, type Effects } from './rehearsal.js';
 import { clashes, type Drawing, rulesOn } from './rules.js';
 
@@ -10,6 +11,7 @@ export const UNHURT = 0.6;
 /** Chance alone neither sets a rule off below the one share, nor fails to above the other. */
 const [CALM, TROUBLED] = [0.6 * TROUBLED_SHARE, 1.5 * TROUBLED_SHARE];
 
+export const MOST_HOPS = 5;
 const ON_ALL_CHANCE = 0.5;
 
 /** A fault, the rules that it sets off one after another, and what each longer part of the chain does. */
@@ -17,6 +19,14 @@ export interface Chain {
   head: Injection;
   rules: Reaction[];
   effects: Effects[];
+}
+
+interface Search {
+  wanted: number;
+  trials: number;
+  /** The rules of other chains. */
+  taken?: readonly Reaction[];
+  admits?(rule: Reaction): boolean;
 }
 
 export const partsOf = ({ head, rules }: Chain): Injection[] => [head, ...rules];
@@ -53,11 +63,21 @@ function spoiltCalls(chain: Chain, { rehearsals }: Drawing): Call[] {
 const fallsOnAll = (rule: Reaction, { candidates }: Drawing) =>
   candidateOf(candidates, rule).fault.targets.victim?.is === 'any';
 
+/** The hops from a chain's head to the peer that a further rule watches. The rule adds at least two. */
+function hopsUpTo(next: Reaction, chain: Chain, { candidates, rehearsals: { run } }: Drawing): number {
+  const ends = [...chain.rules, next].map(({ watches }) => watches);
+  return partsOf(chain).reduce(
+    (hops, part, place) =>
+      hops + hopsOf(candidateOf(candidates, part), part.victim, ends[place] ?? '', run.scene.topology),
+    chain.rules.length,
+  );
+}
+
 /** The chains with one more rule, which hurts a journey that was well. Each that is tried takes one of the `budget`. */
 function* longer(
   chain: Chain,
   drawing: Drawing,
-  taken: readonly Reaction[],
+  { taken = [], admits = () => true }: Search,
   budget: { left: number },
 ): Generator<Chain> {
   const { rehearsals, dice } = drawing;
@@ -76,12 +96,14 @@ function* longer(
     if (fallsOnAll(rule, drawing) && !mayFallOnAll) continue;
     if (
       !isWell ||
+      !admits(rule) ||
       repeats ||
       tried.has(rule.by) ||
       clashes(rule, [...taken, ...chain.rules]) ||
       met.includes(landingOf(rule))
     )
       continue;
+    if (hopsUpTo(rule, chain, drawing) + 2 > MOST_HOPS) continue;
     if (budget.left-- <= 0) return;
     tried.add(rule.by);
     const rules = [...chain.rules, rule];
@@ -95,16 +117,13 @@ function* longer(
 }
 
 /** The longest chain, of at most `wanted` rules, that a bounded search finds. It is composed by trial, and never scripted. */
-export function drawChain(
-  head: Injection,
-  { wanted, trials, taken = [] }: { wanted: number; trials: number; taken?: readonly Reaction[] },
-  drawing: Drawing,
-): Chain {
+export function drawChain(head: Injection, search: Search, drawing: Drawing): Chain {
+  const { wanted, trials } = search;
   const budget = { left: trials };
   const grow = (chain: Chain): Chain => {
     let best = chain;
     if (chain.rules.length === wanted) return best;
-    for (const next of longer(chain, drawing, taken, budget)) {
+    for (const next of longer(chain, drawing, search, budget)) {
       const grown = grow(next);
       if (grown.rules.length > best.rules.length) best = grown;
       if (best.rules.length === wanted) break;

@@ -37,11 +37,14 @@ const TRIALS_A_RULE = 3;
 /** About the time from one link's trouble to the next one's. */
 const LINK_US = 45e6;
 const LEAD_US = [150e6, 330e6] as const;
-const TOGETHER_CHANCE = 0.5;
+const TOGETHER_CHANCE = 0.4;
+/** Of the other bystanders, these may begin much earlier, so that no baseline is flat. */
+const EARLY_CHANCE = 0.3;
+const LURE_CHANCE = 0.7;
 const TOGETHER_US = 15e6;
 const SURGE_CHANCE = 0.25;
 
-/** Null if the chain that was found is shorter than the difficulty asks, and than `enoughRules`, or if it leaves no room for bystanders. */
+/** Only the faults that have `mechanisms` stand by or react. Null if the chain that was found is shorter than the difficulty asks, and than `enoughRules`, or if it leaves no room for bystanders. */
 export function drawDeep(
   order: Order,
   mechanisms: ReadonlyMap<string, Mechanism>,
@@ -49,7 +52,11 @@ export function drawDeep(
 ): Scenario | null {
   const { key, run, candidates, difficulty, subject } = order;
   const [structure, depths, dice] = [STRUCTURE[difficulty], DEPTHS[difficulty], new Dice(key, 'depth')];
-  const drawing = { rehearsals: new Rehearsals(run, mechanisms), candidates, dice };
+  const drawing = {
+    rehearsals: new Rehearsals(run, mechanisms),
+    candidates: candidates.filter(({ fault }) => mechanisms.has(fault.id)),
+    dice,
+  };
   const bare = drawBare(order, new Dice(key, 'setting'));
   const timeline = timelineFor(bare.timeline, depths.rules, dice);
   const inject = (candidate: Candidate, own: Timeline) => {
@@ -63,17 +70,21 @@ export function drawDeep(
   const journey = alertedJourney(chain, drawing);
   if (!journey || (chain && chain.rules.length < Math.min(enoughRules, depths.rules))) return null;
 
-  const onsetOfOther = () =>
-    dice.chance(TOGETHER_CHANCE)
-      ? timeline.onsetUs + 1000 * Math.round(dice.between(-TOGETHER_US, TOGETHER_US) / 1000)
-      : drawOnsetUs({ ...timeline, earliestOnsetUs: 0 }, dice);
+  // Were the others to gather round the cause, it would be the middle one.
+  const gatheringUs = timeline.onsetUs + dice.between(-TOGETHER_US, TOGETHER_US);
+  const onsetOfOther = () => {
+    if (dice.chance(TOGETHER_CHANCE))
+      return 1000 * Math.round((gatheringUs + dice.between(-TOGETHER_US, TOGETHER_US)) / 1000);
+    if (dice.chance(EARLY_CHANCE)) return drawOnsetUs({ ...timeline, earliestOnsetUs: 0 }, dice);
+    return timelineFor(bare.timeline, depths.rules, dice).onsetUs;
+  };
   const standers = drawBystanders(
     {
       journey,
       chain,
       // Otherwise their number would tell whether there is a cause.
       wanted: dice.integer(...depths.bystanders) + Number(!cause),
-      reactionChance: depths.rules > 0 ? 0.7 : 0,
+      oneReacts: depths.rules > 0,
       place: (candidate) => inject(candidate, { ...timeline, onsetUs: onsetOfOther() }),
     },
     drawing,
@@ -86,22 +97,23 @@ export function drawDeep(
     waitsForLoad || dice.chance(SURGE_CHANCE) ? [{ fromUs, toUs: timeline.windowEndUs, factor: SURGE }] : [];
   const head = chain && (waitsForLoad ? dosedForSurge(chain.head) : chain.head);
   const chains = [...(chain ? [chain] : []), ...standers.chains];
-  const chained = chains.flatMap(({ rules }) => rules);
   const depth = {
     chain: chain?.rules.map(({ by }) => by) ?? [],
-    rules: standingRules(
-      chained,
-      [...(chain?.effects ?? []), ...standers.chains.flatMap(({ effects }) => effects), standers.effects],
-      drawing,
-    ),
+    rules: standingRules(chains, [...chains.flatMap(({ effects }) => effects), standers.effects], drawing),
     bystanders: standers.bystanders,
     troubled: [...run.journeys.keys()].filter((name) => standers.effects && burnOf(standers.effects, name) >= UNHURT),
   };
-  const lures = chains.flatMap((each) =>
-    each === chain || dice.chance(0.5)
-      ? lureFor(each, each === chain && waitsForLoad ? fromUs : each.head.onsetUs, drawing)
-      : [],
-  );
+  const lures = chains.flatMap((each) => {
+    const [last, ...others] = luresFor(
+      each,
+      each === chain && waitsForLoad ? fromUs : each.head.onsetUs,
+      drawing,
+    ).reverse();
+    return [
+      last && (each === chain || dice.chance(0.5)) ? last : [],
+      others.filter(() => dice.chance(LURE_CHANCE)),
+    ].flat();
+  });
   return onPlatform(
     { ...bare, timeline, injection: head, decoys: [], workload: { shape: order.workload, surges, crawls: [] } },
     {
@@ -133,9 +145,12 @@ function alertedJourney(chain: Chain | null, { rehearsals: { run }, dice }: Draw
   return newlyHurt(chain).sort((a, b) => perS(b) - perS(a))[0];
 }
 
-/** Asks for an innocent change where a chain ends, or at a caller, just before the trouble gets there. */
-function lureFor(chain: Chain, fromUs: number, { rehearsals: { run }, dice }: Drawing) {
+/** Asks for an innocent change just before the trouble comes: at each service that reacts, and where the chain ends or at a caller. */
+function luresFor(chain: Chain, fromUs: number, { rehearsals: { run }, dice }: Drawing) {
   const end = landingOf(partsOf(chain).at(-1) as Injection);
-  const near = [end, ...dice.shuffled(related(run.scene.topology, end, 'caller'))];
-  return { near, timeUs: fromUs + 0.8 * chain.rules.length * LINK_US - dice.between(3e6, 20e6) };
+  const before = (links: number) => fromUs + 0.8 * links * LINK_US - dice.between(3e6, 20e6);
+  return [
+    ...chain.rules.map(({ component }, place) => ({ near: [component], timeUs: before(place + 1) })),
+    { near: [end, ...dice.shuffled(related(run.scene.topology, end, 'caller'))], timeUs: before(chain.rules.length) },
+  ];
 }

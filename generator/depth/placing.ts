@@ -13,7 +13,7 @@ import type { Drawing } from './rules.js';
 
 const MOST_ON_PATH = 2;
 /** For the parameters that are multiples of what a journey can bear: a dose that it does bear, and one that a rule does. */
-const BORNE: Record<string, Range> = { times_slack: [0.15, 0.3], times_budget: [0.15, 0.3] };
+const BORNE: Record<string, Range> = { times_slack: [0.1, 0.22], times_budget: [0.1, 0.2] };
 const UNHEEDED: Record<string, Range> = { times_slack: [0.15, 0.25], times_budget: [1.8, 3] };
 
 export interface Setting {
@@ -53,7 +53,7 @@ function meets(journey: string, drawn: Injection, { targets }: Fault, { rehearsa
 
 /**
  * Places a fault where it lands on no entity of another's, and is mild if the journey meets it. At a `fork` it lands
- * on another of that service's peers, and is too mild for the service's rule if it can be.
+ * on another of that service's peers, and is too mild for the service's rule.
  */
 export function placeBystander(
   fault: Fault,
@@ -66,9 +66,13 @@ export function placeBystander(
     dice,
     rehearsals: { run },
   } = drawing;
+  // A rule lists only peers that stay calm, so a harsher suspect would be ruled out at a glance.
+  if (fork && !canBeMild(fault)) return undefined;
   const { topology } = run.scene;
   const taken = standing.flatMap(entitiesIn);
-  const fronts = chain ? entitiesIn(chain).filter((name) => name !== chain.head.component) : [];
+  const fronts = chain
+    ? [...entitiesIn(chain).filter((name) => name !== chain.head.component), chain.head.peer ?? landingOf(chain.head)]
+    : [];
   const beside = fork && related(topology, fork.service, 'callee').filter((name) => name !== fork.peer);
   for (const candidate of dice.shuffled(candidates.filter((each) => each.fault === fault))) {
     const { component } = candidate;

@@ -48,6 +48,7 @@ export function harmOf(scenario: Scenario, recording: Recording, strainedUntilS:
 }
 
 export const badIn = ({ bad }: Harm, journey: string) => sum(bad[journey] ?? []);
+export const lateBadIn = ({ bad }: Harm, journey: string) => sum(bad[journey]?.slice(-SETTLED_S / STEP_S) ?? []);
 
 /** The bad requests that were added to journeys, but for `except`, and the work that was lost. No gain offsets them. */
 export function addedHarm(harm: Harm, idle: Harm, except?: string): number {

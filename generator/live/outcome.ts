@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { sum } from '../../contract/averages.js';
 import { inTurn, type Step } from '../../contract/live/actions.js';
+import { HORIZON_S } from '../../contract/live/clock.js';
 import type { LiveOutcome } from '../../contract/live/outcome.js';
 import { needsUndo } from '../../faults/remedy.js';
 import type { Scenario } from '../scenarios/scenario.js';
-import { addedHarm, badIn, gainOf, type Harm, harmSchema, STEP_S } from './harm.js';
+import { addedHarm, badIn, gainOf, type Harm, harmSchema, lateBadIn, STEP_S } from './harm.js';
 import { harmWith, type Play } from './live-run.js';
 import { remedyActions } from './remedy-actions.js';
 
@@ -49,11 +50,18 @@ export function outcomeOf(scenario: Scenario, steps: Step[], harm: Harm, yardsti
   const { idle, remedy } = yardsticks;
   const journey = scenario.alert?.journey ?? '';
   const most = remedysGain(scenario, yardsticks);
+  // A journey that a bystander hurts need not be well, but must be no worse than the remedy leaves it.
+  const resolved =
+    harm.resolved &&
+    (scenario.depth?.troubled ?? []).every((other) => {
+      const [own, usual] = [lateBadIn(harm, other), lateBadIn(remedy, other)];
+      return own - usual <= LEAST_DEVIATIONS * Math.sqrt(own + usual);
+    });
   return {
     steps,
     harm_avoided: most && Math.max(-1, Math.min(1, gainOf(harm, idle, journey) / most)),
-    resolved: harm.resolved,
-    mitigated_s: harm.mitigatedS,
+    resolved,
+    mitigated_s: resolved ? harm.mitigatedS : HORIZON_S,
     harm_added: addedHarm(harm, idle, scenario.injection ? journey : undefined),
     needless_actions: needless(scenario, steps),
     bad_requests: { step_s: STEP_S, nothing: curveOf(idle), agent: curveOf(harm), remedy: curveOf(remedy) },

@@ -1,3 +1,4 @@
+import { delayMs } from '../../contract/dormancy.js';
 import { inTurn, type LiveAction } from '../../contract/live/actions.js';
 import { instancesOf } from '../../contract/system.js';
 import { inject, outOfStep, prepare } from '../../faults/inject.js';
@@ -7,6 +8,7 @@ import { react } from '../../faults/reaction.js';
 import { Switchboard } from '../../faults/switchboard.js';
 import type { Runtime, Script } from '../../simulator/play.js';
 import type { Recording } from '../../simulator/recording.js';
+import { calendar } from '../capture/calendar.js';
 import { Operator } from '../live/operator.js';
 import { remedyActions } from '../live/remedy-actions.js';
 import { type ChangeEvent, type Decoy, type Scenario, stageOf } from './scenario.js';
@@ -55,10 +57,13 @@ export function scriptsOf(scenario: Scenario, mechanism: Mechanism | null, stand
     yield { kind: 'sleep', untilUs: toUs };
     yield* undo();
   }
-  function* makeChange({ timeUs, id, component, kind, sideEffect }: ChangeEvent): Script {
+  function* makeChange({ timeUs, id, component, kind, diff, sideEffect }: ChangeEvent): Script {
     if (!id || !sideEffect) return;
     yield { kind: 'sleep', untilUs: timeUs };
     yield { kind: 'act', action: { do: 'change', id, component, kind } };
+    const delayUs = 1000 * delayMs({ time: calendar(scenario.timeline.epochMs)(timeUs), diff });
+    // As with any change, its harmless values come before those of a fault that it carries.
+    if (delayUs > 0) yield { kind: 'sleep', untilUs: timeUs + delayUs - 1 };
     yield* board.set([component], sideEffect, { source: id, step: 0 }, { change: id, processesOf: null });
   }
   const scripts = [

@@ -1,6 +1,6 @@
 import { changeOf, type Fault } from '../../contract/fault.js';
 import type { System } from '../../contract/system.js';
-import type { Candidate } from '../../faults/eligibility.js';
+import { type Candidate, candidateOf } from '../../faults/eligibility.js';
 import type { Injection } from '../../faults/injection.js';
 import type { Dice } from '../dice.js';
 import type { Timeline } from './scenario.js';
@@ -46,8 +46,14 @@ export function placeChanges(plan: HistoryPlan, dice: Dice): { leading: Placed[]
   const { timeline, candidates, nearOnset, cause, present, absent, rules, dormantChance, lures = [] } = plan;
   const { onsetUs, windowStartUs, windowEndUs } = timeline;
   // Beside a change that could have brought it, nothing would tell a service's reaction from the fault itself.
+  // A diff shows which keys were set, but any release could hold any bug.
   const isAmbiguous = ({ component, fault }: Candidate) =>
-    rules.some((rule) => rule.component === component && rule.fault === fault.id);
+    rules.some(
+      (rule) =>
+        rule.component === component &&
+        (rule.fault === fault.id ||
+          (fault.change === 'deploy' && candidateOf(candidates, rule).fault.change === 'deploy')),
+    );
   const changeable = candidates.filter((each) => changeOf(each.fault) && !isAmbiguous(each));
   if (changeable.length === 0) return { leading: [], drawn: [] };
   const faults = [...new Set(changeable.map(({ fault }) => fault))];

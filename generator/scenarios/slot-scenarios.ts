@@ -50,8 +50,14 @@ export async function* scenariosFor(
   spec: Spec,
   catalog: Catalog,
   runtime: RuntimeName = 'virtual',
+  heldOutFaults: readonly string[] = [],
 ): AsyncGenerator<Drawn> {
-  const mechanisms = spec.depth ? await mechanismsOf(catalog, catalog.faults) : null;
+  const mechanisms = spec.depth
+    ? await mechanismsOf(
+        catalog,
+        catalog.faults.filter(({ id }) => !heldOutFaults.includes(id)),
+      )
+    : null;
   const frame = drawFrame(spec.window, new Dice(slot.key, 'frame'));
   const size = Math.round(new Dice(slot.key, 'size').scaled(...spec.systems.generated_components));
   let invented: { run: HealthyRun; families: Family[]; uses: number } | undefined;

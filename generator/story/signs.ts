@@ -23,9 +23,15 @@ const PHRASE = /(?<![\w.$/=-])[a-z][\w'-]*(?:[,:]? [a-z][\w'-]*){2,11}(?![\w.$/=
 const LEAST_SLOW_MS = 50;
 
 const shown = (number: number) => Number(number.toPrecision(3));
-const isAfter = (from: string) => (time: string) => time >= from;
 
-/** Finds what an agent's files show to have changed since some time. Given `changed`, it must differ from the control too. */
+/** A stretch of the evidence. What it is compared with ends at `onset`. */
+export interface Spell {
+  onset: string;
+  from: string;
+  to: string;
+}
+
+/** Finds what an agent's files show to have changed in some spell. Given `changed`, it must differ from the control too. */
 export class Signs {
   private readonly after: Period;
   private readonly before: Period;
@@ -34,13 +40,12 @@ export class Signs {
   constructor(
     private readonly evidence: Evidence,
     { samples, spans }: Telemetry,
-    private readonly from: string,
+    private readonly spell: Spell,
     private readonly changed: ChangedSignals | null,
   ) {
-    const { start, end } = evidence.task.window;
-    const us = microsecondsSince(start);
-    this.after = new Period({ samples, logs: [], spans }, us(from), us(end));
-    this.before = new Period({ samples, logs: [], spans }, 0, us(from));
+    const us = microsecondsSince(evidence.task.window.start);
+    this.after = new Period({ samples, logs: [], spans }, us(spell.from), us(spell.to));
+    this.before = new Period({ samples, logs: [], spans }, 0, us(spell.onset));
     const nameOf = ({ instance, metric, direction }: ChangedSignals['metrics'][number]) =>
       `${instance} ${metric} ${direction}`;
     const differing = changed && new Set(changed.metrics.map(nameOf));
@@ -51,6 +56,10 @@ export class Signs {
   at(entity: string, first: readonly string[]): Sign[] {
     const signs = [...this.metricsAt(entity, [...first, ...TELLING]), ...this.lineAt(entity)];
     return signs.length > 0 ? signs : this.callTo(entity);
+  }
+
+  private holds(time: string): boolean {
+    return time >= this.spell.from && time <= this.spell.to;
   }
 
   private metricsAt(component: string, preferred: string[]): Sign[] {
@@ -68,7 +77,7 @@ export class Signs {
       .slice(0, MOST_METRICS)
       .map(({ instance, metric, now, was }) => ({
         says: `${metric} went from ${shown(was)} to ${shown(now)}`,
-        citation: { kind: 'metric', component, metric, instance, from: this.from },
+        citation: { kind: 'metric', component, metric, instance, from: this.spell.from, to: this.spell.to },
       }));
   }
 
@@ -79,7 +88,7 @@ export class Signs {
     for (const { level, time, message } of lines) {
       if (level === 'info' || level === 'debug') continue;
       const pattern = logPattern(message);
-      counts.set(pattern, (counts.get(pattern) ?? 0) + (isAfter(this.from)(time) ? 1 : -2));
+      counts.set(pattern, (counts.get(pattern) ?? 0) + (this.holds(time) ? 1 : time < this.spell.onset ? -0.5 : 0));
     }
     const differs = (pattern: string) =>
       this.changed?.logs.some((each) => each.component === component && each.pattern === pattern) ?? true;
@@ -89,11 +98,14 @@ export class Signs {
       const [contains = ''] = phrases.sort((a, b) => b.length - a.length);
       if (contains === '' || !differs(pattern)) continue;
       const cited = lines.filter(
-        ({ time, message }) => isAfter(this.from)(time) && message.toLowerCase().includes(contains.toLowerCase()),
+        ({ time, message }) => this.holds(time) && message.toLowerCase().includes(contains.toLowerCase()),
       );
       if (2 * cited.filter(({ message }) => logPattern(message) === pattern).length > cited.length)
         return [
-          { says: `it began to log "${contains}"`, citation: { kind: 'log', component, contains, from: this.from } },
+          {
+            says: `it began to log "${contains}"`,
+            citation: { kind: 'log', component, contains, from: this.spell.from, to: this.spell.to },
+          },
         ];
     }
     return [];
@@ -102,7 +114,7 @@ export class Signs {
   private callTo(entity: string): Sign[] {
     const [worst] = this.evidence.spans
       .filter(({ peer, start, component, name, status, duration_ms }) => {
-        if (peer !== entity || !isAfter(this.from)(start)) return false;
+        if (peer !== entity || !this.holds(start)) return false;
         const failed = status === 'error';
         if (!this.changed) return failed;
         return this.changed.spans.some(

@@ -1,4 +1,5 @@
 import type { ChangedSignals } from '../../contract/case-record.js';
+import { once } from '../../contract/once.js';
 import { RESOLVER } from '../../contract/platform.js';
 import { related } from '../../contract/relations.js';
 import type { Link, Story } from '../../contract/story.js';
@@ -44,7 +45,9 @@ function wayOf({ actor, like, end }: Leg, topology: Topology): string[] {
   const { component } = actor;
   const relation = like.fault.targets.victim?.is;
   const isDirect = relation && !ALONG_CALLS.includes(relation) && landings(like, topology).includes(end);
-  const landing = isDirect ? end : landingOf(actor);
+  const onward =
+    actor.peer && end !== component && !wayBetween(topology, actor.peer, end)?.includes(component) && actor.peer;
+  const landing = isDirect ? end : (actor.victim ?? (onward || component));
   const [node] = related(topology, component, 'node').filter((name) =>
     related(topology, landing, 'node').includes(name),
   );
@@ -77,8 +80,13 @@ function openingOf({ actor }: Leg, { evidence, scenario, journal }: Trial): { sa
 }
 
 /** The links that can be cited, and the entities that must be and cannot. */
-function chainOf(legs: Leg[], signs: Signs, trial: Trial): { chain: Link[]; unseen: string[] } {
-  const links = legs.flatMap((leg) => {
+function chainOf(
+  legs: Leg[],
+  signsIn: (leg: number) => Pick<Signs, 'at'>,
+  trial: Trial,
+): { chain: Link[]; unseen: string[] } {
+  const links = legs.flatMap((leg, place) => {
+    const signs = signsIn(place);
     const { actor, like, end } = leg;
     const named = like.fault.signature.flatMap(({ all }) => all.flatMap((each) => ('metric' in each ? each : [])));
     const namedAt = (own: boolean) => named.flatMap(({ metric, at }) => ((at === 'target') === own ? metric : []));
@@ -113,8 +121,23 @@ export function storyOf(trial: Trial, changed: ChangedSignals | null): { story: 
   const { injection, timeline, depth, additions } = scenario;
   const telemetry = telemetryIn({ ...evidence, logs: [], spans: [] }, additions);
   const tell = (head: Injection, rules: Reaction[], end: string | null, against: ChangedSignals | null) => {
-    const signs = new Signs(evidence, telemetry, calendar(timeline.epochMs)(head.onsetUs), against);
-    return chainOf(legsOf(trial, head, rules, end), signs, trial);
+    const iso = calendar(timeline.epochMs);
+    const starts = [head.onsetUs, ...rules.map((rule) => trippedUs(rule, journal) ?? head.onsetUs)].map((timeUs) =>
+      iso(timeUs),
+    );
+    const [onset = '', last] = [starts[0], evidence.task.window.end];
+    const between = (from = onset, to = last) => new Signs(evidence, telemetry, { onset, from, to }, against);
+    // Once the next link has begun, what is seen may be that link's doing.
+    const signsIn = (leg: number) => {
+      const [alone, onward] = [between(starts[leg], starts[leg + 1]), once(() => between(starts[leg]))];
+      return {
+        at(entity: string, first: readonly string[]) {
+          const found = alone.at(entity, first);
+          return found.length > 0 || leg === rules.length ? found : onward().at(entity, first);
+        },
+      };
+    };
+    return chainOf(legsOf(trial, head, rules, end), signsIn, trial);
   };
   const { chain, unseen } = injection ? tell(injection, rulesOf(scenario), site, changed) : { chain: [], unseen: [] };
   const touched = new Set([...(changed?.metrics ?? []), ...(changed?.logs ?? [])].map(({ component }) => component));

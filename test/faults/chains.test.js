@@ -15,7 +15,7 @@ const topology = {
     { name: 'node-2', zone: 'zone-a', components: ['index', 'search'] },
   ],
 };
-const cause = (component, id, more = {}) => ({ component, fault: { id, targets: {}, ...more } });
+const cause = (component, id, more = {}) => ({ component, fault: { id, targets: {}, signature: [], ...more } });
 const beside = { targets: { victim: { is: 'neighbour' } } };
 const hog = cause('batch', 'hog', { ...beside, leads_to: ['slow'] });
 const left = (holding, site) => earliestLinks(holding, topology, site).map(({ component }) => component);
