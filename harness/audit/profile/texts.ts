@@ -1,3 +1,4 @@
+import { SCHEDULE_KEY } from '../../../contract/dormancy.js';
 import type { Evidence } from '../../../contract/evidence.js';
 import { findFieldSecrets, type SecretKind } from '../../../contract/secrets.js';
 
@@ -32,7 +33,8 @@ export function textsOf({ topology, metrics, logs, spans, changes, series = [], 
     const visit = (value: unknown, field: string, depth: number): void => {
       if (typeof value === 'string') {
         const routine = depth === 1 && (TIME_FIELDS.has(field) || (field.endsWith('_id') && TRACE_ID.test(value)));
-        if (routine) return;
+        // The time that a change is set for tells no more than the time of one that holds at once.
+        if (routine || field === SCHEDULE_KEY || (field === 'diff' && value.startsWith(`${SCHEDULE_KEY}: `))) return;
         const values = byField.get(field);
         if (values) values.add(value);
         else byField.set(field, new Set([value]));
