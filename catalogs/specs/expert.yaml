@@ -37,5 +37,7 @@ difficulty: { easy: 1, medium: 3, hard: 3 }
 depth: true
 window: { evidence_s: 1200, scrape_s: 15, trace_share: 0.05, recovery_s: 180 }
 cases_per_family: 1
+# At their harshest, a few faults pass in one draw of ten or fewer.
+max_attempts: 120
 split: { validation: 1, test: 2 }
 protocol: { timeout_s: 900, repeats: 1 }
