@@ -24,7 +24,7 @@ export interface Standers {
 
 /**
  * Faults drawn one by one as a cause is: one with a chain, a suspect for each fork of the cause's, and then any. Each is
- * kept if, all together, they spare the journey and set off none of the cause's rules.
+ * kept if, all together, they spare the journey, and neither load the cause's chain nor set off its rules.
  */
 export function drawBystanders(order: BystanderOrder, drawing: Drawing): Standers {
   const { journey, chain, wanted, oneReacts } = order;
@@ -33,8 +33,11 @@ export function drawBystanders(order: BystanderOrder, drawing: Drawing): Stander
   const kept: Omit<Standers, 'effects'> = { bystanders: [], chains: [] };
   /** What the first of them does, then the first two, and so on. */
   const together: Effects[] = [];
+  // One that adds load on the cause's chain would be a fair explanation of it, and partly a true one.
   const spares = (effects: Effects) =>
-    burnOf(effects, journey) < UNHURT && (chain?.rules ?? []).every((rule) => isCalm(callOf(rule, drawing), effects));
+    burnOf(effects, journey) < UNHURT &&
+    !own.flatMap(entitiesIn).some((entity) => effects.loaded.has(entity)) &&
+    (chain?.rules ?? []).every((rule) => isCalm(callOf(rule, drawing), effects));
 
   /** With a rule of its own; null if none was found that spares the cause's. */
   function chainFrom(head: Bystander, standing: Chain[]): Chain | null {

@@ -16,6 +16,7 @@ const [ONSET_US, JUDGED_US, END_US] = [15e6, 45e6, 75e6];
 const SCRAPE_US = 15e6;
 /** With fewer calls, one scrape says too little for a rule to act on. */
 const LEAST_CALLS_PER_S = 0.5;
+const LOADED_TIMES = 2;
 const LEAST_SLOW_US = 100_000;
 
 /** A service's calls to one peer, which a rule could watch. */
@@ -23,6 +24,7 @@ export interface Call {
   from: string;
   to: string;
   slowMs: number;
+  usualPerS: number;
 }
 
 /** What some faults did in a short run of their own. */
@@ -31,6 +33,8 @@ export interface Effects {
   burns: Map<string, number>;
   /** The share of bad calls, where there were enough calls to tell. */
   badShares: Map<Call, number>;
+  /** The components that got far more calls than usual from some service. */
+  loaded: Set<string>;
 }
 
 /** Tries faults on a system for about a minute, to see whom they hurt. It costs a small part of a case's run. */
@@ -52,7 +56,7 @@ export class Rehearsals {
           0.95,
         ) ?? 0;
       const slowUs = ROUTE_BOUNDS_US.find((boundUs) => boundUs >= Math.max(LEAST_SLOW_US, 1.5 * usualUs));
-      return slowUs ? { from, to, slowMs: slowUs / 1000 } : [];
+      return slowUs ? { from, to, slowMs: slowUs / 1000, usualPerS: rows.length / (60 * after.minutes) } : [];
     });
   }
 
@@ -74,16 +78,19 @@ export class Rehearsals {
     const fared = attainments(userRequests(recording), objectives, JUDGED_US, END_US);
     const samples = recording.samples.filter(({ counters }) => counters?.platform);
     const early = samples.filter(({ timeUs }) => timeUs <= JUDGED_US);
-    const badShares = new Map<Call, number>();
+    const [badShares, loaded] = [new Map<Call, number>(), new Set<string>()];
+    const judgedS = (END_US - JUDGED_US) / 1e6;
     for (const call of this.calls) {
       const watch = new CallWatch(call.from, call.to, call.slowMs);
       watch.look(early);
       const { calls, bad } = watch.look(samples);
-      if (calls >= (LEAST_CALLS_PER_S * (END_US - JUDGED_US)) / 1e6) badShares.set(call, bad / calls);
+      if (calls >= LEAST_CALLS_PER_S * judgedS) badShares.set(call, bad / calls);
+      if (calls >= LOADED_TIMES * call.usualPerS * judgedS) loaded.add(call.to);
     }
     return {
       burns: new Map(fared.map(({ journey, bad, requests, budget }) => [journey, bad / (budget * requests || 1)])),
       badShares,
+      loaded,
     };
   }
 }

@@ -4,9 +4,11 @@ import { generate } from '../../api/index.js';
 import { playOf } from '../../api/live/open-incident.js';
 import { ruleIn } from '../../contract/standing-rule.js';
 import { HiddenTestbed, PublicTestbed } from '../../contract/testbed.js';
+import { Rehearsals } from '../../generator/depth/rehearsal.js';
 import { yardsticksOf } from '../../generator/live/outcome.js';
 import { perform } from '../../generator/scenarios/perform.js';
 import { judgedIn, rulesOf } from '../../generator/scenarios/scenario.js';
+import { healthyRun } from '../../generator/systems/healthy-run.js';
 import { usersOnlyRuntime } from '../../generator/verification/excerpts.js';
 import { attainments } from '../../generator/verification/objectives.js';
 import { checkCitation } from '../../harness/scoring/citations.js';
@@ -109,4 +111,17 @@ test("live, the cause's remedy resolves the incident, though bystanders go on hu
   const { idle, remedy } = yardsticksOf(play);
   expect(play.scenario.depth.troubled.length).toBeGreaterThan(0);
   expect([idle.resolved, remedy.resolved]).toEqual([false, true]);
+});
+
+test('a rehearsal shows whom a fault loads, however far down the calls', () => {
+  const run = healthyRun(play.scenario.system);
+  const storm = {
+    *apply(target) {
+      return yield* target.set({ eagerRetries: { peer: 'payments', count: 4 } });
+    },
+  };
+  const rehearsals = new Rehearsals(run, new Map([['storm', storm]]));
+  const { loaded } = rehearsals.of([{ fault: 'storm', component: 'checkout', instances: ['checkout'], params: {} }]);
+  expect([...loaded]).toEqual(expect.arrayContaining(['payments', 'card-network']));
+  expect(rehearsals.of([]).loaded.size).toBe(0);
 });
