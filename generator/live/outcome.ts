@@ -4,7 +4,7 @@ import { inTurn, type Step } from '../../contract/live/actions.js';
 import { HORIZON_S } from '../../contract/live/clock.js';
 import type { LiveOutcome } from '../../contract/live/outcome.js';
 import { needsUndo } from '../../faults/remedy.js';
-import type { Scenario } from '../scenarios/scenario.js';
+import { faultsIn, type Scenario } from '../scenarios/scenario.js';
 import { addedHarm, badIn, gainOf, type Harm, harmSchema, lateBadIn, STEP_S } from './harm.js';
 import { harmWith, type Play } from './live-run.js';
 import { remedyActions } from './remedy-actions.js';
@@ -33,7 +33,7 @@ function remedysGain({ injection, alert }: Scenario, { idle, remedy }: Yardstick
 function needless(scenario: Scenario, steps: readonly Step[]): number {
   const entityOf = ({ target }: Pick<Step, 'target'>) =>
     scenario.changes.find(({ id }) => id === target)?.component ?? target;
-  const needed = [scenario.injection?.component, ...remedyActions(scenario).map(entityOf)];
+  const needed = [...faultsIn(scenario).map(({ component }) => component), ...remedyActions(scenario).map(entityOf)];
   const undoes = ({ do: name, target, value }: Step) =>
     name === 'restore' ||
     (name === 'shed-load' && value === 0) ||
