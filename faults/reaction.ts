@@ -59,3 +59,6 @@ export function* react(
 /** When a rule first began to act; undefined if it never did. */
 export const trippedUs = ({ by }: Reaction, journal: readonly InjectionEntry[]) =>
   journal.find((entry) => entry.by === by)?.time_us;
+
+export const actedBefore = (timeUs: number, rule: Reaction, journal: readonly InjectionEntry[]) =>
+  (trippedUs(rule, journal) ?? timeUs) < timeUs;

@@ -6,7 +6,7 @@ import { burnOf, type Call, type Effects } from './rehearsal.js';
 import { clashes, type Drawing, rulesOn } from './rules.js';
 
 /** A journey that uses up this many budgets is surely hurt, and one that uses fewer than this is not. */
-export const HURT = 4;
+const HURT = 4;
 export const UNHURT = 0.6;
 /** Chance alone neither sets a rule off below the one share, nor fails to above the other. */
 const [CALM, TROUBLED] = [0.6 * TROUBLED_SHARE, 1.5 * TROUBLED_SHARE];
@@ -30,11 +30,12 @@ interface Search {
 }
 
 export const partsOf = ({ head, rules }: Chain): Injection[] => [head, ...rules];
+export const endOf = ({ head, rules }: Chain) => landingOf(rules.at(-1) ?? head);
 export const entitiesIn = (chain: Chain) => [
   ...partsOf(chain).flatMap((part) => [part.component, landingOf(part)]),
   ...chain.rules.map(({ watches }) => watches),
 ];
-export const wholeOf = ({ effects }: Chain) => effects.at(-1) as Effects;
+const wholeOf = ({ effects }: Chain) => effects.at(-1) as Effects;
 export const isCalm = (call: Call, { badShares }: Effects) => (badShares.get(call) ?? 1) < CALM;
 const isTroubled = (call: Call, { badShares }: Effects) => (badShares.get(call) ?? 0) >= TROUBLED;
 

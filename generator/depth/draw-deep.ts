@@ -1,7 +1,6 @@
 import type { Difficulty } from '../../contract/label.js';
 import { related } from '../../contract/relations.js';
 import type { Candidate } from '../../faults/eligibility.js';
-import { type Injection, landingOf } from '../../faults/injection.js';
 import type { Mechanism } from '../../faults/mechanism.js';
 import { journeyPerS } from '../../faults/traffic.js';
 import { Dice } from '../dice.js';
@@ -12,7 +11,7 @@ import type { Scenario, Timeline } from '../scenarios/scenario.js';
 import { type Range, STRUCTURE } from '../scenarios/structure.js';
 import { drawOnsetUs } from '../scenarios/timeline.js';
 import { drawBystanders } from './bystanders.js';
-import { type Chain, drawChain, newlyHurt, partsOf, UNHURT } from './chain.js';
+import { type Chain, drawChain, endOf, newlyHurt, UNHURT } from './chain.js';
 import { dosedForSurge, SURGE, unevenly } from './pacing.js';
 import { burnOf, Rehearsals } from './rehearsal.js';
 import type { Drawing } from './rules.js';
@@ -137,7 +136,7 @@ function timelineFor(usual: Timeline, rules: number, dice: Dice): Timeline {
   return { ...usual, onsetUs, settledUs: settledUs + 1.5 * travelUs, endUs: endUs + 1.5 * travelUs };
 }
 
-/** The busiest of the journeys that only the whole chain hurts. With no cause, any that is not rare. */
+/** The busiest of the journeys that only the whole chain hurts. With no cause, any. */
 function alertedJourney(chain: Chain | null, { rehearsals: { run }, dice }: Drawing): string | undefined {
   const perS = (journey: string) => journeyPerS(run.system, journey);
   if (!chain) return dice.pick([...run.journeys.keys()]);
@@ -147,7 +146,7 @@ function alertedJourney(chain: Chain | null, { rehearsals: { run }, dice }: Draw
 
 /** Asks for an innocent change just before the trouble comes: at each service that reacts, and where the chain ends or at a caller. */
 function luresFor(chain: Chain, fromUs: number, { rehearsals: { run }, dice }: Drawing) {
-  const end = landingOf(partsOf(chain).at(-1) as Injection);
+  const end = endOf(chain);
   const before = (links: number) => fromUs + 0.8 * links * LINK_US - dice.between(3e6, 20e6);
   return [
     ...chain.rules.map(({ component }, place) => ({ near: [component], timeUs: before(place + 1) })),

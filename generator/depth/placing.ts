@@ -8,7 +8,7 @@ import { flowsOf } from '../../faults/traffic.js';
 import type { Bystander } from '../scenarios/scenario.js';
 import type { Range } from '../scenarios/structure.js';
 import { whyNotDrawn } from '../systems/sites.js';
-import { type Chain, entitiesIn, partsOf } from './chain.js';
+import { type Chain, endOf, entitiesIn } from './chain.js';
 import type { Drawing } from './rules.js';
 
 const MOST_ON_PATH = 2;
@@ -31,7 +31,7 @@ export interface Fork {
 
 /** Where someone who follows the chain back must choose among peers: at each rule, and above its end. */
 export function forksOf(chain: Chain, journey: string, { rehearsals: { run } }: Drawing): Fork[] {
-  const end = landingOf(partsOf(chain).at(-1) ?? chain.head);
+  const end = endOf(chain);
   const above = flowsOf(run.system).find((flow) => flow.journey === journey && flow.to === end);
   const forks = chain.rules.map(({ component, watches }) => ({ service: component, peer: watches }));
   return [...forks, ...(above ? [{ service: above.from, peer: end }] : [])];

@@ -7,8 +7,8 @@ import type { Mechanism } from '../../faults/mechanism.js';
 import { Switchboard } from '../../faults/switchboard.js';
 import { userRequests } from '../../simulator/recording.js';
 import { ROUTE_BOUNDS_US } from '../../simulator/telemetry/routes.js';
-import { runExcerpt } from '../../simulator/virtual/run-virtual.js';
 import type { HealthyRun } from '../systems/healthy-run.js';
+import { usersOnlyRuntime } from '../verification/excerpts.js';
 import { attainments } from '../verification/objectives.js';
 
 /** Standing conditions settle before the onset, and what builds up slowly has done so by the time that is judged. */
@@ -72,8 +72,7 @@ export class Rehearsals {
     });
     const workload = { shape: 'steady' as const, surges: [], crawls: [] };
     const stage = { system, workload, streamKey: 'rehearsal', durationUs: END_US, scrapeEveryUs: SCRAPE_US, additions };
-    const keeps = { fromUs: Number.POSITIVE_INFINITY, toUs: END_US, earlier: null };
-    const recording = runExcerpt(stage, scripts, { untilUs: END_US, keeps });
+    const recording = usersOnlyRuntime(END_US)(stage, scripts);
     const objectives = [...journeys.values()].map(({ objective }) => objective);
     const fared = attainments(userRequests(recording), objectives, JUDGED_US, END_US);
     const samples = recording.samples.filter(({ counters }) => counters?.platform);

@@ -6,7 +6,7 @@ import type { Link, Story } from '../../contract/story.js';
 import { type Topology, USERS } from '../../contract/telemetry.js';
 import { type Candidate, candidateOf } from '../../faults/eligibility.js';
 import { type Injection, landingOf } from '../../faults/injection.js';
-import { type Reaction, trippedUs } from '../../faults/reaction.js';
+import { actedBefore, type Reaction, trippedUs } from '../../faults/reaction.js';
 import { ALONG_CALLS, hopsOf, landings, wayBetween } from '../../faults/signatures/chains.js';
 import { calendar } from '../capture/calendar.js';
 import { rulesOf } from '../scenarios/scenario.js';
@@ -143,9 +143,7 @@ export function storyOf(trial: Trial, changed: ChangedSignals | null): { story: 
   const touched = new Set([...(changed?.metrics ?? []), ...(changed?.logs ?? [])].map(({ component }) => component));
   const bystanders = (depth?.bystanders ?? []).map((bystander) => {
     const { by, change, onPath } = bystander;
-    const acting = rulesOf(scenario, bystander.chain).filter(
-      (rule) => (trippedUs(rule, journal) ?? timeline.endUs) < timeline.reportedUs,
-    );
+    const acting = rulesOf(scenario, bystander.chain).filter((rule) => actedBefore(timeline.reportedUs, rule, journal));
     return {
       cause_id: by,
       ...(change && { change }),

@@ -1,5 +1,5 @@
 import type { Runtime } from '../../simulator/play.js';
-import { runExcerpt } from '../../simulator/virtual/run-virtual.js';
+import { runExcerpt, type runVirtual } from '../../simulator/virtual/run-virtual.js';
 import { TraceIds } from '../capture/trace-ids.js';
 import type { Scenario } from '../scenarios/scenario.js';
 
@@ -25,7 +25,7 @@ export function controlRuntime({ timeline: { onsetUs, windowEndUs } }: Scenario)
 }
 
 /** For a run of which only the users' requests, up to a time, are read. */
-export function usersOnlyRuntime(untilUs: number): Runtime {
+export function usersOnlyRuntime(untilUs: number): typeof runVirtual {
   const keeps = { fromUs: Number.POSITIVE_INFINITY, toUs: untilUs, earlier: null };
   return (stage, scripts) => runExcerpt(stage, scripts, { untilUs, keeps });
 }

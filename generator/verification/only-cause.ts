@@ -1,6 +1,6 @@
 import { causeId } from '../../contract/task.js';
 import { type Candidate, candidateOf } from '../../faults/eligibility.js';
-import { trippedUs } from '../../faults/reaction.js';
+import { actedBefore, trippedUs } from '../../faults/reaction.js';
 import { type Reacting, reachOf } from '../../faults/signatures/chains.js';
 import type { Scene } from '../../faults/signatures/conditions.js';
 import { asReaction, explainSignature, matchingCauses, signatureHolds } from '../../faults/signatures/match.js';
@@ -16,7 +16,7 @@ const SOURCES = { files: "the agent's files", unsampled: 'the unsampled telemetr
 function reactingIn({ scenario, candidates, journal }: Known, scene: Scene): Reacting[] {
   return (scenario.depth?.rules ?? []).flatMap((rule) => {
     const like = candidateOf(candidates, rule);
-    const tripped = (trippedUs(rule, journal) ?? Number.POSITIVE_INFINITY) < scenario.timeline.reportedUs;
+    const tripped = actedBefore(scenario.timeline.reportedUs, rule, journal);
     return tripped && signatureHolds(asReaction(like), scene) ? { ...like, watches: rule.watches } : [];
   });
 }
