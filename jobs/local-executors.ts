@@ -1,7 +1,5 @@
-import { pathToFileURL } from 'node:url';
 import { IncompleteError } from '../contract/errors.js';
-import { packagePath } from '../contract/package.js';
-import { type Executor, loadJob, type Outcome, outputOf, type Work } from './job.js';
+import { type Executor, loadJob, outputOf, type Work } from './job.js';
 
 export interface LocalWork extends Work {
   workers: number;
@@ -25,18 +23,11 @@ async function mainThread<Input, Output>(work: LocalWork): Promise<Executor<Inpu
 }
 
 async function threadPool<Input, Output>(work: LocalWork): Promise<Executor<Input, Output>> {
-  const { Piscina } = await import('piscina');
-  const pool = new Piscina<Input, Outcome<Output>>({
-    filename: pathToFileURL(packagePath('dist', 'jobs', 'thread.js')).href,
-    workerData: { module: work.module, shared: work.shared },
-    minThreads: work.workers,
-    maxThreads: work.workers,
-    // The caller's flags (--input-type, a test runner's loaders) are not meant for these threads.
-    execArgv: process.execArgv.filter((flag) => /^--(cpu|heap)-prof/.test(flag)),
-    recordTiming: false,
+  const { startThreads } = await import('./threads.js');
+  const pool = startThreads<Input, Output>('jobs/thread.js', work.workers, {
+    module: work.module,
+    shared: work.shared,
   });
-  // A thread that dies between jobs is reported by the next job, and must not crash the coordinator.
-  pool.on('error', () => {});
   return {
     run: async (input, handle) => handle(outputOf(await pool.run(input, { signal: work.signal }).catch(explain))),
     close: () => pool.destroy(),

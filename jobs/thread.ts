@@ -7,6 +7,6 @@ const { module, shared } = workerData as { module: string; shared: unknown };
 const neverAborted = new AbortController().signal;
 
 /** What each thread of the pool runs. */
-export default function (input: unknown): Promise<Outcome<unknown>> {
+export function run(input: unknown): Promise<Outcome<unknown>> {
   return outcomeOf(async () => (await loadJob(module))(input, shared, neverAborted));
 }

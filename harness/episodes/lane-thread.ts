@@ -32,6 +32,6 @@ async function obey(order: Order): Promise<unknown> {
 }
 
 /** What the thread of each lane runs, an order at a time. */
-export default function (order: Order): Promise<Outcome<unknown>> {
+export function run(order: Order): Promise<Outcome<unknown>> {
   return outcomeOf(() => obey(order));
 }

@@ -1,9 +1,7 @@
-import { pathToFileURL } from 'node:url';
 import { LRUCache } from 'lru-cache';
-import { Piscina } from 'piscina';
 import { InputError } from '../../contract/errors.js';
-import { packagePath } from '../../contract/package.js';
-import { type Outcome, outputOf } from '../../jobs/job.js';
+import { outputOf } from '../../jobs/job.js';
+import { startThreads, type Threads } from '../../jobs/threads.js';
 import type { Order } from './lane-thread.js';
 import type { RolloutInput, Seat } from './rollout.js';
 
@@ -18,7 +16,7 @@ class Lane {
   load = 0;
   private seated = 0;
   private closed = false;
-  private pool: Piscina<Order, Outcome<unknown>> | undefined;
+  private pool: Threads<Order, unknown> | undefined;
 
   constructor(private readonly cacheBytes: number) {}
 
@@ -46,22 +44,8 @@ class Lane {
   /** Orders are obeyed in the order given. */
   private async send<Reply>(order: Order): Promise<Reply> {
     if (this.closed) throw new InputError('These episodes have been closed.');
-    this.pool ??= this.start();
+    this.pool ??= startThreads('harness/episodes/lane-thread.js', 1, { cacheBytes: this.cacheBytes });
     return outputOf(await this.pool.run(order)) as Reply;
-  }
-
-  private start(): Piscina<Order, Outcome<unknown>> {
-    const pool = new Piscina<Order, Outcome<unknown>>({
-      filename: pathToFileURL(packagePath('dist', 'harness', 'episodes', 'lane-thread.js')).href,
-      workerData: { cacheBytes: this.cacheBytes },
-      minThreads: 1,
-      maxThreads: 1,
-      // The caller's flags, such as a test runner's loaders, are not meant for this thread.
-      execArgv: [],
-      recordTiming: false,
-    });
-    // A thread that dies between orders is reported by the next.
-    return pool.on('error', () => {});
   }
 }
 
