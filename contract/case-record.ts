@@ -15,12 +15,17 @@ export type CheckResult = z.infer<typeof checkResultSchema>;
 
 const direction = z.enum(['up', 'down']).describe('Which way it moved against the control.');
 
+const linePatterns = z.array(
+  z.object({ component: z.string(), pattern: z.string().describe('The message, as logPattern gives it.') }),
+);
+
 /** What differs between a faulty run and its control, after the onset. */
 const changedSignalsSchema = z.object({
   metrics: z.array(z.object({ component: z.string(), instance: z.string(), metric: z.string(), direction })),
-  logs: z.array(
-    z.object({ component: z.string(), pattern: z.string().describe('The message, as logPattern gives it.') }),
-  ),
+  logs: linePatterns,
+  stopped: linePatterns
+    .optional()
+    .describe('The lines that the control goes on writing, and the run does not. A case has them only on a platform.'),
   spans: z.array(
     z.object({ component: z.string(), name: z.string(), aspect: z.enum(['duration', 'errors', 'count']), direction }),
   ),

@@ -15,7 +15,7 @@ export class CallWatch {
 
   constructor(
     private readonly caller: string,
-    private readonly peer: string,
+    readonly peer: string,
     private readonly slowMs: number,
   ) {}
 

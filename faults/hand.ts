@@ -91,11 +91,18 @@ export class Hand {
   }
 
   private *set(settings: SettingsPatch, instances: string[]): Script<Undo> {
-    const { component, change = null, mortal, key, by } = this.injection;
+    const { component, change = null, mortal, key, by, troubled } = this.injection;
     const carrier = { change, processesOf: mortal ? component : null, tag: key && keyTag(component, key) };
     const undo = yield* this.board.set(instances, settings, { source: this.source, step: this.stage }, carrier);
     const note = (action: InjectionEntry['action']) =>
-      this.journal.push({ time_us: this.nowUs, action, instances, settings, ...(by && { by }) });
+      this.journal.push({
+        time_us: this.nowUs,
+        action,
+        instances,
+        settings,
+        ...(by && { by }),
+        ...(troubled && { troubled }),
+      });
     note('set');
     return function* () {
       yield* undo();

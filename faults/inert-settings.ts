@@ -85,6 +85,7 @@ const NEEDS: Partial<Record<keyof SettingsPatch, Need[]>> = {
   extraLookups: [onPlatform, calling],
   readsToPrimary: [onPlatform, calling],
   keepsPrimary: [onPlatform, calling],
+  stuckWatches: [onPlatform, calling],
   logKb: [onPlatform, serving],
   shedShare: [onPlatform, serving],
   recordFormat: [onPlatform, serving],

@@ -41,6 +41,8 @@ export interface Injection {
   lagsUs?: number[];
   /** Unless it is the cause: the name that its entries in the journal bear. */
   by?: string;
+  /** Of a rule that is acting: the peers whose trouble set it off. Its entries bear them too. */
+  troubled?: string[];
 }
 
 export type InjectionEntry = {
@@ -49,6 +51,7 @@ export type InjectionEntry = {
   instances: string[];
   settings: SettingsPatch;
   by?: string;
+  troubled?: string[];
 };
 
 export const landingOf = ({ component, victim = component }: Pick<Injection, 'component' | 'victim'>) => victim;

@@ -1,6 +1,6 @@
 import type { System } from '../contract/system.js';
 import type { Script } from '../simulator/play.js';
-import { CallWatch } from './call-watch.js';
+import { type CallCount, CallWatch } from './call-watch.js';
 import { Hand } from './hand.js';
 import type { Injection, InjectionEntry } from './injection.js';
 import type { Mechanism, Undo } from './mechanism.js';
@@ -25,6 +25,8 @@ const SCRAPES = 2;
 /** In containers a scrape takes a moment to come in. */
 const READ_AFTER_US = 1_000_000;
 
+const isBad = ({ calls, bad }: CallCount) => bad >= Math.max(LEAST_BAD, TROUBLED_SHARE * calls);
+
 /** The script of a rule, which the control has too. It knows nothing of any fault. */
 export function* react(
   { system, scrapeEveryUs }: { system: System; scrapeEveryUs: number },
@@ -39,9 +41,8 @@ export function* react(
   let inARow = 0;
   for (let untilUs = scrapeEveryUs + READ_AFTER_US; untilUs < lastsUntilUs; untilUs += scrapeEveryUs) {
     const moment = yield { kind: 'sleep', untilUs };
-    const counts = watches.map((watch) => watch.look(moment.samples));
-    const isTroubled = counts.some(({ calls, bad }) => bad >= Math.max(LEAST_BAD, TROUBLED_SHARE * calls));
-    const turning = isTroubled === (reacting === null);
+    const troubled = watches.filter((watch) => isBad(watch.look(moment.samples))).map(({ peer }) => peer);
+    const turning = reacting ? troubled.length === 0 : troubled.length > 0;
     inARow = turning ? inARow + 1 : 0;
     if (inARow < SCRAPES) continue;
     inARow = 0;
@@ -50,15 +51,17 @@ export function* react(
       yield* reacting.undo();
       reacting = null;
     } else {
-      const hand = new Hand(system, reaction, board, journal, moment, by);
+      const hand = new Hand(system, { ...reaction, troubled }, board, journal, moment, by);
       reacting = { hand, undo: yield* mechanism.apply(hand.target, params, 1) };
     }
   }
 }
 
-/** When a rule first began to act; undefined if it never did. */
-export const trippedUs = ({ by }: Reaction, journal: readonly InjectionEntry[]) =>
-  journal.find((entry) => entry.by === by)?.time_us;
+/** The entry with which a rule first began to act; undefined if it never did. */
+export const tripOf = ({ by }: Reaction, journal: readonly InjectionEntry[]) =>
+  journal.find((entry) => entry.by === by);
+
+export const trippedUs = (rule: Reaction, journal: readonly InjectionEntry[]) => tripOf(rule, journal)?.time_us;
 
 export const actedBefore = (timeUs: number, rule: Reaction, journal: readonly InjectionEntry[]) =>
   (trippedUs(rule, journal) ?? timeUs) < timeUs;

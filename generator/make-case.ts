@@ -88,8 +88,10 @@ function chainOf(trial: Trial): Pick<Label, 'site' | 'hops' | 'change'> {
 
 function changedIn({ scenario, run, control, scene }: Trial, runtime: RuntimeName): CaseRecord['changed'] {
   if (!control) return runtime === 'virtual' ? { metrics: [], logs: [], spans: [] } : null;
-  const moved = movedSignals(scene.after, scene.reference);
-  return scenario.system.platform ? { ...moved, spans: underSpanNames(worldOf(scenario, run), moved.spans) } : moved;
+  const { stopped, ...moved } = movedSignals(scene.after, scene.reference);
+  return scenario.system.platform
+    ? { ...moved, stopped, spans: underSpanNames(worldOf(scenario, run), moved.spans) }
+    : moved;
 }
 
 function hiddenFilesOf(

@@ -30,7 +30,10 @@ function movedText({ component, moved }: ProbeResult): string {
         metric,
         `${shown(control)} -> ${shown(faulty)}`,
       ]);
-    const logs = moved.logs.filter(here).map((line) => `  ${line.component} logs: ${line.pattern}`);
+    const logs = [
+      ...(moved.stopped ?? []).filter(here).map((line) => `  ${line.component} no longer logs: ${line.pattern}`),
+      ...moved.logs.filter(here).map((line) => `  ${line.component} logs: ${line.pattern}`),
+    ];
     const spans = moved.spans
       .filter(here)
       .map((span) => `  ${span.component} spans: ${span.name} ${span.aspect} ${span.direction}`);

@@ -1,6 +1,8 @@
 import { type Relation, reachedFrom, related } from '../../contract/relations.js';
 import type { Topology } from '../../contract/telemetry.js';
-import type { Candidate } from '../eligibility.js';
+import { type Candidate, candidateOf } from '../eligibility.js';
+import type { Injection } from '../injection.js';
+import type { Reaction } from '../reaction.js';
 
 const FAR = 100;
 
@@ -29,6 +31,10 @@ export function reachOf(candidate: Candidate, topology: Topology): Set<string> {
     ...starts.flatMap((start) => related(topology, start, 'node')),
   ]);
 }
+
+/** Whether a verifier that saw both would take `later` for a mere consequence of `earlier`. */
+export const accountsFor = (earlier: Candidate, later: Candidate, topology: Topology) =>
+  earlier.fault.leads_to?.includes(later.fault.id) === true && reachOf(earlier, topology).has(later.component);
 
 /** The calls between an entity and the nearest place where a fault acts, or where its signature says that it shows. */
 export function distanceOf(candidate: Candidate, entity: string, topology: Topology): number {
@@ -69,8 +75,7 @@ export function earliestLinks(
     const follows = (later: Candidate) =>
       !isReaction(later) &&
       (reacting.length > 0 && !nearest ? all : [...linked, ...passed]).some(
-        (other) =>
-          other !== later && other.fault.leads_to?.includes(later.fault.id) && reaches.get(other)?.has(later.component),
+        (other) => other !== later && accountsFor(other, later, topology),
       );
     const first = linked.filter((candidate) => !follows(candidate) && !passed.includes(candidate));
     const distances = first.map((candidate) => (nearest && end ? distanceOf(candidate, end, topology) : 0));
@@ -102,13 +107,42 @@ const callsBetween = (topology: Topology, start: string, end: string, ifNotJoine
 
 export const ALONG_CALLS: Relation[] = ['caller', 'callee', 'sibling', 'downstream'];
 
+/** Whether trouble that lands on a victim reaches the site only by coming back through its cause, and so crosses no victim. */
+export const turnsBack = ({ component, fault }: Candidate, victim: string, site: string, topology: Topology) =>
+  fault.targets.victim?.own_calls === true && wayBetween(topology, victim, site)?.includes(component) === true;
+
 /** The entities crossed on the shortest way from a cause to the site. A pod's own node or zone is no hop. */
 export function hopsOf(cause: Candidate, victim: string | undefined, site: string, topology: Topology): number {
   const { component, fault } = cause;
   const relation = fault.targets.victim?.is;
-  if (site === component || !victim || !relation) return callsBetween(topology, component, site);
+  if (site === component || !victim || !relation || turnsBack(cause, victim, site, topology))
+    return callsBetween(topology, component, site);
   if (ALONG_CALLS.includes(relation))
     return callsBetween(topology, component, victim) + callsBetween(topology, victim, site);
   const isPlace = !topology.components.some(({ name }) => name === component);
   return Number(!isPlace) + (landings(cause, topology).includes(site) ? 0 : callsBetween(topology, victim, site));
 }
+
+/** One fault or reaction of a chain, and the entity that it reaches. */
+export interface Leg {
+  actor: Injection | Reaction;
+  like: Candidate;
+  end: string;
+}
+
+/** A chain's legs. Each ends at the peer that the next one watches, and the last at `end`. */
+export const legsOf = (
+  candidates: readonly Candidate[],
+  head: Injection,
+  rules: readonly Reaction[],
+  end: string,
+): Leg[] =>
+  [head, ...rules].map((actor, place) => ({
+    actor,
+    like: candidateOf(candidates, actor),
+    end: rules[place]?.watches ?? end,
+  }));
+
+/** From a watched peer to the service that reacts is one more. */
+export const hopsAlong = (legs: readonly Leg[], topology: Topology) =>
+  legs.reduce((hops, { like, actor, end }) => hops + hopsOf(like, actor.victim, end, topology), legs.length - 1);

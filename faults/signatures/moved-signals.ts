@@ -36,6 +36,8 @@ const STEADY = ['up', 'memory_mb', 'cache_hit_ratio', 'disk_used_ratio', 'memory
 const LEAST_RELATIVE_CHANGE = 0.25;
 const STANDARD_ERRORS = 3;
 const LEAST_EVENTS = 5;
+/** Chance alone leaves out so many lines about once in a thousand times. */
+const LEAST_MISSED = 7;
 
 type Direction = 'up' | 'down';
 
@@ -76,14 +78,21 @@ function tallyLogs(period: Period, component: string): Map<string, number> {
   return counts;
 }
 
-function newLogs(after: Period, reference: Period): ChangedSignals['logs'] {
-  return [...after.logs.keys()].flatMap((component) => {
-    const usual = tallyLogs(reference, component);
-    return [...tallyLogs(after, component)].flatMap(([pattern, count]) => {
-      const expected = ((usual.get(pattern) ?? 0) * after.minutes) / reference.minutes;
-      return count >= Math.max(3 * expected, expected + LEAST_EVENTS) ? [{ component, pattern }] : [];
-    });
-  });
+/** The lines that have become far more frequent, and those that no longer come at all. */
+function movedLogs(after: Period, reference: Period): Record<'logs' | 'stopped', ChangedSignals['logs']> {
+  const [logs, stopped]: [ChangedSignals['logs'], ChangedSignals['logs']] = [[], []];
+  for (const component of new Set([...after.logs.keys(), ...reference.logs.keys()])) {
+    const [now, usual] = [tallyLogs(after, component), tallyLogs(reference, component)];
+    for (const pattern of new Set([...now.keys(), ...usual.keys()])) {
+      const [count, expected] = [
+        now.get(pattern) ?? 0,
+        ((usual.get(pattern) ?? 0) * after.minutes) / reference.minutes,
+      ];
+      if (count >= Math.max(3 * expected, expected + LEAST_EVENTS)) logs.push({ component, pattern });
+      if (count === 0 && expected >= LEAST_MISSED) stopped.push({ component, pattern });
+    }
+  }
+  return { logs, stopped };
 }
 
 interface SpanSums {
@@ -140,7 +149,7 @@ function movedSpans(after: Period, reference: Period): ChangedSignals['spans'] {
 export function movedSignals(after: Period, reference: Period): ChangedSignals {
   return {
     metrics: movedMetrics(after, reference),
-    logs: newLogs(after, reference),
+    ...movedLogs(after, reference),
     spans: movedSpans(after, reference),
   };
 }

@@ -1,6 +1,6 @@
 import { type Injection, landingOf } from '../../faults/injection.js';
 import type { Bystander } from '../scenarios/scenario.js';
-import { type Chain, callOf, drawChain, entitiesIn, isCalm, partsOf, UNHURT } from './chain.js';
+import { type Chain, callOf, drawChain, entitiesIn, isCalm, masks, partsOf, UNHURT } from './chain.js';
 import { type Fork, forksOf, placeBystander, type Setting } from './placing.js';
 import { burnOf, type Effects } from './rehearsal.js';
 import type { Drawing } from './rules.js';
@@ -39,11 +39,13 @@ export function drawBystanders(order: BystanderOrder, drawing: Drawing): Stander
     !own.flatMap(entitiesIn).some((entity) => effects.loaded.has(entity)) &&
     (chain?.rules ?? []).every((rule) => isCalm(callOf(rule, drawing), effects));
 
+  const masksCause = (other: Injection) => chain !== null && masks(other, chain.head, drawing);
+
   /** With a rule of its own; null if none was found that spares the cause's. */
   function chainFrom(head: Bystander, standing: Chain[]): Chain | null {
     const taken = standing.flatMap(({ rules }) => rules);
     const admits = (rule: Injection) =>
-      rule.journey !== journey && !standing.flatMap(entitiesIn).includes(landingOf(rule));
+      rule.journey !== journey && !masksCause(rule) && !standing.flatMap(entitiesIn).includes(landingOf(rule));
     const long = drawChain(head, { wanted: 1, trials: RULE_TRIALS, taken, admits }, drawing);
     return long.rules.length > 0 && long.effects.every(spares) ? long : null;
   }
@@ -57,7 +59,7 @@ export function drawBystanders(order: BystanderOrder, drawing: Drawing): Stander
       if (standing.flatMap(partsOf).some((part) => part.fault === fault.id)) continue;
       const onPaths = kept.bystanders.filter(({ onPath }) => onPath).length;
       const placed = placeBystander(fault, { standing, onPaths, fork }, order, drawing);
-      if (!placed || (reacts && placed.onPath)) continue;
+      if (!placed || masksCause(placed) || (reacts && placed.onPath)) continue;
       trials--;
       const next = reacts ? chainFrom(placed, standing) : { head: placed, rules: [], effects: [] };
       const effects = next && rehearsals.of([...kept.chains, next].flatMap(partsOf), own.flatMap(partsOf));

@@ -1,7 +1,7 @@
 import { candidateOf } from '../../faults/eligibility.js';
 import { type Injection, landingOf } from '../../faults/injection.js';
 import { type Reaction, TROUBLED_SHARE } from '../../faults/reaction.js';
-import { hopsOf } from '../../faults/signatures/chains.js';
+import { accountsFor, hopsAlong, legsOf } from '../../faults/signatures/chains.js';
 import { burnOf, type Call, type Effects } from './rehearsal.js';
 import { clashes, type Drawing, rulesOn } from './rules.js';
 
@@ -64,15 +64,13 @@ function spoiltCalls(chain: Chain, { rehearsals }: Drawing): Call[] {
 const fallsOnAll = (rule: Reaction, { candidates }: Drawing) =>
   candidateOf(candidates, rule).fault.targets.victim?.is === 'any';
 
+/** Whether a fault or a rule would pass for the cause of this one, which could then be no case. */
+export const masks = (other: Injection, head: Injection, { candidates, rehearsals }: Drawing) =>
+  accountsFor(candidateOf(candidates, other), candidateOf(candidates, head), rehearsals.run.scene.topology);
+
 /** The hops from a chain's head to the peer that a further rule watches. The rule adds at least two. */
-function hopsUpTo(next: Reaction, chain: Chain, { candidates, rehearsals: { run } }: Drawing): number {
-  const ends = [...chain.rules, next].map(({ watches }) => watches);
-  return partsOf(chain).reduce(
-    (hops, part, place) =>
-      hops + hopsOf(candidateOf(candidates, part), part.victim, ends[place] ?? '', run.scene.topology),
-    chain.rules.length,
-  );
-}
+const hopsUpTo = (next: Reaction, { head, rules }: Chain, { candidates, rehearsals }: Drawing) =>
+  hopsAlong(legsOf(candidates, head, rules, next.watches), rehearsals.run.scene.topology);
 
 /** The chains with one more rule, which hurts a journey that was well. Each that is tried takes one of the `budget`. */
 function* longer(
@@ -99,6 +97,7 @@ function* longer(
       !isWell ||
       !admits(rule) ||
       repeats ||
+      masks(rule, chain.head, drawing) ||
       tried.has(rule.by) ||
       clashes(rule, [...taken, ...chain.rules]) ||
       met.includes(landingOf(rule))

@@ -1,15 +1,17 @@
 import type { Difficulty } from '../../contract/label.js';
 import { related } from '../../contract/relations.js';
 import type { Candidate } from '../../faults/eligibility.js';
+import type { Injection } from '../../faults/injection.js';
 import type { Mechanism } from '../../faults/mechanism.js';
 import { journeyPerS } from '../../faults/traffic.js';
 import { Dice } from '../dice.js';
 import { drawInjection } from '../scenarios/draw-injection.js';
-import { drawBare, type Order } from '../scenarios/draw-scenario.js';
+import { drawBlindSpots, type Order, uneventful } from '../scenarios/draw-scenario.js';
 import { onPlatform } from '../scenarios/on-platform.js';
 import type { Scenario, Timeline } from '../scenarios/scenario.js';
 import { type Range, STRUCTURE } from '../scenarios/structure.js';
-import { drawOnsetUs } from '../scenarios/timeline.js';
+import { alertedFrame, drawOnsetUs } from '../scenarios/timeline.js';
+import { whyNotDrawn } from '../systems/sites.js';
 import { drawBystanders } from './bystanders.js';
 import { type Chain, drawChain, endOf, newlyHurt, UNHURT } from './chain.js';
 import { dosedForSurge, SURGE, unevenly } from './pacing.js';
@@ -56,8 +58,8 @@ export function drawDeep(
     candidates: candidates.filter(({ fault }) => mechanisms.has(fault.id)),
     dice,
   };
-  const bare = drawBare(order, new Dice(key, 'setting'));
-  const timeline = timelineFor(bare.timeline, depths.rules, dice);
+  const frame = alertedFrame(order.frame);
+  const timeline = timelineFor(frame, depths.rules, dice);
   const inject = (candidate: Candidate, own: Timeline) => {
     const drawn = drawInjection(run, candidate, structure, own, dice);
     return structure.anyOnset ? unevenly(drawn, candidate.fault, run.system, dice) : drawn;
@@ -66,7 +68,9 @@ export function drawDeep(
   const chain =
     cause &&
     drawChain(inject(cause, timeline), { wanted: depths.rules, trials: TRIALS_A_RULE * depths.rules }, drawing);
-  const journey = alertedJourney(chain, drawing);
+  const journey = chain
+    ? alertedJourney(chain, drawing)
+    : likelyJourney((candidate) => inject(candidate, timeline), drawing);
   if (!journey || (chain && chain.rules.length < Math.min(enoughRules, depths.rules))) return null;
 
   // Were the others to gather round the cause, it would be the middle one.
@@ -75,7 +79,7 @@ export function drawDeep(
     if (dice.chance(TOGETHER_CHANCE))
       return 1000 * Math.round((gatheringUs + dice.between(-TOGETHER_US, TOGETHER_US)) / 1000);
     if (dice.chance(EARLY_CHANCE)) return drawOnsetUs({ ...timeline, earliestOnsetUs: 0 }, dice);
-    return timelineFor(bare.timeline, depths.rules, dice).onsetUs;
+    return timelineFor(frame, depths.rules, dice).onsetUs;
   };
   const standers = drawBystanders(
     {
@@ -114,7 +118,12 @@ export function drawDeep(
     ].flat();
   });
   return onPlatform(
-    { ...bare, timeline, injection: head, decoys: [], workload: { shape: order.workload, surges, crawls: [] } },
+    {
+      ...uneventful(order, timeline),
+      blindSpots: drawBlindSpots(order, timeline, dice),
+      injection: head,
+      workload: { shape: order.workload, surges, crawls: [] },
+    },
     {
       run,
       candidates,
@@ -128,7 +137,7 @@ export function drawDeep(
 }
 
 /** Trouble needs time to travel along a chain, and the calm after a remedy does too. */
-function timelineFor(usual: Timeline, rules: number, dice: Dice): Timeline {
+function timelineFor(usual: Order['frame'], rules: number, dice: Dice): Timeline {
   const { windowStartUs, reportedUs, settledUs, endUs } = usual;
   const travelUs = rules * LINK_US;
   const leadUs = Math.min(dice.between(...LEAD_US) + travelUs, 0.7 * (reportedUs - windowStartUs));
@@ -136,12 +145,16 @@ function timelineFor(usual: Timeline, rules: number, dice: Dice): Timeline {
   return { ...usual, onsetUs, settledUs: settledUs + 1.5 * travelUs, endUs: endUs + 1.5 * travelUs };
 }
 
-/** The busiest of the journeys that only the whole chain hurts. With no cause, any. */
-function alertedJourney(chain: Chain | null, { rehearsals: { run }, dice }: Drawing): string | undefined {
+/** The busiest of the journeys that only the whole chain hurts. */
+function alertedJourney(chain: Chain, { rehearsals: { run } }: Drawing): string | undefined {
   const perS = (journey: string) => journeyPerS(run.system, journey);
-  if (!chain) return dice.pick([...run.journeys.keys()]);
-  if (chain.rules.length === 0) return chain.head.journey;
-  return newlyHurt(chain).sort((a, b) => perS(b) - perS(a))[0];
+  return chain.rules.length === 0 ? chain.head.journey : newlyHurt(chain).sort((a, b) => perS(b) - perS(a))[0];
+}
+
+/** The journey that some fault would hurt. Faults favour busy ones, so a quiet one would tell that there is no cause. */
+function likelyJourney(place: (like: Candidate) => Injection, { candidates, rehearsals, dice }: Drawing) {
+  const like = dice.shuffled(candidates).find(({ fault, component }) => !whyNotDrawn(rehearsals.run, fault, component));
+  return like && place(like).journey;
 }
 
 /** Asks for an innocent change just before the trouble comes: at each service that reacts, and where the chain ends or at a caller. */

@@ -1,6 +1,8 @@
 import type { DecoyKind } from '../../contract/generation.js';
 import type { Difficulty } from '../../contract/label.js';
+import { runsOwnCode } from '../../contract/layout.js';
 import type { Window, WorkloadShape } from '../../contract/spec.js';
+import { componentOf } from '../../contract/system.js';
 import type { Candidate } from '../../faults/eligibility.js';
 import { Dice, deriveKey } from '../dice.js';
 import type { HealthyRun } from '../systems/healthy-run.js';
@@ -40,40 +42,60 @@ export function drawScenario(order: Order): Scenario {
   );
 }
 
-/** A scenario without what a platform adds. */
-export function drawBare(order: Order, dice: Dice): Scenario {
-  const { key, run, window, difficulty, subject } = order;
-  const { system, additions } = run;
-  const structure = STRUCTURE[difficulty];
-  const frame = system.platform ? alertedFrame(order.frame) : order.frame;
-  const timeline = { ...frame, onsetUs: drawOnsetUs(frame, dice) };
+/** The components that decoys, blind spots and harmless changes fall on. */
+function targetsOf({ candidates, run: { system } }: Order): string[] {
   const kindOf = (name: string) => system.components[name]?.kind ?? 'place';
-  const targets = order.candidates
+  return candidates
     .map(({ component }) => component)
     .filter((name) => !['provider', 'job', 'client', 'place'].includes(kindOf(name)));
-  const services = [...new Set(targets)].filter((name) => kindOf(name) === 'service' || kindOf(name) === 'gateway');
-  const workload = { shape: order.workload, surges: [], crawls: [] };
-  const cause = typeof subject === 'string' ? null : subject;
-  const harmful = cause?.fault.change ? { component: cause.component, kind: cause.fault.change } : null;
+}
+
+export const drawBlindSpots = (order: Order, timeline: Timeline, dice: Dice) =>
+  dice.chance(STRUCTURE[order.difficulty].blindSpotChance)
+    ? [drawBlindSpot(targetsOf(order), timeline, order.window.trace_share, dice)]
+    : [];
+
+/** A scenario in which nothing happens. */
+export function uneventful({ key, run, window, difficulty, workload }: Order, timeline: Timeline): Scenario {
+  const { system, additions } = run;
   return {
     system,
     objectives: [...run.journeys.values()].map(({ objective }) => objective),
-    workload,
+    workload: { shape: workload, surges: [], crawls: [] },
     streamKey: deriveKey(key, 'streams'),
     timeline,
     scrapeEveryUs: 1e6 * window.scrape_s,
     traceShare: window.trace_share,
     ...(window.bad_trace_share && { badTraceShare: window.bad_trace_share }),
-    decoys: decoyKinds(structure, subject, dice).flatMap((kind) =>
-      drawDecoy(kind, { run, timeline, targets, workload }, dice),
-    ),
-    blindSpots: dice.chance(structure.blindSpotChance)
-      ? [drawBlindSpot(targets, timeline, window.trace_share, dice)]
-      : [],
-    changes: drawChanges({ timeline, services, nearOnset: dice.integer(...structure.changesNearOnset), harmful }, dice),
-    injection: cause && drawInjection(run, cause, structure, timeline, new Dice(key, 'fault')),
+    decoys: [],
+    blindSpots: [],
+    changes: [],
+    injection: null,
     difficulty,
     ...(additions && { additions }),
+  };
+}
+
+/** A scenario without what a platform adds. */
+function drawBare(order: Order, dice: Dice): Scenario {
+  const { key, run, difficulty, subject } = order;
+  const { system } = run;
+  const structure = STRUCTURE[difficulty];
+  const frame = system.platform ? alertedFrame(order.frame) : order.frame;
+  const timeline = { ...frame, onsetUs: drawOnsetUs(frame, dice) };
+  const targets = targetsOf(order);
+  const services = [...new Set(targets)].filter((name) => runsOwnCode(componentOf(system, name).kind));
+  const quiet = uneventful(order, timeline);
+  const cause = typeof subject === 'string' ? null : subject;
+  const harmful = cause?.fault.change ? { component: cause.component, kind: cause.fault.change } : null;
+  return {
+    ...quiet,
+    decoys: decoyKinds(structure, subject, dice).flatMap((kind) =>
+      drawDecoy(kind, { run, timeline, targets, workload: quiet.workload }, dice),
+    ),
+    blindSpots: drawBlindSpots(order, timeline, dice),
+    changes: drawChanges({ timeline, services, nearOnset: dice.integer(...structure.changesNearOnset), harmful }, dice),
+    injection: cause && drawInjection(run, cause, structure, timeline, new Dice(key, 'fault')),
   };
 }
 

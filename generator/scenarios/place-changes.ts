@@ -7,6 +7,7 @@ import type { Timeline } from './scenario.js';
 
 const OTHER_FLURRIES = 2;
 const FLURRY_US = 20_000_000;
+const ROLLOUT_US = 60_000_000;
 const DORMANT_S = [150, 600] as const;
 
 /** A fault other than the cause, placed and timed as the cause is. */
@@ -92,5 +93,14 @@ export function placeChanges(plan: HistoryPlan, dice: Dice): { leading: Placed[]
       return there ? at(timeUs, dice.pick(there)) : [];
     }),
   ];
-  return { leading, drawn: drawn.filter(({ timeUs }) => timeUs < windowEndUs).sort((a, b) => a.timeUs - b.timeUs) };
+  // New pods would be rid of a fault that lives in the processes.
+  const cures = ({ like, timeUs, carries }: Placed) =>
+    !carries &&
+    cause?.fault.carrier === 'process' &&
+    like.component === cause.component &&
+    timeUs > onsetUs - ROLLOUT_US;
+  return {
+    leading,
+    drawn: drawn.filter((each) => each.timeUs < windowEndUs && !cures(each)).sort((a, b) => a.timeUs - b.timeUs),
+  };
 }

@@ -4,6 +4,7 @@ import type { ChangedSignals } from '../../contract/case-record.js';
 import type { Evidence } from '../../contract/evidence.js';
 import { logPattern } from '../../contract/log-pattern.js';
 import type { MetricName } from '../../contract/metrics.js';
+import type { LogLine } from '../../contract/telemetry.js';
 import { valuesOf } from '../../faults/signatures/measures.js';
 import { movedMetrics } from '../../faults/signatures/moved-signals.js';
 import { Period, type Telemetry } from '../../faults/signatures/period.js';
@@ -23,6 +24,17 @@ const PHRASE = /(?<![\w.$/=-])[a-z][\w'-]*(?:[,:]? [a-z][\w'-]*){2,11}(?![\w.$/=
 const LEAST_SLOW_MS = 50;
 
 const shown = (number: number) => Number(number.toPrecision(3));
+
+const saying = (phrase: string, lines: LogLine[]) =>
+  lines.filter(({ message }) => message.toLowerCase().includes(phrase.toLowerCase()));
+
+/** A pattern's longest phrase, if most of the lines that have it are of that pattern. */
+function phraseFor(pattern: string, lines: LogLine[]): string | undefined {
+  const phrases = [...pattern.replaceAll(/\\[nt]/g, '\n').matchAll(PHRASE)].map(([words]) => words);
+  const [longest] = phrases.sort((a, b) => b.length - a.length);
+  const cited = longest ? saying(longest, lines) : [];
+  return 2 * cited.filter(({ message }) => logPattern(message) === pattern).length > cited.length ? longest : undefined;
+}
 
 /** A stretch of the evidence. What it is compared with ends at `onset`. */
 export interface Spell {
@@ -54,7 +66,7 @@ export class Signs {
 
   /** The `first` metrics are preferred to any others. A trace is cited only where nothing else can be. */
   at(entity: string, first: readonly string[]): Sign[] {
-    const signs = [...this.metricsAt(entity, [...first, ...TELLING]), ...this.lineAt(entity)];
+    const signs = [...this.metricsAt(entity, [...first, ...TELLING]), ...this.linesAt(entity)];
     return signs.length > 0 ? signs : this.callTo(entity);
   }
 
@@ -81,9 +93,14 @@ export class Signs {
       }));
   }
 
-  /** The most frequent of its warnings and errors that are new, by the longest phrase that they all have. */
-  private lineAt(component: string): Sign[] {
+  private linesAt(component: string): Sign[] {
     const lines = this.evidence.logs.filter((line) => line.component === component);
+    const routine = lines.filter(({ level }) => level === 'info');
+    return [...this.newLine(component, lines), ...this.lastLine(component, routine)];
+  }
+
+  /** The most frequent of its warnings and errors that are new. */
+  private newLine(component: string, lines: LogLine[]): Sign[] {
     const counts = new Map<string, number>();
     for (const { level, time, message } of lines) {
       if (level === 'info' || level === 'debug') continue;
@@ -92,21 +109,27 @@ export class Signs {
     }
     const differs = (pattern: string) =>
       this.changed?.logs.some((each) => each.component === component && each.pattern === pattern) ?? true;
+    const within = lines.filter(({ time }) => this.holds(time));
     for (const [pattern, count] of [...counts].sort((a, b) => b[1] - a[1])) {
       if (count < LEAST_LINES) break;
-      const phrases = [...pattern.replaceAll(/\\[nt]/g, '\n').matchAll(PHRASE)].map(([words]) => words);
-      const [contains = ''] = phrases.sort((a, b) => b.length - a.length);
-      if (contains === '' || !differs(pattern)) continue;
-      const cited = lines.filter(
-        ({ time, message }) => this.holds(time) && message.toLowerCase().includes(contains.toLowerCase()),
-      );
-      if (2 * cited.filter(({ message }) => logPattern(message) === pattern).length > cited.length)
+      const contains = differs(pattern) && phraseFor(pattern, within);
+      if (contains)
         return [
           {
             says: `it began to log "${contains}"`,
             citation: { kind: 'log', component, contains, from: this.spell.from, to: this.spell.to },
           },
         ];
+    }
+    return [];
+  }
+
+  /** A routine line that it wrote until the onset, and that the control goes on writing. The citation is of the earlier ones. */
+  private lastLine(component: string, lines: LogLine[]): Sign[] {
+    for (const stopped of this.changed?.stopped ?? []) {
+      const contains = stopped.component === component && phraseFor(stopped.pattern, lines);
+      if (!contains || saying(contains, lines).some(({ time }) => time >= this.spell.from)) continue;
+      return [{ says: `it stopped logging "${contains}"`, citation: { kind: 'log', component, contains } }];
     }
     return [];
   }

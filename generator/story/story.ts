@@ -4,40 +4,27 @@ import { RESOLVER } from '../../contract/platform.js';
 import { related } from '../../contract/relations.js';
 import type { Link, Story } from '../../contract/story.js';
 import { type Topology, USERS } from '../../contract/telemetry.js';
-import { type Candidate, candidateOf } from '../../faults/eligibility.js';
 import { type Injection, landingOf } from '../../faults/injection.js';
 import { actedBefore, type Reaction, trippedUs } from '../../faults/reaction.js';
-import { ALONG_CALLS, hopsOf, landings, wayBetween } from '../../faults/signatures/chains.js';
+import {
+  ALONG_CALLS,
+  hopsAlong,
+  type Leg,
+  landings,
+  legsOf,
+  turnsBack,
+  wayBetween,
+} from '../../faults/signatures/chains.js';
 import { calendar } from '../capture/calendar.js';
 import { rulesOf } from '../scenarios/scenario.js';
 import type { Trial } from '../try-scenario.js';
 import { telemetryIn } from '../verification/scenes.js';
 import { type Sign, Signs } from './signs.js';
 
-/** One fault or reaction of a chain, and the entity that it reaches. */
-interface Leg {
-  actor: Injection | Reaction;
-  like: Candidate;
-  end: string;
-}
-
-function legsOf({ candidates }: Trial, head: Injection, rules: Reaction[], site: string | null): Leg[] {
-  return [head, ...rules].map((actor, place) => ({
-    actor,
-    like: candidateOf(candidates, actor),
-    end: rules[place]?.watches ?? site ?? actor.peer ?? landingOf(actor),
-  }));
-}
-
-/** The entities crossed from the cause to the site. From a watched peer to the service that reacts is one more. */
-export function hopsIn(trial: Trial): number | null {
-  const { scenario, site, scene } = trial;
-  if (!scenario.injection || !site) return null;
-  const legs = legsOf(trial, scenario.injection, rulesOf(scenario), site);
-  return legs.reduce(
-    (hops, { like, actor, end }) => hops + hopsOf(like, actor.victim, end, scene.topology),
-    legs.length - 1,
-  );
+/** The entities crossed from the cause to the site. */
+export function hopsIn({ scenario, candidates, site, scene }: Trial): number | null {
+  const { injection } = scenario;
+  return injection && site ? hopsAlong(legsOf(candidates, injection, rulesOf(scenario), site), scene.topology) : null;
 }
 
 /** The entities after a leg's actor, up to its end. */
@@ -47,7 +34,8 @@ function wayOf({ actor, like, end }: Leg, topology: Topology): string[] {
   const isDirect = relation && !ALONG_CALLS.includes(relation) && landings(like, topology).includes(end);
   const onward =
     actor.peer && end !== component && !wayBetween(topology, actor.peer, end)?.includes(component) && actor.peer;
-  const landing = isDirect ? end : (actor.victim ?? (onward || component));
+  const crossed = actor.victim && !turnsBack(like, actor.victim, end, topology) && actor.victim;
+  const landing = isDirect ? end : crossed || onward || component;
   const [node] = related(topology, component, 'node').filter((name) =>
     related(topology, landing, 'node').includes(name),
   );
@@ -137,7 +125,8 @@ export function storyOf(trial: Trial, changed: ChangedSignals | null): { story: 
         },
       };
     };
-    return chainOf(legsOf(trial, head, rules, end), signsIn, trial);
+    const final = rules.at(-1) ?? head;
+    return chainOf(legsOf(trial.candidates, head, rules, end ?? final.peer ?? landingOf(final)), signsIn, trial);
   };
   const { chain, unseen } = injection ? tell(injection, rulesOf(scenario), site, changed) : { chain: [], unseen: [] };
   const touched = new Set([...(changed?.metrics ?? []), ...(changed?.logs ?? [])].map(({ component }) => component));

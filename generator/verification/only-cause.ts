@@ -1,6 +1,6 @@
 import { causeId } from '../../contract/task.js';
 import { type Candidate, candidateOf } from '../../faults/eligibility.js';
-import { actedBefore, trippedUs } from '../../faults/reaction.js';
+import { actedBefore, tripOf } from '../../faults/reaction.js';
 import { type Reacting, reachOf } from '../../faults/signatures/chains.js';
 import type { Scene } from '../../faults/signatures/conditions.js';
 import { asReaction, explainSignature, matchingCauses, signatureHolds } from '../../faults/signatures/match.js';
@@ -61,17 +61,20 @@ export function checkOnlyCause(
   return found(false, `none holds. ${expected} ${explainSignature(cause, seen)}`);
 }
 
-/** The cause's signature holds. So does each reaction's, and each began after the link before it. */
+/** The cause's signature holds. So does each reaction's, and each was set off by its peer, after the link before it. */
 export function checkChain({ scenario, candidates, journal }: Known, cause: Candidate, scene: Scene): Finding {
   let passed = signatureHolds(cause, scene);
   const details = [`The signature ${explainSignature(cause, scene)}`];
   let earlierUs = scenario.timeline.onsetUs;
   for (const rule of rulesOf(scenario)) {
     const like = asReaction(candidateOf(candidates, rule));
-    const beganUs = trippedUs(rule, journal);
-    const when = beganUs === undefined ? 'never began' : `began ${Math.round((beganUs - earlierUs) / 1e6)} s later`;
+    const { time_us: beganUs, troubled = [] } = tripOf(rule, journal) ?? {};
+    const when =
+      beganUs === undefined
+        ? 'never began'
+        : `was set off by ${troubled.join(' and ')} ${Math.round((beganUs - earlierUs) / 1e6)} s later`;
     details.push(`The reaction of ${rule.component} to ${rule.watches} ${when}, and ${explainSignature(like, scene)}`);
-    passed &&= beganUs !== undefined && beganUs > earlierUs && signatureHolds(like, scene);
+    passed &&= troubled.includes(rule.watches) && (beganUs ?? 0) > earlierUs && signatureHolds(like, scene);
     earlierUs = beganUs ?? earlierUs;
   }
   return { passed, detail: details.join(' ') };

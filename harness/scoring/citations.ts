@@ -70,11 +70,11 @@ function checkLog(cited: Cited<'log'>, { logs }: Citable, fault: Fault): Citatio
     ({ component, message, time }) =>
       component === cited.component && message.toLowerCase().includes(text) && during(cited, time),
   );
-  const patterns = new Set(
-    fault?.logs.filter(({ component }) => component === cited.component).map(({ pattern }) => pattern),
-  );
+  const own = (all: ChangedSignals['logs'] = []) =>
+    new Set(all.flatMap(({ component, pattern }) => (component === cited.component ? pattern : [])));
+  const [begun, stopped] = [own(fault?.logs), own(fault?.stopped)];
   const changed = lines.filter(
-    ({ message, time }) => fault && Date.parse(time) >= fault.onsetMs && patterns.has(logPattern(message)),
+    ({ message, time }) => fault && (Date.parse(time) >= fault.onsetMs ? begun : stopped).has(logPattern(message)),
   );
   // Most of the lines must be the fault's, or citing a single letter would always count.
   return { exists: lines.length > 0, changed: 2 * changed.length > lines.length };

@@ -9,8 +9,8 @@ import { crashIfDue } from '../subsystems/crashes.js';
 import type { Whole } from '../subsystems/index.js';
 import { Jobs } from '../subsystems/jobs.js';
 import { Heap } from '../subsystems/memory.js';
-import type { Pools } from '../subsystems/pools.js';
 import { startUploads } from '../subsystems/uploads.js';
+import type { Links } from './links.js';
 import type { Process } from './process.js';
 import type { Role } from './role.js';
 
@@ -22,7 +22,7 @@ function* occupyCore(us: number): Behaviour {
 export function* housekeeping(
   process: Process<Whole>,
   role: Role<Settings> | null,
-  pools: Pools,
+  links: Links,
   startedAtUs: number,
   server: Server,
   added: AddedParts | null,
@@ -42,7 +42,8 @@ export function* housekeeping(
     doChores(process, key);
     role?.tick?.();
     added?.tick();
-    startUploads(process, pools, key);
+    links.tick(second);
+    startUploads(process, links.pools, key);
     jobs.tick();
     if (process.spec.kind === 'job' || process.spec.kind === 'client') startRuns(process, server, key);
     const pauseUs = heap.pauseUs(key, batch?.gcMs ?? 0);

@@ -72,7 +72,7 @@ export class Instance {
       consumersOf(spec).some((consumer) => consumer.startsWith(`${component}.`)) ? name : [],
     );
     process.emit('process.started', {});
-    host.spawn(housekeeping(process, this.role, this.links.pools, host.nowUs(), this, this.added));
+    host.spawn(housekeeping(process, this.role, this.links, host.nowUs(), this, this.added));
   }
 
   inform(around: Surroundings): void {

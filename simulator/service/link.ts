@@ -6,6 +6,7 @@ import type { SpanWriter } from '../span-table.js';
 import { LINGERING_US } from '../stage.js';
 import { type admission, isRevoked } from '../subsystems/admission.js';
 import { Breaker, type breaker } from '../subsystems/breaker.js';
+import type { discovery } from '../subsystems/discovery.js';
 import { type network, unsendable } from '../subsystems/network.js';
 import { type Caller, type policy, type Terms, termsOf } from '../subsystems/policy.js';
 import type { Pools, pools } from '../subsystems/pools.js';
@@ -15,7 +16,7 @@ import type { Process } from './process.js';
 import type { Slots } from './slots.js';
 
 export type Client = Process<
-  typeof admission & typeof breaker & typeof network & typeof policy & typeof pools & typeof routing
+  typeof admission & typeof breaker & typeof network & typeof policy & typeof pools & typeof routing & typeof discovery
 >;
 
 /** How long it takes to learn that a call cannot even be sent. */
@@ -39,10 +40,10 @@ interface Sent {
 /** One instance's way to one peer. It makes single attempts; the retry policy is above it. */
 export class Link implements Caller {
   terms: Terms;
+  readonly route: Route | null;
   private readonly instances: string[];
   private readonly pool: Slots;
   private readonly breaker: Breaker | null;
-  private readonly route: Route | null;
   /** By operation. */
   private readonly spans = new Map<string, SpanWriter>();
 

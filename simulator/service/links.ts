@@ -16,6 +16,10 @@ export class Links {
     return link;
   }
 
+  tick(second: number): void {
+    for (const { route } of this.links.values()) route?.watch.tick(second);
+  }
+
   applySettings(): void {
     for (const link of this.links.values()) link.applySettings();
     this.pools.applySettings();

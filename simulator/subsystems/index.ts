@@ -12,6 +12,7 @@ import { container } from './container.js';
 import { autoscaling, nodes, pods, replication, rollouts, schedules, scheduling, services } from './controller.js';
 import { crashes } from './crashes.js';
 import { database } from './database.js';
+import { discovery } from './discovery.js';
 import { handlers } from './handlers.js';
 import { hotRows } from './hot-rows.js';
 import { indexes } from './indexes.js';
@@ -54,6 +55,7 @@ export const SUBSYSTEMS = [
   chores,
   sidecar,
   routing,
+  discovery,
   tenancy,
   background,
   nodes,

@@ -6,6 +6,7 @@ import type { Outgoing } from '../effects.js';
 import type { Process } from '../service/process.js';
 import { amount, either, flag, rules, scope, share, struckShare, total } from '../subsystem.js';
 import type { Address } from '../surroundings.js';
+import { type discovery, Watch } from './discovery.js';
 
 /** The share of calls that find no idle connection in their pool, and open one. */
 const FRESH_SHARE = 0.12;
@@ -43,16 +44,18 @@ export const cacheKeyOf = (input: number, keys: number) => (mix(input, Purpose.H
 
 /** One process's way to one peer. */
 export class Route {
+  readonly watch: Watch;
   private readonly kind: string;
   private readonly keys: number;
   private readonly writing: Set<string>;
   private primary: Address | null = null;
 
   constructor(
-    private readonly process: Process<typeof routing>,
+    private readonly process: Process<typeof routing & typeof discovery>,
     private readonly peer: string,
   ) {
     const { kind, operations } = componentOf(process.system, peer);
+    this.watch = new Watch(process, peer);
     this.kind = kind;
     this.keys = deploymentOf(process.system, peer).keys;
     this.writing = new Set(Object.keys(operations).filter((name) => operations[name]?.writes));
@@ -74,8 +77,8 @@ export class Route {
   }
 
   private choose({ operation, input }: Outgoing, key: number): Address | null {
-    const { settings, around } = this.process;
-    const endpoints = around.cluster.endpoints[this.peer];
+    const { settings } = this.process;
+    const { endpoints } = this.watch;
     if (!endpoints) return null;
     if (this.kind === 'cache') return pickPod(cacheKeyOf(input, this.keys), endpoints.ready);
     if (this.kind !== 'database') return pickPod(key, endpoints.ready);

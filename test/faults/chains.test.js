@@ -63,3 +63,8 @@ test('among other faults only the nearest counts, and two as near leave the case
   expect(weighed([far, near], 'db', { nearest: true })).toEqual(['db/full']);
   expect(weighed([far, near, alsoNear], 'db', { nearest: true })).toEqual(['db/full', 'db/locked']);
 });
+
+test("trouble that comes back through its cause does not count the victim's hops", () => {
+  const own = cause('orders', 'stale', { targets: { victim: { is: 'callee', own_calls: true } } });
+  expect(['db', 'orders', 'web'].map((site) => hopsOf(own, 'db', site, topology))).toEqual([1, 0, 1]);
+});

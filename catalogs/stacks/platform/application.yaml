@@ -71,6 +71,7 @@ events:
       error: "{via.failure}"
       frames: "{frames.call}"
   breaker.opened: { level: warn, source: "{at.client}", text: "{tripped}", fields: { target: "{peer}" } }
+  endpoints.synced: { level: info, source: "{at.client}", text: "{synced}", fields: { endpoints: "{count}" } }
   commit.refused:
     { level: warn, source: "{at.client}", text: "{uncommitted}", fields: { topic: "{peer}" }, error: "{expelled}" }
 
@@ -119,6 +120,7 @@ phrases:
       "{peer} did not answer as expected",
     ]
   tripped: [circuit opened, "breaker changed state from closed to open", pausing calls to an unhealthy dependency]
+  synced: ["endpoints refreshed for {peer}", "resolver state updated for {peer}", "renewed the watch on {peer}"]
   uncommitted: [commit failed, could not commit offsets, acknowledging the batch failed]
   task_began: [scheduled task started, running maintenance, starting periodic rebuild]
   task_ended: [scheduled task finished, maintenance done, periodic rebuild complete]

@@ -44,6 +44,8 @@ export const services: Runbook = function* (signs) {
       .callees(one)
       .filter((callee) => callee.now('ready') > 0.95 && callee.rise('errors_per_s') < 0.05);
     if (signs.failed(one, sound, 'UNAVAILABLE') > 3) yield lead(one, 'dns-failure', 0.55, restart);
+    const replaced = sound.filter(({ instances }) => instances.every((pod) => pod.calm('ready') === 0));
+    if (signs.failed(one, replaced, 'UNAVAILABLE') > 3) yield lead(one, 'stuck-discovery', 0.65, restart);
     const misled = signs
       .callers(one, ...OWN_CODE)
       .filter((caller) => signs.failed(caller, null, 'INVALID_ARGUMENT') > 0);
