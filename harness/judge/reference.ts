@@ -28,6 +28,11 @@ export function referenceOf(cause: string, evidence: Evidence, record: CaseRecor
         'Log lines that the fault changed',
         nearestFirst(changed.logs).map((one) => `${one.component}: ${one.pattern}`),
       ),
+    changed?.stopped?.length &&
+      listed(
+        'Log lines that the fault stopped',
+        nearestFirst(changed.stopped).map((one) => `${one.component}: ${one.pattern}`),
+      ),
     changed &&
       listed(
         'Spans that the fault changed',

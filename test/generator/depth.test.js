@@ -4,11 +4,13 @@ import { generate } from '../../api/index.js';
 import { playOf } from '../../api/live/open-incident.js';
 import { ruleIn } from '../../contract/standing-rule.js';
 import { HiddenTestbed, PublicTestbed } from '../../contract/testbed.js';
+import { loadCatalog } from '../../faults/catalog.js';
 import { Rehearsals } from '../../generator/depth/rehearsal.js';
 import { yardsticksOf } from '../../generator/live/outcome.js';
 import { perform } from '../../generator/scenarios/perform.js';
 import { judgedIn, rulesOf } from '../../generator/scenarios/scenario.js';
 import { healthyRun } from '../../generator/systems/healthy-run.js';
+import { tryScenario } from '../../generator/try-scenario.js';
 import { usersOnlyRuntime } from '../../generator/verification/excerpts.js';
 import { attainments } from '../../generator/verification/objectives.js';
 import { checkCitation } from '../../harness/scoring/citations.js';
@@ -89,6 +91,16 @@ test('the journey is hurt only by way of the reaction, which only the cause sets
   expect(control.alerted.met).toBe(true);
   expect(control.acting).not.toContain(by);
   expect(control.acting).toEqual(expect.arrayContaining(record.story.bystanders.map(({ cause_id }) => cause_id)));
+});
+
+test('a reaction that another peer set off fails the check of effect', async () => {
+  const { scenario } = play;
+  const [{ by, watches }] = rulesOf(scenario);
+  const rules = scenario.depth.rules.map((rule) => (rule.by === by ? { ...rule, watches: 'gateway' } : rule));
+  const misled = { ...scenario, depth: { ...scenario.depth, rules } };
+  const { checks } = await tryScenario(misled, { caseId: 'misled', catalog: await loadCatalog(), runtime: 'virtual' });
+  const effect = checks.find(({ check }) => check === 'effect');
+  expect(effect).toMatchObject({ passed: false, detail: expect.stringContaining(`was set off by ${watches}`) });
 });
 
 test("every rule stands in its service's configuration, among others that never act", () => {

@@ -76,7 +76,7 @@ async function failingCalls(context) {
     ['http', 'handshake', secure, 'Fine', { scheme: 'https' }],
     ...Object.entries(STATUSES).map(([failure, status]) => ['http', failure, http, status]),
     ['grpc', 'timeout', await servers.startProxy(grpc), 'Fine;Stall', hurried],
-    ['grpc', 'reset', await servers.startProxy(grpc), 'Fine;Close'],
+    ['grpc', 'reset', await servers.startProxy(grpc), 'Fine;Leave'],
     ['grpc', 'unimplemented', grpc, 'Absent'],
     ...Object.keys(GRPC_ERRORS).map((failure) => ['grpc', failure, grpc, failure]),
     ['postgresql', 'timeout', database, 'SELECT pg_sleep(60)', hurried],

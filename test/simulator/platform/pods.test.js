@@ -37,6 +37,18 @@ describe('a rollout', () => {
     expect(run.failedShare(70, 90)).toBe(0);
   });
 
+  test('fails all the calls of a process whose watch on the pods is stuck, until that process is replaced', () => {
+    const run = runOn(smallPlatform(), 150, function* ({ at, act, set }) {
+      yield at(5);
+      yield* set(['web'], { stuckWatches: { peer: 'api' } }, { change: null, processesOf: 'web' });
+      yield at(20);
+      yield act(DEPLOY);
+      yield at(90);
+      yield act({ do: 'restart', component: 'web' });
+    });
+    expect([run.failedShare(0, 20), run.failedShare(75, 90), run.failedShare(135, 150)]).toEqual([0, 1, 0]);
+  });
+
   test('stops at a pod that never becomes ready, and the old ones serve on', () => {
     const run = runOn(smallPlatform(), 90, function* ({ at, act, set }) {
       yield at(10);
