@@ -25,7 +25,9 @@ const changedSignalsSchema = z.object({
   logs: linePatterns,
   stopped: linePatterns
     .optional()
-    .describe('The lines that the control goes on writing, and the run does not. A case has them only on a platform.'),
+    .describe(
+      'The lines that the control goes on writing, and the run does not. A case has only the routine ones, and only on a platform.',
+    ),
   spans: z.array(
     z.object({ component: z.string(), name: z.string(), aspect: z.enum(['duration', 'errors', 'count']), direction }),
   ),

@@ -109,6 +109,9 @@ export type Span = z.infer<typeof spanSchema>;
 export const changeKind = z.enum(['deploy', 'config', 'scale', 'flag', 'migration', 'policy']);
 export type ChangeKind = z.infer<typeof changeKind>;
 
+/** Whether a change of this kind replaces a service's pods, on a platform. */
+export const rollsPods = (kind: ChangeKind | undefined) => kind === 'deploy' || kind === 'config';
+
 export const changeSchema = z.object({
   id: z.string().optional().describe('On a platform: the name of the change.'),
   time: isoTime.describe('When the change was made.'),

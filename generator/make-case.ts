@@ -1,11 +1,13 @@
 import { gzipSync } from 'node:zlib';
-import type { CaseRecord, CheckName, Rejection } from '../contract/case-record.js';
+import type { CaseRecord, ChangedSignals, CheckName, Rejection } from '../contract/case-record.js';
 import { type PackedCase, packCase } from '../contract/evidence.js';
 import { FORMAT_VERSION } from '../contract/format.js';
 import type { Slot } from '../contract/generation.js';
 import { GENERATED_SYSTEM, type Label, type RuntimeName } from '../contract/label.js';
+import { logPattern } from '../contract/log-pattern.js';
 import { formatMetricsCsv } from '../contract/metrics.js';
 import { causeId, NO_FAULT } from '../contract/task.js';
+import type { LogLine } from '../contract/telemetry.js';
 import { CONTROL_FILE, RECORD_FILE } from '../contract/testbed.js';
 import { movedSignals } from '../faults/signatures/moved-signals.js';
 import { calendar } from './capture/calendar.js';
@@ -86,12 +88,26 @@ function chainOf(trial: Trial): Pick<Label, 'site' | 'hops' | 'change'> {
   return { site: trial.site, hops: hopsIn(trial), ...(change && { change }) };
 }
 
-function changedIn({ scenario, run, control, scene }: Trial, runtime: RuntimeName): CaseRecord['changed'] {
+function changedIn({ scenario, run, control, scene, evidence }: Trial, runtime: RuntimeName): CaseRecord['changed'] {
   if (!control) return runtime === 'virtual' ? { metrics: [], logs: [], spans: [] } : null;
-  const { stopped, ...moved } = movedSignals(scene.after, scene.reference);
-  return scenario.system.platform
-    ? { ...moved, stopped, spans: underSpanNames(worldOf(scenario, run), moved.spans) }
-    : moved;
+  const { stopped = [], ...moved } = movedSignals(scene.after, scene.reference);
+  if (!scenario.system.platform) return moved;
+  return {
+    ...moved,
+    stopped: routineAmong(stopped, evidence.logs),
+    spans: underSpanNames(worldOf(scenario, run), moved.spans),
+  };
+}
+
+/** A bystander's errors also stop when the cause starves its path, and are no evidence of the cause. */
+function routineAmong(lines: ChangedSignals['logs'], logs: readonly LogLine[]): ChangedSignals['logs'] {
+  const writers = new Set(lines.map(({ component }) => component));
+  const routine = new Set(
+    logs.flatMap(({ component, level, message }) =>
+      level === 'info' && writers.has(component) ? `${component} ${logPattern(message)}` : [],
+    ),
+  );
+  return lines.filter(({ component, pattern }) => routine.has(`${component} ${pattern}`));
 }
 
 function hiddenFilesOf(

@@ -1,5 +1,6 @@
 import { changeOf, type Fault } from '../../contract/fault.js';
 import type { System } from '../../contract/system.js';
+import { rollsPods } from '../../contract/telemetry.js';
 import { type Candidate, candidateOf } from '../../faults/eligibility.js';
 import type { Injection } from '../../faults/injection.js';
 import type { Dice } from '../dice.js';
@@ -94,11 +95,13 @@ export function placeChanges(plan: HistoryPlan, dice: Dice): { leading: Placed[]
     }),
   ];
   // New pods would be rid of a fault that lives in the processes.
-  const cures = ({ like, timeUs, carries }: Placed) =>
+  const mortal = [...(cause ? [{ like: cause, drawn: { onsetUs } }] : []), ...present].filter(
+    ({ like }) => like.fault.carrier === 'process',
+  );
+  const cures = ({ like: { component, fault }, timeUs, carries }: Placed) =>
     !carries &&
-    cause?.fault.carrier === 'process' &&
-    like.component === cause.component &&
-    timeUs > onsetUs - ROLLOUT_US;
+    rollsPods(changeOf(fault)) &&
+    mortal.some((each) => each.like.component === component && timeUs > each.drawn.onsetUs - ROLLOUT_US);
   return {
     leading,
     drawn: drawn.filter((each) => each.timeUs < windowEndUs && !cures(each)).sort((a, b) => a.timeUs - b.timeUs),

@@ -126,10 +126,11 @@ export class Signs {
 
   /** A routine line that it wrote until the onset, and that the control goes on writing. The citation is of the earlier ones. */
   private lastLine(component: string, lines: LogLine[]): Sign[] {
+    const from = this.evidence.task.window.start;
     for (const stopped of this.changed?.stopped ?? []) {
       const contains = stopped.component === component && phraseFor(stopped.pattern, lines);
       if (!contains || saying(contains, lines).some(({ time }) => time >= this.spell.from)) continue;
-      return [{ says: `it stopped logging "${contains}"`, citation: { kind: 'log', component, contains } }];
+      return [{ says: `it stopped logging "${contains}"`, citation: { kind: 'log', component, contains, from } }];
     }
     return [];
   }

@@ -15,14 +15,12 @@ function effortRule(
   const rule = `effort in ${resource}`;
   const unsure = (reason: string): Ruling => ({ rule, verdict: 'INCONCLUSIVE', reason });
   const isReported = ({ result }: MarkedCase['attempts'][number]) => SPENT[resource](result.usage ?? {}) !== undefined;
-  const silent = [...casesA, ...casesB].flatMap(({ attempts }) =>
-    attempts.filter((one) => one.result.status === 'answered' && !isReported(one)),
-  );
-  if (silent.length > 0) return unsure(`${silent.length} answers report no ${resource}.`);
+  const silent = [...casesA, ...casesB].flatMap(({ attempts }) => attempts.filter((one) => !isReported(one)));
+  if (silent.length > 0) return unsure(`${silent.length} attempts report no ${resource}.`);
   // Samples of the same cases are resampled alike, which pairs them.
-  const reportedIn = (cases: MarkedCase[]) =>
-    new Set(cases.flatMap(({ label, attempts }) => (attempts.some(isReported) ? label.case_id : [])));
-  const both = [casesA, casesB].map(reportedIn);
+  const triedIn = (cases: MarkedCase[]) =>
+    new Set(cases.flatMap(({ label, attempts }) => (attempts.length > 0 ? label.case_id : [])));
+  const both = [casesA, casesB].map(triedIn);
   const [a, b] = [casesA, casesB].map((cases) =>
     ratiosOf(
       cases.filter(({ label }) => both.every((ids) => ids.has(label.case_id))),

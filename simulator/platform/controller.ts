@@ -1,5 +1,6 @@
 import { deploymentOf, isStore, layoutOf, memoryRequestMb, runsOutside, runsOwnCode } from '../../contract/layout.js';
 import type { Platform } from '../../contract/platform.js';
+import { rollsPods } from '../../contract/telemetry.js';
 import { mix, mixText } from '../draws.js';
 import { type EventRecord, NO_TRACE } from '../recording.js';
 import { HEALTHY } from '../settings.js';
@@ -131,7 +132,7 @@ export class Controller {
         break;
       case 'change': {
         const { id, component, kind } = action;
-        const rolled = (kind === 'deploy' || kind === 'config') && runsOwnCode(this.setOf(component).spec.kind);
+        const rolled = rollsPods(kind) && runsOwnCode(this.setOf(component).spec.kind);
         overlay.changes.set(id, { component, rolled });
         if (rolled) this.setOf(component).roll();
         break;

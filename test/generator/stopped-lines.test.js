@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { generate } from '../../api/index.js';
+import { logPattern } from '../../contract/log-pattern.js';
 import { HiddenTestbed, PublicTestbed } from '../../contract/testbed.js';
 import { checkCitation } from '../../harness/scoring/citations.js';
 import { workspace } from '../fixtures/workspace.js';
@@ -25,9 +26,13 @@ test('a line that stops is in the story, and counts as evidence where one that g
   const [record, evidence] = [hidden.record(case_id), testbed.evidence(case_id)];
   const [{ says, citations }] = record.story.chain;
   const cited = citations.find(({ contains }) => says.includes(`stopped logging "${contains}"`));
-  expect(cited).toMatchObject({ kind: 'log', component });
+  expect(cited).toMatchObject({ kind: 'log', component, from: evidence.task.window.start });
   expect(checkCitation(cited, evidence, record)).toEqual({ exists: true, changed: true });
   expect(checkCitation({ ...cited, from: record.onset }, evidence, record).exists).toBe(false);
+
+  const stopped = new Set(record.changed.stopped.map(({ pattern }) => pattern));
+  const levels = evidence.logs.flatMap(({ message, level }) => (stopped.has(logPattern(message)) ? level : []));
+  expect(new Set(levels)).toEqual(new Set(['info']));
 
   const { component: elsewhere, message } = evidence.logs.findLast(
     (line) => line.component !== component && /endpoints"?[=:]/.test(line.message),

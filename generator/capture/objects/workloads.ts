@@ -1,3 +1,4 @@
+import { rollsPods } from '../../../contract/telemetry.js';
 import { condition, metaOf, ownedBy, stamp } from './meta.js';
 import { podLabelsOf, podSpecOf } from './pod-template.js';
 import type { ComponentView, Generation, PodView } from './view.js';
@@ -15,7 +16,7 @@ const templateOf = (view: ComponentView, made: ReadonlySet<string>, labels = {})
 });
 
 function annotationsOf({ changes }: ComponentView, revision: number, made: ReadonlySet<string>) {
-  const cause = changes.findLast(({ id = '', kind }) => made.has(id) && (kind === 'deploy' || kind === 'config'));
+  const cause = changes.findLast(({ id = '', kind }) => made.has(id) && rollsPods(kind));
   return {
     [REVISION]: `${revision}`,
     ...(cause && { 'kubernetes.io/change-cause': `${cause.summary} (${cause.id})` }),

@@ -32,14 +32,16 @@ function reachesMetric(call: Call, { component, metric }: Cited<'metric'>): bool
   );
 }
 
-/** Whether a line with this text is sure to pass a LogQL query's filters on text. */
+/** A filter on a line's text. One on a label has the label's name before it. */
+const LINE_FILTER = /(\||(?<!\w\s*)!)[=~]\s*["`]([^"`]*)/g;
+
+/** Whether a line with this text passes a LogQL query's filters on text, as far as plain words and `.*` tell. */
 function passes(query: string, text: string): boolean {
-  return [...query.matchAll(/\|[=~]\s*["`]([^"`]*)/g)].every(([, wanted = '']) =>
-    wanted
-      .replace('(?i)', '')
-      .split(/[|()]/)
-      .some((choice) => (choice || !wanted) && wording(text).includes(wording(choice))),
-  );
+  const has = (choice: string) => choice.split(/\.[*+]/).every((piece) => wording(text).includes(wording(piece)));
+  return [...query.matchAll(LINE_FILTER)].every(([, sign, wanted = '']) => {
+    const choices = wanted.replace('(?i)', '').split(/[|()]/);
+    return choices.some((choice) => (choice || !wanted) && has(choice)) === (sign === '|');
+  });
 }
 
 /** JSON escapes a line's quotes, twice if the line is itself JSON. */

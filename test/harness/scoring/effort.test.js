@@ -91,3 +91,21 @@ test('one command runs an agent at several budgets, and gives its curve', async 
     stderr: expect.stringContaining('such as 5,10,25'),
   });
 });
+
+test('failures that say nothing of their tokens do not pass the gate as free', () => {
+  const timingOut = mark(labels, (label) =>
+    indexOf(label) % 2
+      ? { status: 'timeout', cause_id: null }
+      : { cause_id: label.cause_id, usage: { input_tokens: 900, output_tokens: 100 } },
+  );
+  const gate = gateSchema.parse({ max_effort_ratio: { tokens: 1.2 } });
+  const { rulings } = compareRuns(
+    spending(() => 10),
+    timingOut,
+    gate,
+  );
+  expect(rulings.at(-1)).toMatchObject({
+    verdict: 'INCONCLUSIVE',
+    reason: expect.stringContaining('report no tokens'),
+  });
+});

@@ -149,6 +149,8 @@ test.each([
   ['log', 'shown', 'grafana', `/api/datasources/proxy/uid/loki${LOGS}`, { query: own }],
   ['log', 'shown', 'kubernetes', `${PODS}/${line.instance}/log`, { container: line.component, previous: true }],
   ['log', 'nearby', 'loki', LOGS, { query: `${own} |= "no such words"` }],
+  ['log', 'shown', 'loki', LOGS, { query: `${own} |~ "${contains.replaceAll(' ', '.*')}" != "no such words"` }],
+  ['log', 'nearby', 'loki', LOGS, { query: `${own} != "${contains}"` }],
   ['log', 'nearby', 'loki', LOGS, { query: `count_over_time(${own}[1m])` }],
   ['log', 'unseen', 'loki', LOGS, { query: `{app="${other.component}"}` }],
   ['log', 'unseen', 'loki', '/loki/api/v1/label/app/values', {}],
