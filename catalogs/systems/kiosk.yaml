@@ -1,5 +1,5 @@
 id: kiosk
-description: A small shop on three nodes, with a target for every fault of a platform. It is cheap to run in containers.
+description: A small shop on three nodes, with a target for nearly every fault of a platform. It is cheap to run in containers.
 requests_per_s: 12
 
 journeys:

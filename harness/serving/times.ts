@@ -20,7 +20,9 @@ export function durationUs(text: string): number {
   if (text === '0') return 0;
   if (!['', '-'].includes(text.replace(TERM, '')) || text.length < 2) return Number.NaN;
   const terms = Array.from(text.matchAll(TERM), ([, n, unit]) => Number(n) * UNITS_US[unit as keyof typeof UNITS_US]);
-  return terms.reduce((total, term) => total + term, 0) * (text.startsWith('-') ? -1 : 1);
+  // To the nanosecond, since 130.485 times 1000 is a hair over 130485.
+  const us = Math.round(1000 * terms.reduce((total, term) => total + term, 0)) / 1000;
+  return us * (text.startsWith('-') ? -1 : 1);
 }
 
 /** A parameter that is a duration, or a number of seconds. */

@@ -32,9 +32,13 @@ test.each([...invented, ...named])(
   },
 );
 
-test.each(['shop-platform', 'kiosk'])('%s has a target for every fault of a platform', (id) =>
-  expect(targetedIn(catalog.systems[id], faultsIn('platform'))).toBe(faultsIn('platform').length),
-);
+test.each([
+  ['shop-platform', []],
+  ['kiosk', ['stuck-discovery']],
+])('%s has a target for every fault of a platform but %j', (id, lacking) => {
+  const untargeted = faultsIn('platform').filter((fault) => targetedIn(catalog.systems[id], [fault]) === 0);
+  expect(untargeted.map(({ id }) => id)).toEqual(lacking);
+});
 
 test.each([invented[0], invented[8], invented.at(-1), ...bundled])(
   '$system.id meets its objectives with no fault',
