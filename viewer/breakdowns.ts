@@ -1,11 +1,12 @@
 import { groupBy } from '../contract/group-by.js';
-import { breakDown, SLICE_NAME, type Slice, sliceOf } from '../harness/scoring/breakdowns.js';
+import type { Label } from '../contract/label.js';
+import { breakDown, SLICE_NAME, type Slice } from '../harness/scoring/breakdowns.js';
 import { type ConfusionCell, type ConfusionLevel, confusionOf } from '../harness/scoring/confusion.js';
 import type { MarkedCase, MarkedRun } from '../harness/scoring/marks.js';
 import { casesOfOrigin } from '../harness/scoring/measure.js';
 import type { Score } from '../harness/scoring/score.js';
 import type { Disclosure } from './disclosure.js';
-import { HOP_GROUPS, hopGroupOf } from './hops.js';
+import { hopGroupOf } from './hops.js';
 
 export interface ShownSlice extends Pick<Slice, 'cases' | 'accuracy'> {
   category?: string;
@@ -53,12 +54,11 @@ export function breakdownsOf(marked: MarkedRun, score: Score, disclosure: Disclo
   );
 
   // All or none, with the cases that have no hops, since one group that was left out would follow from the rest.
-  const byHops = groupBy(cases, ({ label }) => hopGroupOf(label));
-  const hopsAllowed = [...byHops.keys()].every((hops) => allowed(({ label }) => hopGroupOf(label) === hops));
-  for (const hops of HOP_GROUPS.filter((group) => hopsAllowed && byHops.has(group))) {
-    const slice = sliceOf(hops, byHops.get(hops) ?? [], marked.testbed.benchmark);
-    if (slice.accuracy.estimate !== null) slices.push(shown(slice, { hops }));
-  }
+  const groupOf = (label: Label) => hopGroupOf(label) ?? '';
+  const byHops = breakDown(cases, groupOf, marked.testbed.benchmark);
+  if (byHops.every(({ name }) => allowed(({ label }) => groupOf(label) === name)))
+    for (const slice of byHops.filter(({ name, accuracy }) => name !== '' && accuracy.estimate !== null))
+      slices.push(shown(slice, { hops: slice.name }));
 
   const confusion = (level: ConfusionLevel) => {
     const keyOf = ({ truth, answered }: { truth: string; answered: string }) => `${truth}\n${answered}`;

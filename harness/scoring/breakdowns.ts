@@ -60,11 +60,16 @@ const ORDER = ['easy', 'medium', 'hard'];
  * In a slice, each case keeps the weight that it has in the whole score. A slice holds too few families of each
  * category to measure them apart, so it is treated as one category.
  */
-export function breakDown(cases: readonly MarkedCase[], dimension: Dimension, benchmark: Benchmark): Slice[] {
+export function breakDown(
+  cases: readonly MarkedCase[],
+  by: Dimension | ((label: Label) => string),
+  benchmark: Benchmark,
+): Slice[] {
+  const nameOf = typeof by === 'string' ? SLICE_NAME[by] : by;
   const pooled = [...groupBy(cases, ({ label }) => label.category)].flatMap(([category, members]) => {
     const scale = (benchmark.categories[category] ?? 1) / sum(members.map(({ label }) => label.weight));
     return members.map((marked) => ({
-      name: SLICE_NAME[dimension](marked.label),
+      name: nameOf(marked.label),
       marked: { ...marked, label: { ...marked.label, category: '', weight: marked.label.weight * scale } },
     }));
   });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
 import { report } from '../../api/report.js';
+import { score } from '../../api/score.js';
 import { sha256 } from '../../contract/digest.js';
 import { listFiles } from '../../contract/integrity.js';
 import { writeJson, writeJsonLines } from '../../contract/json-files.js';
@@ -162,6 +163,20 @@ test('accuracy by hops is withheld whole if any group, or the cases with no hops
     ['3+', 6, 0],
   ]);
   expect(await published('odd', ({ category }, i) => (i === 8 ? 1 : usual[category]))).toEqual([]);
+});
+
+test('accuracy by hops weighs each case as the score does', async () => {
+  const labels = writeMadeUpTestbed(path('weighed'), { perCategory: 9 });
+  const few = labels.filter((label) => isTest(label) && label.category === 'memory').slice(0, 2);
+  const hopsOf = (label) => (label.category === 'compute' || few.includes(label) ? 2 : 0);
+  const withHops = labels.map((label) => (isTest(label) && label.fault ? { ...label, hops: hopsOf(label) } : label));
+  writeJsonLines(path('weighed', 'hidden/labels.jsonl'), withHops);
+  const missingMemory = (label) => (label.category === 'memory' ? 'none' : label.cause_id);
+  const runs = [writeMadeUpRun(path('weighed-run'), path('weighed'), missingMemory)];
+  await report({ runs, out: path('weighed-report'), reveal: true });
+  const [{ slices }] = dataOf(path('weighed-report'), 'overview').boards[0].rows;
+  const scored = (await score({ run: runs[0] })).breakdowns.hops.find(({ name }) => name === '2');
+  expect(slices.find(({ hops }) => hops === '2').accuracy.estimate).toBeCloseTo(scored.accuracy.estimate, 5);
 });
 
 test('a slice that holds all the test cases of a run is withheld, as are those that would name it by elimination', async () => {
