@@ -33,8 +33,8 @@ export function reachOf(candidate: Candidate, topology: Topology): Set<string> {
 }
 
 /** Whether a verifier that saw both would take `later` for a mere consequence of `earlier`. */
-export const accountsFor = (earlier: Candidate, later: Candidate, topology: Topology) =>
-  earlier.fault.leads_to?.includes(later.fault.id) === true && reachOf(earlier, topology).has(later.component);
+export const accountsFor = (earlier: Candidate, later: Candidate, reach: (of: Candidate) => Set<string> | undefined) =>
+  earlier.fault.leads_to?.includes(later.fault.id) === true && reach(earlier)?.has(later.component) === true;
 
 /** The calls between an entity and the nearest place where a fault acts, or where its signature says that it shows. */
 export function distanceOf(candidate: Candidate, entity: string, topology: Topology): number {
@@ -75,7 +75,7 @@ export function earliestLinks(
     const follows = (later: Candidate) =>
       !isReaction(later) &&
       (reacting.length > 0 && !nearest ? all : [...linked, ...passed]).some(
-        (other) => other !== later && accountsFor(other, later, topology),
+        (other) => other !== later && accountsFor(other, later, (of) => reaches.get(of)),
       );
     const first = linked.filter((candidate) => !follows(candidate) && !passed.includes(candidate));
     const distances = first.map((candidate) => (nearest && end ? distanceOf(candidate, end, topology) : 0));

@@ -1,7 +1,7 @@
 import { candidateOf } from '../../faults/eligibility.js';
 import { type Injection, landingOf } from '../../faults/injection.js';
 import { type Reaction, TROUBLED_SHARE } from '../../faults/reaction.js';
-import { accountsFor, hopsAlong, legsOf } from '../../faults/signatures/chains.js';
+import { accountsFor, hopsAlong, legsOf, reachOf } from '../../faults/signatures/chains.js';
 import { burnOf, type Call, type Effects } from './rehearsal.js';
 import { clashes, type Drawing, rulesOn } from './rules.js';
 
@@ -66,7 +66,9 @@ const fallsOnAll = (rule: Reaction, { candidates }: Drawing) =>
 
 /** Whether a fault or a rule would pass for the cause of this one, which could then be no case. */
 export const masks = (other: Injection, head: Injection, { candidates, rehearsals }: Drawing) =>
-  accountsFor(candidateOf(candidates, other), candidateOf(candidates, head), rehearsals.run.scene.topology);
+  accountsFor(candidateOf(candidates, other), candidateOf(candidates, head), (of) =>
+    reachOf(of, rehearsals.run.scene.topology),
+  );
 
 /** The hops from a chain's head to the peer that a further rule watches. The rule adds at least two. */
 const hopsUpTo = (next: Reaction, { head, rules }: Chain, { candidates, rehearsals }: Drawing) =>

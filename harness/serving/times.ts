@@ -1,3 +1,4 @@
+import { sum } from '../../contract/averages.js';
 // Times here are microseconds since 1970, which a number holds exactly.
 import type { Task } from '../../contract/task.js';
 import { badRequest } from './api.js';
@@ -21,7 +22,7 @@ export function durationUs(text: string): number {
   if (!['', '-'].includes(text.replace(TERM, '')) || text.length < 2) return Number.NaN;
   const terms = Array.from(text.matchAll(TERM), ([, n, unit]) => Number(n) * UNITS_US[unit as keyof typeof UNITS_US]);
   // To the nanosecond, since 130.485 times 1000 is a hair over 130485.
-  const us = Math.round(1000 * terms.reduce((total, term) => total + term, 0)) / 1000;
+  const us = Math.round(1000 * sum(terms)) / 1000;
   return us * (text.startsWith('-') ? -1 : 1);
 }
 

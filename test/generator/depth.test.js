@@ -1,9 +1,6 @@
-import { writeFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
-import { generate } from '../../api/index.js';
 import { playOf } from '../../api/live/open-incident.js';
 import { ruleIn } from '../../contract/standing-rule.js';
-import { HiddenTestbed, PublicTestbed } from '../../contract/testbed.js';
 import { loadCatalog } from '../../faults/catalog.js';
 import { Rehearsals } from '../../generator/depth/rehearsal.js';
 import { yardsticksOf } from '../../generator/live/outcome.js';
@@ -15,6 +12,7 @@ import { usersOnlyRuntime } from '../../generator/verification/excerpts.js';
 import { attainments } from '../../generator/verification/objectives.js';
 import { checkCitation } from '../../harness/scoring/citations.js';
 import { userRequests } from '../../simulator/recording.js';
+import { deepCase } from '../fixtures/deep-case.js';
 import { workspace } from '../fixtures/workspace.js';
 
 const at = workspace();
@@ -24,25 +22,9 @@ let evidence;
 let play;
 
 beforeAll(async () => {
-  const spec = {
-    extends: 'expert',
-    cases: 1,
-    categories: { data: 1 },
-    faults: ['heavy-report'],
-    difficulty: { medium: 1 },
-    systems: { named: ['shop-platform'], generated_share: 0 },
-    window: { evidence_s: 480 },
-  };
-  writeFileSync(at('deep.json'), JSON.stringify(spec));
-  await generate({ spec: at('deep.json'), seed: 'depth', out: at('bed'), workers: 1 });
-  const testbed = new PublicTestbed(at('bed'));
-  const hidden = new HiddenTestbed(testbed);
-  [label] = hidden.labels();
-  [record, evidence, play] = [
-    hidden.record(label.case_id),
-    testbed.evidence(label.case_id),
-    await playOf(testbed, label.case_id),
-  ];
+  const made = await deepCase(at, { category: 'data', fault: 'heavy-report', difficulty: 'medium', seed: 'depth' });
+  ({ label, record, evidence } = made);
+  play = await playOf(made.testbed, label.case_id);
 });
 
 /** How the alerted journey fares, and which rules act, with or without the cause. */
